@@ -1,0 +1,1 @@
+"""A* search and dependency extraction: Numba kernels over flat arrays."""
