@@ -1,0 +1,5 @@
+import sys
+
+from ccgparse.cli import main
+
+sys.exit(main())

@@ -1,0 +1,54 @@
+"""The `ccgparse` command: finds the subcommand, runs it, and turns failures into one line."""
+
+import argparse
+import ast
+import importlib
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from ccgparse.errors import CcgError
+
+_COMMANDS_FOLDER = Path(__file__).parent / "commands"
+
+
+def _argument_parser(chosen: str | None) -> argparse.ArgumentParser:
+    """Only the chosen command is imported, so that parsing never waits for training's libraries."""
+    parser = argparse.ArgumentParser(prog="ccgparse", description="A fast CCG parser for English.")
+    parser.add_argument("--version", action="version", version=f"ccgparse {version('ccgparse')}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for source in sorted(_COMMANDS_FOLDER.glob("[!_]*.py")):
+        summary = ast.get_docstring(ast.parse(source.read_bytes()))
+        command = commands.add_parser(source.stem, help=summary, description=summary)
+        if source.stem == chosen:
+            module = importlib.import_module(f"ccgparse.commands.{chosen}")
+            module.add_arguments(command)
+            command.set_defaults(run_command=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    logging.basicConfig(format="ccgparse: %(message)s")
+    try:
+        args = _argument_parser(arguments[0] if arguments else None).parse_args(arguments)
+        args.run_command(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again on exit, which would complain of the same pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except CcgError as error:
+        print(f"ccgparse: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        print(f"ccgparse: {cause}", file=sys.stderr)
+        return 1
+    return 0
