@@ -94,18 +94,18 @@ def concatenate(batches: Sequence[TokenBatch]) -> TokenBatch:
     )
 
 
-def encode(text: str) -> NDArray[np.uint8]:
-    """The text's UTF-8, as a writable array so that kernels see one array type."""
+def encode(text: str, encoding: str = "utf-8") -> NDArray[np.uint8]:
+    """The text's bytes, as a writable array so that kernels see one array type."""
     try:
-        data = bytearray(text, "utf-8")
+        data = bytearray(text, encoding)
     except UnicodeEncodeError as error:
-        before = text[max(0, error.start - 20) : error.start]
+        before = text[max(0, error.start - 20) : error.start].rpartition("\0")[2]
         raise InputError(
             f"the text is not valid Unicode: it has a lone surrogate, "
             f"U+{ord(text[error.start]):04X}, after {before!r}"
         ) from None
     if len(data) > MAX_TEXT_BYTES:
-        raise InputError("the text is larger than 2 GB: pass it in parts")
+        raise InputError("the text is too large for one call: pass it in parts")
     return np.frombuffer(data, np.uint8)
 
 

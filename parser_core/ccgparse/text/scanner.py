@@ -1,0 +1,195 @@
+"""Finds the tokens in a text, in one pass over its shapes.
+
+A full stop after a word is always a token of its own here. Whether it goes back to an
+abbreviation is decided later, when the ends of sentences are known.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from ccgparse.text import shapes as s
+from ccgparse.text.shapes import (
+    Shapes,
+    is_digit,
+    is_letter,
+    is_lower,
+    is_upper,
+    key_at,
+    key_of,
+)
+
+Spans = NDArray[np.int32]  # [token, (start, end)] in code points
+
+
+def _shape_set(characters: bytes, *others: int) -> NDArray[np.bool_]:
+    return np.isin(np.arange(256), [*characters, *others])
+
+
+_IN_WORD = _shape_set(
+    bytes(code for code in range(128) if chr(code).isalnum()), s.UPPER, s.LOWER, s.CASELESS, s.MARK
+)
+_JOINS_PARTS = _shape_set(b"-/'`&@_+", s.INVISIBLE, s.ZERO_WIDTH_JOINER)
+_REPEATS = _shape_set(b".-'`*=_~#")
+_OPENS = _shape_set(b'([{"=' + bytes(range(s.SPACE + 1)), s.OPEN_QUOTE)
+_ENDS_URL = _shape_set(
+    b'"<>()[]{}`' + bytes(range(s.SPACE + 1)), s.OPEN_QUOTE, s.CLOSE_QUOTE, s.ELLIPSIS, s.DASH
+)
+_TRAILS_URL = _shape_set(b".,;:!?'*", s.INVISIBLE, s.ZERO_WIDTH_JOINER)
+
+_CLITICS = tuple(map(key_of, ["'s", "'d", "'m", "'re", "'ve", "'ll", "n't"]))
+_ELISIONS = tuple(map(key_of, ["'s", "'re", "'ve", "'ll", "'em", "'til", "'tis", "'n'"]))
+_FUSED = tuple(map(key_of, ["cannot", "gonna", "wanna", "gotta"]))  # cut after three letters
+_WWW, _SCHEME_END, _AND, _OR = map(key_of, ["www.", "://", "- and ", "- or "])
+_LONGEST_MAILBOX = 64
+
+
+@njit(cache=True, nogil=True)
+def scan(shapes: Shapes, spans: Spans) -> int:
+    """Write the tokens' spans, and return how many there are."""
+    count = start = 0
+    while start < len(shapes) - s.PADDING:
+        shape = shapes[start]
+        if shape <= s.SPACE or s.MARK <= shape <= s.ZERO_WIDTH_JOINER:
+            start += 1
+            continue
+        end = start + 1
+        if _IN_WORD[shape] or _is_word_prefix(shapes, start):
+            while _IN_WORD[shapes[end]]:
+                end += 1
+            has_parts = False
+            if shapes[end] > s.SPACE:
+                first_part_end = end
+                end = _url_end(shapes, start, first_part_end)
+                if end == first_part_end:
+                    end = _word_end(shapes, start, end)
+                    has_parts = end > first_part_end
+            if has_parts:
+                last = _clitic_start(shapes, start, end)
+                for cut in (_clitic_start(shapes, start, last), last):  # should|n't|'ve
+                    if start < cut < end:
+                        spans[count, 0], spans[count, 1] = start, cut
+                        count, start = count + 1, cut
+            elif 5 <= end - start <= 6 and key_at(shapes, start, end) in _FUSED:
+                spans[count, 0], spans[count, 1] = start, start + 3
+                count, start = count + 1, start + 3
+        else:
+            end = _punctuation_end(shapes, start)
+        spans[count, 0], spans[count, 1] = start, end
+        count, start = count + 1, end
+    return count
+
+
+@njit(cache=True)
+def _is_word_prefix(shapes: Shapes, i: int) -> bool:
+    """Whether a sign opens a word, as in -5, .25, #topic, @name and '90s."""
+    shape = shapes[i]
+    if not _OPENS[shapes[i - 1]]:
+        return bool(shape == s.FULL_STOP and shapes[i - 1] == s.DOLLAR and is_digit(shapes[i + 1]))
+    if shape in (s.HYPHEN, s.PLUS, s.FULL_STOP):
+        return is_digit(shapes[i + 1])
+    if shape in (s.HASH, s.AT):
+        return is_letter(shapes[i + 1])
+    if shape == s.APOSTROPHE and is_digit(shapes[i + 1]) and is_digit(shapes[i + 2]):
+        return bool(shapes[i + 3] == 115)  # s
+    return False
+
+
+@njit(cache=True)
+def _word_end(shapes: Shapes, start: int, end: int) -> int:
+    """Extend a word's first run of letters and digits over its further parts and its suffix."""
+    while True:
+        shape, after = shapes[end], shapes[end + 1]
+        if _IN_WORD[shape]:
+            end += 1
+        elif shape == s.FULL_STOP:
+            if after in (s.HYPHEN, s.SLASH) and _IN_WORD[shapes[end + 2]]:  # U.S.-led
+                end += 3
+            elif _IN_WORD[after] and not _lacks_space(shapes, end):
+                end += 2
+            else:
+                break
+        elif (_JOINS_PARTS[shape] and _IN_WORD[after]) or (
+            shape in (s.COMMA, s.COLON) and is_digit(after) and is_digit(shapes[end - 1])
+        ):
+            end += 2
+        else:
+            break
+    is_short_name = end - start <= 2 and is_upper(shapes[start]) and is_upper(shapes[end - 1])
+    if is_short_name and shape in (s.DOLLAR, s.HASH):  # US$, C#
+        return end + 1
+    if is_short_name and shape == s.PLUS and after == s.PLUS:
+        return end + 2
+    if shape == s.HYPHEN and (  # pre- and post-war
+        key_at(shapes, end, end + 6) == _AND or key_at(shapes, end, end + 5) == _OR
+    ):
+        return end + 1
+    return end
+
+
+@njit(cache=True)
+def _lacks_space(shapes: Shapes, stop: int) -> bool:
+    """Whether a full stop has lost the space after it, as in `left.Then`, but not in e-mail."""
+    if not (is_lower(shapes[stop - 1]) and is_upper(shapes[stop + 1]) and is_lower(shapes[stop + 2])):
+        return False
+    for i in range(stop + 1, stop + 1 + _LONGEST_MAILBOX):
+        if shapes[i] == s.AT:
+            return False
+        if shapes[i] <= s.SPACE:
+            break
+    return True
+
+
+@njit(cache=True)
+def _url_end(shapes: Shapes, start: int, first_part_end: int) -> int:
+    """The end of the URL that starts here; `first_part_end` if there is none."""
+    i = first_part_end
+    if shapes[i] == s.COLON and key_at(shapes, i, i + 3) == _SCHEME_END:
+        i += 3
+    elif i == start + 3 and key_at(shapes, start, i + 1) == _WWW:
+        i += 1
+    else:
+        return first_part_end
+    end = first_part_end
+    in_brackets = False
+    while True:
+        shape = shapes[i]
+        if shape == (s.CLOSE_ROUND if in_brackets else s.OPEN_ROUND):
+            in_brackets = not in_brackets
+        elif _ENDS_URL[shape]:
+            return end
+        i += 1
+        if not in_brackets and not _TRAILS_URL[shape]:
+            end = i
+
+
+@njit(cache=True)
+def _clitic_start(shapes: Shapes, start: int, end: int) -> int:
+    """Where the word's last clitic starts; `end` if it has none."""
+    for cut in range(max(start + 1, end - 3), end - 1):
+        if key_at(shapes, cut, end) in _CLITICS:
+            return cut
+    return end
+
+
+@njit(cache=True)
+def _punctuation_end(shapes: Shapes, start: int) -> int:
+    shape = shapes[start]
+    end = start + 1
+    if shape == s.APOSTROPHE:
+        for stop in range(start + 2, start + 5):
+            if not _IN_WORD[shapes[stop]] and key_at(shapes, start, stop) in _ELISIONS:
+                return stop
+    if _REPEATS[shape]:
+        limit = start + 2 if shape in (s.APOSTROPHE, s.BACKTICK) else len(shapes)
+        while shapes[end] == shape and end < limit:
+            end += 1
+    elif shape == s.FLAG_HALF and shapes[end] == s.FLAG_HALF:
+        end += 1
+    while True:  # accents, skin tones and joined emoji
+        if shapes[end] == s.MARK:
+            end += 1
+        elif shapes[end] == s.ZERO_WIDTH_JOINER and shapes[end + 1] == s.SYMBOL:
+            end += 2
+        else:
+            return end

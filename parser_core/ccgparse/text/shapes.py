@@ -1,0 +1,121 @@
+"""One byte for each character, holding all that the tokeniser needs to know about it.
+
+Printable ASCII stands for itself. Look-alikes take the shape of their ASCII twin (a curly
+apostrophe is an apostrophe), and the rest of Unicode falls into the few classes below.
+"""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Shapes = NDArray[np.uint8]
+
+# White space is every shape up to SPACE.
+EDGE, LINE_FEED, PARAGRAPH, CARRIAGE_RETURN, SPACE = 0, 10, 12, 13, 32
+UPPER, LOWER, CASELESS, MARK = 128, 129, 130, 131
+INVISIBLE, ZERO_WIDTH_JOINER = 132, 133
+OPEN_QUOTE, CLOSE_QUOTE, ELLIPSIS, DASH, FLAG_HALF, SYMBOL = 134, 135, 136, 137, 138, 139
+
+FULL_STOP, COMMA, COLON, SEMICOLON, EXCLAMATION, QUESTION = b".,:;!?"
+APOSTROPHE, BACKTICK, QUOTE, HYPHEN, SLASH, PLUS = b"'`\"-/+"
+AMPERSAND, AT, HASH, DOLLAR, UNDERSCORE = b"&@#$_"
+OPEN_ROUND, CLOSE_ROUND, OPEN_SQUARE, CLOSE_SQUARE, OPEN_CURLY, CLOSE_CURLY = b"()[]{}"
+
+# Kernels look this far past the last character, and index -1 lands here too.
+PADDING = 8
+
+_CLASSES = {
+    "Lu": UPPER, "Lt": UPPER, "Ll": LOWER, "Lm": CASELESS, "Lo": CASELESS,
+    "Nd": ord("0"), "Nl": CASELESS, "No": CASELESS,
+    "Mn": MARK, "Mc": MARK, "Me": MARK, "Cf": INVISIBLE,
+    "Zs": SPACE, "Cc": SPACE, "Zl": LINE_FEED, "Zp": PARAGRAPH,
+}  # fmt: skip
+_EXCEPTIONS = {
+    EDGE: "\0",
+    LINE_FEED: "\n\v\x85",
+    PARAGRAPH: "\f",
+    CARRIAGE_RETURN: "\r",
+    SPACE: "\u200b",
+    ZERO_WIDTH_JOINER: "\u200d",
+    APOSTROPHE: "\u2019\u02bc\xb4",
+    BACKTICK: "\u2018",
+    HYPHEN: "\u2010\u2011\u2012\u2013\u2212",
+    OPEN_QUOTE: "\u201c\u201e\xab",
+    CLOSE_QUOTE: "\u201d\xbb",
+    ELLIPSIS: "\u2026",
+    DASH: "\u2014\u2015",
+    CASELESS: "\ufffd",  # stands for a lost letter more often than not
+}
+
+
+@cache
+def shape_table() -> Shapes:
+    """The shape of every code point."""
+    table = np.full(0x110000, CASELESS, np.uint8)  # the higher planes hold ideographs
+    categories = map(unicodedata.category, map(chr, range(0x10000)))
+    table[:0x10000] = [_CLASSES.get(category, SYMBOL) for category in categories]
+    table[33:127] = np.arange(33, 127)
+    table[0x1F000:0x1FC00] = SYMBOL  # emoji
+    table[0x1F1E6:0x1F200] = FLAG_HALF
+    table[0x1F3FB:0x1F400] = MARK  # skin tones
+    table[0xE0000:0xE1000] = MARK  # tags and variation selectors
+    for shape, characters in _EXCEPTIONS.items():
+        table[[ord(character) for character in characters]] = shape
+    return table
+
+
+@njit(cache=True, nogil=True)
+def fill_shapes(codes: NDArray[np.uint32], table: Shapes, shapes: Shapes) -> None:
+    for i in range(len(codes)):
+        shapes[i] = table[codes[i]]
+
+
+@njit(cache=True)
+def is_upper(shape: int) -> bool:
+    return 65 <= shape <= 90 or shape == UPPER
+
+
+@njit(cache=True)
+def is_lower(shape: int) -> bool:
+    return 97 <= shape <= 122 or shape == LOWER
+
+
+@njit(cache=True)
+def is_digit(shape: int) -> bool:
+    return 48 <= shape <= 57
+
+
+@njit(cache=True)
+def is_letter(shape: int) -> bool:
+    return 97 <= shape <= 122 or 65 <= shape <= 90 or UPPER <= shape <= MARK
+
+
+@njit(cache=True)
+def is_alphanumeric(shape: int) -> bool:
+    return is_letter(shape) or is_digit(shape)
+
+
+def key_of(word: str) -> int:
+    """Up to eight ASCII characters as one integer, which a kernel compares in one step."""
+    return int.from_bytes(word.encode("ascii"))
+
+
+@njit(cache=True)
+def key_at(shapes: Shapes, start: int, end: int) -> int:
+    """The key of a stretch of text in lower case; 0 if it is too long or not ASCII. See `key_of`."""
+    if end - start > 8:
+        return 0
+    key = 0
+    for i in range(start, end):
+        shape = int(shapes[i])
+        if shape > 127:
+            return 0
+        if shape == BACKTICK:
+            shape = APOSTROPHE
+        elif 65 <= shape <= 90:
+            shape += 32
+        key = key * 256 + shape
+    return key

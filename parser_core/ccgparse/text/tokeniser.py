@@ -1,0 +1,102 @@
+"""Cuts sentences into words as CCGbank does, keeping each word as the user wrote it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from ccgparse.text import stops
+from ccgparse.text.batch import TokenBatch, bounds_of, encode
+from ccgparse.text.lexicon import LEXICON
+from ccgparse.text.scanner import Spans, scan
+from ccgparse.text.shapes import PADDING, Shapes, fill_shapes, shape_table
+
+
+class ScannedText(NamedTuple):
+    """A text's tokens, before they are grouped into sentences."""
+
+    codes: NDArray[np.uint32]
+    shapes: Shapes
+    spans: Spans
+    kinds: stops.Kinds
+
+
+def tokenise_sentences(sentences: Sequence[str]) -> TokenBatch:
+    """One sentence for each string, with offsets into that string."""
+    scanned = scan_text("\0".join(sentences))
+    origins = bounds_of(np.fromiter(map(len, sentences), np.int32, len(sentences)) + 1)
+    first_tokens = np.searchsorted(scanned.spans[:, 0], origins).astype(np.int32)
+    return to_batch(scanned, first_tokens, origins)
+
+
+def scan_text(text: str) -> ScannedText:
+    codes = encode(text, "utf-32-le").view(np.uint32)
+    shapes = np.zeros(len(codes) + PADDING, np.uint8)
+    fill_shapes(codes, shape_table(), shapes)
+    spans = np.empty((len(codes), 2), np.int32)
+    spans = spans[: scan(shapes, spans)]
+    kinds = np.empty(len(spans), np.uint8)
+    stops.classify(shapes, spans, LEXICON, kinds)
+    return ScannedText(codes, shapes, spans, kinds)
+
+
+def to_batch(scanned: ScannedText, first_tokens: NDArray[np.int32], origins: NDArray[np.int32]) -> TokenBatch:
+    """Sentence i starts at token `first_tokens[i]`, and its offsets count from `origins[i]`."""
+    codes, _, spans, kinds = scanned
+    widest_character = 1 if codes.max(initial=0) < 0x80 else 4
+    batch = TokenBatch(
+        np.empty(widest_character * len(codes), np.uint8),
+        np.zeros(len(spans) + 1, np.int32),
+        np.empty_like(spans),
+        np.zeros_like(first_tokens),
+    )
+    n_words = _gather(codes, spans, kinds, first_tokens, origins, *batch)
+    return TokenBatch(
+        batch.text[: batch.word_bounds[n_words]].copy(),
+        batch.word_bounds[: n_words + 1],
+        batch.offsets[:n_words],
+        batch.sentence_bounds,
+    )
+
+
+@njit(cache=True, nogil=True)
+def _gather(
+    codes: NDArray[np.uint32],
+    spans: Spans,
+    kinds: stops.Kinds,
+    first_tokens: NDArray[np.int32],
+    origins: NDArray[np.int32],
+    text: NDArray[np.uint8],
+    word_bounds: NDArray[np.int32],
+    offsets: NDArray[np.int32],
+    sentence_bounds: NDArray[np.int32],
+) -> int:
+    """Write the words as UTF-8. An abbreviation takes its stop, unless that ends the sentence."""
+    n_words = size = 0
+    for sentence in range(len(first_tokens) - 1):
+        first, stop = first_tokens[sentence], first_tokens[sentence + 1]
+        final = stop - 1
+        while final > first and kinds[final] == stops.CLOSER:
+            final -= 1
+        for token in range(first, stop):
+            start, end = spans[token, 0], spans[token, 1]
+            if kinds[token] < stops.ABBREVIATION_STOP or token == final or token == first:
+                offsets[n_words, 0] = start - origins[sentence]
+                n_words += 1
+            for i in range(start, end):
+                code = int(codes[i])
+                if code < 0x80:
+                    text[size] = code
+                    size += 1
+                else:
+                    trailing = 1 if code < 0x800 else 2 if code < 0x10000 else 3
+                    text[size] = ((0xFF80 >> trailing) & 0xFF) | (code >> 6 * trailing)
+                    for k in range(1, trailing + 1):
+                        text[size + k] = 0x80 | ((code >> 6 * (trailing - k)) & 0x3F)
+                    size += trailing + 1
+            offsets[n_words - 1, 1] = end - origins[sentence]
+            word_bounds[n_words] = size
+        sentence_bounds[sentence + 1] = n_words
+    return n_words
