@@ -1,0 +1,121 @@
+"""Lemmas from a word and its Penn tag, by rules that a model folder holds."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+
+from ccgparse.errors import ModelError
+from ccgparse.text.batch import TokenBatch, from_tokens
+
+LEMMA_FILE = "lemmas.json"
+FORMAT_VERSION = 1
+LONGEST_SUFFIX = 5
+SHORTEST_STEM = 2
+PROPER_TAGS = ("NNP", "NNPS")
+
+_CACHED_WORDS = 50_000
+_LONGEST_CACHED_WORD = 40
+
+
+class Lemmatiser:
+    """Tries, in this order:
+
+    1. `exceptions[tag][word]`, as written and then in lower case;
+    2. the edits in `suffixes[tag]`, longest suffix first, for one that gives a lemma in `known`;
+    3. `usual[word]`: a known word that no edit fits probably has the wrong tag;
+    4. the edit of the longest suffix.
+    """
+
+    def __init__(
+        self,
+        *,
+        exceptions: dict[str, dict[str, str]],
+        suffixes: dict[str, dict[str, list[tuple[int, str]]]],
+        known: dict[str, list[str]],
+        usual: dict[str, str],
+    ) -> None:
+        self.exceptions = exceptions
+        self.suffixes = suffixes  # an edit is (letters to cut, ending to add)
+        self.known = {word_class: frozenset(lemmas) for word_class, lemmas in known.items()}
+        self.usual = usual
+        self._cached_lemma = lru_cache(_CACHED_WORDS)(self.lemma)
+
+    def lemmatise(self, batch: TokenBatch, tags: Sequence[str]) -> TokenBatch:
+        """The lemmas of all the batch's words, as the words of one sentence."""
+        text = batch.text.tobytes()
+        words = (text[start:end].decode() for start, end in pairwise(batch.word_bounds.tolist()))
+        lemmas = [
+            self._cached_lemma(word, tag) if len(word) <= _LONGEST_CACHED_WORD else word
+            for word, tag in zip(words, tags, strict=True)
+        ]
+        return from_tokens([lemmas])
+
+    def lemma(self, word: str, tag: str) -> str:
+        spelling = straighten(word)
+        lower = spelling.lower()
+        exceptions = self.exceptions.get(tag, {})
+        if found := exceptions.get(spelling) or (tag not in PROPER_TAGS and exceptions.get(lower)):
+            return found
+        known = self.known.get(class_of(tag), ())
+        guesses = [*self._edited(word if keeps_case(word, tag) else word.lower(), tag)]
+        for guess in guesses:
+            if guess.lower() in known:
+                return guess
+        return guesses[0] if tag in PROPER_TAGS else self.usual.get(lower, guesses[0])
+
+    def _edited(self, word: str, tag: str) -> Iterator[str]:
+        suffixes = self.suffixes.get(tag, {})
+        for length in range(min(LONGEST_SUFFIX, len(word)), 0, -1):
+            for cut, ending in suffixes.get(word[-length:], ()):
+                if len(word) - cut >= SHORTEST_STEM:
+                    yield word[: len(word) - cut] + ending
+        yield word
+
+    def save(self, folder_path: Path) -> None:
+        rules = {
+            "format_version": FORMAT_VERSION,
+            "exceptions": self.exceptions,
+            "suffixes": self.suffixes,
+            "known": {word_class: sorted(lemmas) for word_class, lemmas in self.known.items()},
+            "usual": self.usual,
+        }
+        text = json.dumps(rules, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+        (folder_path / LEMMA_FILE).write_text(text + "\n", encoding="utf-8")
+
+
+def class_of(tag: str) -> str:
+    """VB for every verb, NN for every noun, and so on."""
+    return tag[:2]
+
+
+def straighten(word: str) -> str:
+    return word.replace("’", "'")
+
+
+def keeps_case(word: str, tag: str) -> bool:
+    """Names do, and so do acronyms and addresses, whose capitals do not come from their position."""
+    if tag in PROPER_TAGS:
+        return True
+    is_acronym = class_of(tag) == "NN" and len(word) <= 4 and word[:2].isupper()
+    return is_acronym or "@" in word or "://" in word
+
+
+def lemma_file(folder_path: Path) -> Path:
+    path = folder_path / LEMMA_FILE
+    if not path.is_file():
+        raise ModelError(f"this model cannot give lemmas: its folder has no {LEMMA_FILE}")
+    return path
+
+
+def load_lemmatiser(folder_path: Path) -> Lemmatiser:
+    path = lemma_file(folder_path)
+    try:
+        rules = json.loads(path.read_bytes())
+        version = rules.pop("format_version")
+        if version != FORMAT_VERSION:
+            raise ModelError(f"{path} has format version {version}; this ccgparse reads {FORMAT_VERSION}")
+        return Lemmatiser(**rules)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ModelError(f"{path} is damaged: {error}") from error
