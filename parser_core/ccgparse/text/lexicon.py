@@ -38,7 +38,7 @@ WORDS = {
     IF_CAPITALISED: "ala ark del ga ill ind la md mass miss mo ore pa va wash ont mar mon wed",
     BEFORE_NUMBER: """
         no nos nr fig figs eq eqs ref refs vol vols ch chap sec sect art para pt op tab ex ext tel
-        ca est pop ver ed stat reg res rs min max sat sun
+        ca est div pop ver ed stat reg res rs min max sat sun
     """,
     STARTER: """
         a an the this that these those there here he she it they we you i his her its their our my

@@ -90,9 +90,9 @@ def _is_footnote(shapes: Shapes, spans: Spans, token: int) -> bool:
     return bool(
         token + 2 < len(spans)
         and shapes[spans[token, 0]] == s.OPEN_SQUARE
-        and shapes[spans[token, 0] - 1] > s.SPACE
         and is_digit(shapes[spans[token + 1, 0]])
         and shapes[spans[token + 2, 0]] == s.CLOSE_SQUARE
+        and not (token + 3 < len(spans) and is_lower(shapes[spans[token + 3, 0]]))  # [4] shows that
     )
 
 

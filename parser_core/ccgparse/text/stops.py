@@ -36,9 +36,9 @@ def classify(shapes: Shapes, spans: Spans, lexicon: Lexicon, kinds: Kinds) -> No
         elif shape in (s.CLOSE_QUOTE, s.CLOSE_ROUND, s.CLOSE_SQUARE, s.CLOSE_CURLY):
             kind = CLOSER
         elif shape in (s.QUOTE, s.APOSTROPHE):
-            # A straight quote closes what it touches, and '' always closes.
-            if shapes[start - 1] > s.SPACE or (end - start == 2 and shapes[end] <= s.SPACE):
-                kind = CLOSER
+            # A straight quote closes what it touches, and '' closes from a distance too.
+            is_closing = shapes[start - 1] > s.SPACE or (end - start == 2 and shapes[end] <= s.SPACE)
+            kind = CLOSER if is_closing else OTHER
         kinds[token] = kind
 
 

@@ -82,7 +82,8 @@ def _gather(
             final -= 1
         for token in range(first, stop):
             start, end = spans[token, 0], spans[token, 1]
-            if kinds[token] < stops.ABBREVIATION_STOP or token == final or token == first:
+            extends_word = kinds[token] >= stops.ABBREVIATION_STOP and token != final and token > first
+            if not extends_word:
                 offsets[n_words, 0] = start - origins[sentence]
                 n_words += 1
             for i in range(start, end):

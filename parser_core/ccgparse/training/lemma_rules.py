@@ -4,7 +4,6 @@ Run as `python -m ccgparse.training.lemma_rules MODEL_FOLDER FILE...`.
 """
 
 import argparse
-import os.path
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -53,7 +52,7 @@ def _suffix_edits(lemmas: dict[tuple[str, str], str]) -> dict[str, dict[str, lis
     pairs = {(word.lower(), tag, lemma.lower()) for (word, tag), lemma in lemmas.items()}
     for word, tag, lemma in sorted(pairs):
         if tag in _INFLECTED_TAGS and word.isalpha():
-            stem = len(os.path.commonprefix([word, lemma]))
+            stem = max(size for size in range(len(word) + 1) if lemma.startswith(word[:size]))
             cut = len(word) - stem
             for length in range(max(cut, 1), min(LONGEST_SUFFIX, len(word)) + 1):
                 votes[tag, word[-length:]][cut, lemma[stem:]] += 1

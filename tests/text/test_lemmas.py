@@ -1,0 +1,63 @@
+import pytest
+
+from ccgparse.errors import InputError, ModelError
+from ccgparse.text.batch import from_tokens
+from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
+from ccgparse.training.lemma_rules import build_lemma_rules
+
+TRAINING = """
+    owls/owl/NNS bats/bat/NNS flies/fly/NNS cities/city/NNS mice/mouse/NNS movie/movie/NN
+    hunted/hunt/VBD walked/walk/VBD liked/like/VBD baked/bake/VBD rake/rake/VB bark/bark/VB
+    stopped/stop/VBD clapped/clap/VBD saw/see/VBD saw/saw/NN is/be/VBZ is/be/VBZ is/be/VBZ
+    n't/not/RB I/I/PRP The/the/DT Ada/Ada/NNP
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    rows = [item.split("/") for item in TRAINING.split()]
+    lines = [f"{i}\t{word}\t{lemma}\t_\t{tag}\t_\t_\t_\t_\t_" for i, (word, lemma, tag) in enumerate(rows, 1)]
+    lines += ["30-31\tisn't" + "\t_" * 8, "32\tteh\tthe\t_\tDT\tTypo=Yes\t_\t_\t_\t_"]
+    (tmp_path / "train.conllu").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    build_lemma_rules([tmp_path / "train.conllu"], tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "Mice/NNS/mouse", "saw/VBD/see", "saw/NN/saw", "n’t/RB/not", "I/PRP/I",  # seen
+        "Herons/NNS/heron", "ponies/NNS/pony", "flipped/VBD/flip", "Every/DT/every",  # by rule
+        "movies/NNS/movie", "raked/VBD/rake", "barked/VBD/bark",  # a known lemma picks the rule
+        "is/NN/be",  # a wrong tag
+        "Owls/NNP/Owls", "DNA/NN/DNA", "s/NNS/s", "teh/DT/teh", "/NN/",  # left alone
+    ],
+)  # fmt: skip
+def test_lemma(folder, case):
+    word, tag, lemma = case.split("/")
+    assert load_lemmatiser(folder).lemmatise(from_tokens([[word]]), [tag]).words(0) == [lemma]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "has no lemmas.json"),
+        ("{", "damaged"),
+        ("[]", "damaged"),
+        ('{"format_version": 9}', "version 9"),
+    ],
+)
+def test_a_missing_or_damaged_file_is_named(tmp_path, content, message):
+    if content:
+        (tmp_path / LEMMA_FILE).write_text(content)
+    with pytest.raises(ModelError, match=message):
+        load_lemmatiser(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [("\n1 Owls owl", "line 2"), ("1\tOwls" + "\t_" * 8, "no word")]
+)
+def test_unusable_training_files_are_refused(tmp_path, content, message):
+    (tmp_path / "bad.conllu").write_text(content)
+    with pytest.raises(InputError, match=message):
+        build_lemma_rules([tmp_path / "bad.conllu"], tmp_path)
