@@ -1,0 +1,147 @@
+"""The model folder: reading and writing the tagger's files. See docs/model-format.md."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ccgparse.errors import ModelError
+from ccgparse.tagger.settings import NetworkSettings
+from ccgparse.text.features import SHAPES, Vocabulary
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+VOCABULARY = "vocabulary.json"
+WEIGHTS = "weights.safetensors"
+
+Weights = dict[str, NDArray[np.float32]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelFolder:
+    """A trained model on disk. Opening it reads only its manifest."""
+
+    path: Path
+    name: str
+    categories: Sequence[str]
+    pos_tags: Sequence[str]
+    settings: NetworkSettings
+    training: Mapping[str, Any]  # how it was trained, for people to read
+
+    @classmethod
+    def open(cls, path: str | Path | None = None) -> Self:
+        """Open the model at `path`, or the shipped one."""
+        path = _shipped_path() if path is None else Path(path)
+        if not path.is_dir():
+            raise ModelError(f"there is no model folder at {path}")
+        for name in (MANIFEST, VOCABULARY, WEIGHTS):
+            if not (path / name).is_file():
+                raise ModelError(f"{path} is not a model folder: it has no {name}")
+        with _reading(path / MANIFEST):
+            manifest = json.loads((path / MANIFEST).read_text("utf-8-sig"))
+            if manifest["format_version"] != FORMAT_VERSION:
+                raise ModelError(
+                    f"the model at {path} has format version {manifest['format_version']}, "
+                    f"and this ccgparse reads version {FORMAT_VERSION}"
+                )
+            return cls(
+                path=path,
+                name=manifest["name"],
+                categories=list(manifest["categories"]),
+                pos_tags=list(manifest["pos_tags"]),
+                settings=NetworkSettings(**manifest["network"]),
+                training=manifest["training"],
+            )
+
+    def read_vocabulary(self) -> Vocabulary:
+        with _reading(self.path / VOCABULARY):
+            lists = json.loads((self.path / VOCABULARY).read_text("utf-8-sig"))
+            vocabulary = Vocabulary(lists["words"], lists["affixes"])
+        with _reading(self.path / WEIGHTS), safetensors.safe_open(self.path / WEIGHTS, "np") as file:
+            rows = [file.get_slice(f"{name}.weight").get_shape()[0] for name in ("words", "affixes")]
+        if rows != [vocabulary.word_rows, vocabulary.affix_rows]:
+            raise ModelError(f"{self.path / VOCABULARY} does not belong with {WEIGHTS}")
+        return vocabulary
+
+    def read_weights(self) -> Weights:
+        """The network's weights in float32, checked: compiled code trusts their shapes."""
+        with _reading(self.path / WEIGHTS):
+            stored = safetensors.numpy.load_file(self.path / WEIGHTS)
+            weights = {name: array.astype(np.float32) for name, array in stored.items()}
+            weights["words.weight"] *= weights.pop("words.scale")[:, None]
+            expected = self._shapes(len(weights["words.weight"]), len(weights["affixes.weight"]))
+        if {name: array.shape for name, array in weights.items()} != expected:
+            raise ModelError(f"{self.path / WEIGHTS} is not the network that {MANIFEST} describes")
+        if not all(np.isfinite(array).all() for array in weights.values()):
+            raise ModelError(f"{self.path / WEIGHTS} holds weights that are not finite")
+        return weights
+
+    def write(self, vocabulary: Vocabulary, weights: Weights) -> None:
+        """Write the tagger's files: float16, and int8 with a scale a row for the word table."""
+        words = weights["words.weight"]
+        scale = np.maximum(np.abs(words).max(axis=1), np.float32(1e-12)) / np.float32(127)
+        stored: dict[str, NDArray[Any]] = {
+            **{name: np.ascontiguousarray(array, np.float16) for name, array in weights.items()},
+            "words.weight": np.rint(words / scale[:, None]).astype(np.int8),
+            "words.scale": scale,
+        }
+        lists = {"words": vocabulary.words, "affixes": vocabulary.affixes}
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "name": self.name,
+            "network": asdict(self.settings),
+            "training": dict(self.training),
+            "categories": list(self.categories),
+            "pos_tags": list(self.pos_tags),
+        }
+        self.path.mkdir(parents=True, exist_ok=True)
+        (self.path / WEIGHTS).write_bytes(safetensors.numpy.save(stored))
+        (self.path / VOCABULARY).write_text(json.dumps(lists, separators=(",", ":")) + "\n")
+        (self.path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
+
+    def _shapes(self, word_rows: int, affix_rows: int) -> dict[str, tuple[int, ...]]:
+        settings, state = self.settings, self.settings.state_size
+        shapes: dict[str, tuple[int, ...]] = {
+            "words.weight": (word_rows, settings.word_size),
+            "affixes.weight": (affix_rows, settings.affix_size),
+            "shapes": (SHAPES, settings.shape_size),
+            "boundaries": (2, settings.input_size()),
+        }
+        for cell in range(2 * settings.layers):
+            shapes[f"cells.{cell}.input_weight"] = (settings.input_size(cell // 2), 3 * state)
+            shapes[f"cells.{cell}.state_weight"] = (state, 3 * state)
+            shapes[f"cells.{cell}.bias"] = (3 * state,)
+            if settings.peepholes != "none":
+                full = settings.peepholes == "full"
+                shapes[f"cells.{cell}.peepholes"] = (2, state, state) if full else (2, state)
+        for name, outputs, inputs in (
+            ("hidden", settings.hidden_size, 2 * state),
+            ("output", len(self.categories), settings.hidden_size),
+            ("pos", len(self.pos_tags), 2 * state),
+        ):
+            if outputs:
+                shapes |= {f"{name}.weight": (outputs, inputs), f"{name}.bias": (outputs,)}
+        return shapes
+
+
+def _shipped_path() -> Path:
+    package = Path(__file__).resolve().parents[1]
+    in_wheel = package / "models" / "en"
+    return in_wheel if in_wheel.is_dir() else package.parents[1] / "models" / "en"
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise ModelError(f"{path} is damaged: it has no {error}") from error
+    except (OSError, ValueError, TypeError, IndexError, safetensors.SafetensorError) as error:
+        raise ModelError(f"{path} cannot be read: {error}") from error
