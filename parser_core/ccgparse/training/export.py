@@ -1,0 +1,41 @@
+"""Writing a trained network and its grammar tables into a model folder."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ccgparse.errors import ModelError
+from ccgparse.grammar.tables import Tables, load_rule_counts, save_tables
+from ccgparse.tagger.folder import MANIFEST, ModelFolder, Weights
+from ccgparse.text.features import Vocabulary
+
+RuleCounts = Counter[tuple[str, str]]
+
+
+def rules_for(seen: RuleCounts | None, base: ModelFolder | None) -> RuleCounts | None:
+    """The rule instances of the data and the base model; with neither, the shipped model's."""
+    if base:
+        inherited = load_rule_counts(base.path)
+        # A base with no filter allows every rule, and a little new data must not narrow that.
+        return inherited + (seen or Counter()) if inherited else None
+    if seen:
+        return seen
+    try:
+        return load_rule_counts(ModelFolder.open().path)
+    except ModelError:
+        return None
+
+
+def export(folder: ModelFolder, vocabulary: Vocabulary, weights: Weights, tables: Tables) -> None:
+    """Write all files aside and then move them in, so that a failed write spoils no earlier model."""
+    folder.path.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder.path, prefix=".writing-") as name:
+        aside = Path(name)
+        replace(folder, path=aside).write(vocabulary, weights)
+        save_tables(tables, aside)
+        for file in sorted(aside.rglob("*"), key=lambda file: file.name == MANIFEST):
+            if file.is_file():
+                target = folder.path / file.relative_to(aside)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                file.replace(target)

@@ -1,0 +1,99 @@
+"""Choosing the words, affixes, categories and POS tags that a model knows."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.errors import InputError
+from ccgparse.tagger.folder import ModelFolder
+from ccgparse.text.batch import from_tokens
+from ccgparse.text.features import Vocabulary, affix_names, fold
+from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.vectors import WordVectors
+from ccgparse.treebank.tagged import TaggedSentence
+
+# A beam holds categories as int16 and POS tags as uint8.
+_MAX_CATEGORIES = 2**15 - 1
+_MAX_POS_TAGS = 2**8
+
+
+class Inventory(NamedTuple):
+    vocabulary: Vocabulary
+    categories: list[str]
+    pos_tags: list[str]
+    is_frequent: NDArray[np.bool_]  # for each word row: seen often enough to learn on its own
+
+
+def distinct(sentences: Iterable[TaggedSentence]) -> list[TaggedSentence]:
+    """Each sentence object once, however often it is listed."""
+    return list({id(sentence): sentence for sentence in sentences}.values())
+
+
+def take_inventory(
+    sentences: Sequence[TaggedSentence],
+    settings: TrainingSettings,
+    vectors: WordVectors | None,
+    base: ModelFolder | None,
+) -> Inventory:
+    """Keep what is frequent enough. A base model's entries keep their places, and new ones follow."""
+    sentences = distinct(sentences)
+    word_counts = _count_words(sentences)
+    affix_counts: Counter[str] = Counter()
+    for word, count in word_counts.items():
+        for name in affix_names(word):
+            affix_counts[name] += count
+    words = _frequent(word_counts, settings.min_word_count)[: settings.vocabulary_size]
+    if vectors:
+        words = list(islice(_joined(words, vectors.rows), settings.vocabulary_size))
+    affixes = _frequent(affix_counts, settings.min_affix_count)
+    categories = _frequent(_count_categories(sentences), settings.min_category_count)
+    pos_counts = Counter(tag for sentence in sentences for tag in sentence.pos if tag is not None)
+    pos_tags = _frequent(pos_counts, 1) if settings.pos_weight else []
+    if base:
+        known = base.read_vocabulary()
+        words, affixes = _joined(known.words, words), _joined(known.affixes, affixes)
+        categories, pos_tags = _joined(base.categories, categories), _joined(base.pos_tags, pos_tags)
+    if not categories:
+        raise InputError(
+            f"no category occurs {settings.min_category_count} times in the training data: "
+            "give more data or lower min_category_count"
+        )
+    is_frequent = [True] + [word_counts[word] >= settings.min_word_count for word in words]
+    return Inventory(
+        Vocabulary(words, affixes),
+        categories[:_MAX_CATEGORIES],
+        pos_tags[:_MAX_POS_TAGS],
+        np.array(is_frequent),
+    )
+
+
+def _count_words(sentences: Sequence[TaggedSentence]) -> Counter[str]:
+    spellings = Counter(chain.from_iterable(sentence.words for sentence in sentences))
+    counts: Counter[str] = Counter()
+    for word, count in zip(fold(from_tokens([list(spellings)])).strings(), spellings.values(), strict=True):
+        counts[word] += count
+    return counts
+
+
+def _count_categories(sentences: Sequence[TaggedSentence]) -> Counter[str]:
+    """Of soft targets, each word's likeliest counts."""
+    counts: Counter[str] = Counter()
+    for sentence in sentences:
+        if soft := sentence.soft_targets:
+            best = soft.ids[np.arange(len(soft.ids)), soft.probabilities.argmax(axis=1)]
+            counts.update(soft.categories[index] for index in best.tolist())
+        else:
+            counts.update(filter(None, sentence.categories))
+    return counts
+
+
+def _frequent(counts: Counter[str], minimum: int) -> list[str]:
+    return [name for name, count in counts.most_common() if count >= minimum]
+
+
+def _joined(first: Iterable[str], second: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(chain(first, second)))

@@ -1,0 +1,118 @@
+"""The loss of a batch, its gradients, and accuracy on held-out examples."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import partial, reduce
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from ccgparse.tagger.network import Supertagger, plain_recurrence
+from ccgparse.tagger.packing import pack, split_by_words
+from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
+from ccgparse.training.examples import UNLABELLED, Examples
+from ccgparse.training.recurrence import fused_recurrence
+from ccgparse.training.settings import TrainingSettings
+
+_SCORING_BATCH_WORDS = 2000
+
+
+class Accuracy(NamedTuple):
+    """Shares of the labelled words; None where no word is labelled."""
+
+    categories: float | None
+    pos: float | None
+
+
+class Learner:
+    """Runs a network on examples.
+
+    On the CPU each thread takes its own share of a batch through the whole network, which scales
+    better than spreading the many small products of the time loop over threads.
+    """
+
+    def __init__(
+        self, network: Supertagger, settings: TrainingSettings, pool: Executor, threads: int
+    ) -> None:
+        self._network = network
+        self._settings = settings
+        self._threads = threads
+        self._map = pool.map if threads > 1 else map
+        self._device = network.shapes.device
+        self._recurrence = fused_recurrence if self._device.type == "cpu" else plain_recurrence
+
+    def gradients(
+        self,
+        examples: Examples,
+        batch: NDArray[np.int64],
+        parameters: Sequence[Tensor],
+        random: np.random.Generator,
+    ) -> tuple[float, list[Tensor]]:
+        """The batch's loss a word, and its gradients: a word, or a sentence if batches count those."""
+        words = int(examples.lengths[batch].sum())
+        divisor = len(batch) if self._settings.batch_sentences else words
+
+        def run(share: NDArray[np.int64], random: np.random.Generator) -> tuple[float, Sequence[Tensor]]:
+            loss = self._loss(examples, share, random)
+            return loss.item(), torch.autograd.grad(loss / divisor, parameters, materialize_grads=True)
+
+        shares = split_by_words(batch, examples.lengths, -(-words // self._threads))
+        losses, gradients = zip(*self._map(run, shares, random.spawn(len(shares))), strict=True)
+        return sum(losses) / words, [reduce(torch.add, parts) for parts in zip(*gradients, strict=True)]
+
+    def accuracy(self, examples: Examples) -> Accuracy:
+        if not len(examples.lengths):
+            return Accuracy(None, None)
+        batches = split_by_words(np.argsort(examples.lengths), examples.lengths, _SCORING_BATCH_WORDS)
+        counts = np.sum(list(self._map(partial(self._count_right, examples), batches)), axis=0)
+        return Accuracy(*(right / labelled if labelled else None for right, labelled in counts.tolist()))
+
+    def _loss(self, examples: Examples, sentences: NDArray[np.int64], random: np.random.Generator) -> Tensor:
+        network, settings = self._network, self._settings
+        words, step_sizes = pack(examples.starts[sentences], examples.lengths[sentences])
+        features = examples.features[words]
+        features[random.random(len(words)) < settings.word_dropout, WORD_COLUMN] = UNKNOWN_WORD
+        inputs = _dropout(network.embed(self._indices(features)), settings.input_dropout, random)
+        dropout = partial(_dropout, rate=settings.dropout, random=random)
+        states = network.encode(inputs, step_sizes.tolist(), self._recurrence, dropout)
+        scores = network.score(states).log_softmax(dim=1).gather(1, self._indices(examples.targets[words]))
+        loss = -(scores * torch.from_numpy(examples.target_weights[words]).to(scores)).sum()
+        if network.pos is not None:
+            pos = self._indices(np.maximum(examples.pos[words], UNLABELLED))
+            pos_loss = functional.cross_entropy(
+                network.pos(states), pos, ignore_index=UNLABELLED, reduction="sum"
+            )
+            loss = loss + settings.pos_weight * pos_loss
+        return loss
+
+    @torch.no_grad()
+    def _count_right(self, examples: Examples, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
+        network = self._network
+        words, step_sizes = pack(examples.starts[sentences], examples.lengths[sentences])
+        inputs = network.embed(self._indices(examples.features[words]))
+        states = network.encode(inputs, step_sizes.tolist(), self._recurrence)
+        counts = np.zeros((2, 2), np.int64)
+        for row, (head, labels) in enumerate(
+            [(network.score, examples.categories), (network.pos, examples.pos)]
+        ):
+            if head is not None:
+                best = head(states).argmax(dim=1).cpu().numpy()
+                counts[row] = (best == labels[words]).sum(), (labels[words] != UNLABELLED).sum()
+        return counts
+
+    def _indices(self, array: NDArray[np.integer]) -> Tensor:
+        return torch.from_numpy(array).to(self._device, torch.int64)
+
+
+def _dropout(values: Tensor, rate: float, random: np.random.Generator) -> Tensor:
+    """Dropout from random bytes: quicker than PyTorch's on the CPU, and repeatable across threads."""
+    threshold = min(round(rate * 256), 255)
+    if threshold == 0:
+        return values
+    noise = random.bit_generator.random_raw(values.numel() // 8 + 1).view(np.uint8)[: values.numel()]
+    mask = torch.from_numpy((noise >= threshold).view(np.uint8)).to(values.device).to(values.dtype)
+    return values * mask.mul_(256 / (256 - threshold)).view(values.shape)

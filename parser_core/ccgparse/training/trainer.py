@@ -1,0 +1,194 @@
+"""Training a supertagger: `train` goes from tagged sentences to a model folder."""
+
+import hashlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ccgparse.errors import InputError
+from ccgparse.grammar.tables import build_tables
+from ccgparse.tagger.devices import torch_device
+from ccgparse.tagger.folder import MANIFEST, ModelFolder
+from ccgparse.tagger.settings import NetworkSettings
+from ccgparse.training.checkpoint import Checkpoint, Position
+from ccgparse.training.examples import Examples, encode_examples, make_batches
+from ccgparse.training.export import RuleCounts, export, rules_for
+from ccgparse.training.initial import final_weights, initial_network
+from ccgparse.training.inventory import take_inventory
+from ccgparse.training.learner import Accuracy, Learner
+from ccgparse.training.optimiser import Optimiser
+from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.vectors import WordVectors
+from ccgparse.treebank.tagged import TaggedSentence
+
+REPORT_SECONDS = 30.0
+CHECKPOINT_SECONDS = 120.0
+_MOST_THREADS_BY_DEFAULT = 4  # more would cut a batch of the default size too fine
+
+
+def _to_standard_error(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
+def train(
+    sentences: Sequence[TaggedSentence],
+    output: Path,
+    *,
+    dev: Sequence[TaggedSentence] = (),
+    rule_counts: RuleCounts | None = None,
+    network: NetworkSettings | None = None,
+    settings: TrainingSettings | None = None,
+    vectors: WordVectors | None = None,
+    base: ModelFolder | None = None,
+    name: str | None = None,
+    checkpoint: Path | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    device: str = "auto",
+    threads: int | None = None,
+    report: Callable[[str], None] = _to_standard_error,
+) -> ModelFolder:
+    """Train a model, or fine-tune `base`, and keep in `output` the epoch that is best on `dev`.
+
+    With no `dev` the last epoch is kept. The checkpoint is `<output>.checkpoint` unless named;
+    `resume` goes on from it if it is there. List a sentence several times to give it more weight.
+    """
+    settings, output = settings or TrainingSettings(), output.resolve()
+    checkpoint = (checkpoint or output.with_name(output.name + ".checkpoint")).resolve()
+    resume = resume and checkpoint.exists()
+    _check_paths(output, checkpoint, base, may_replace=resume or overwrite)
+    if base and network not in (None, base.settings):
+        raise InputError("fine-tuning keeps the base model's network, so its sizes cannot be set")
+    network = base.settings if base else network or NetworkSettings()
+    target = torch_device(device)
+    if threads is not None and threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}")
+    threads = (threads or min(os.cpu_count() or 1, _MOST_THREADS_BY_DEFAULT)) if target.type == "cpu" else 1
+    if not any(sentence.words for sentence in sentences):
+        raise InputError("the training data holds no sentences")
+
+    inventory = take_inventory(sentences, settings, vectors, base)
+    examples, held_out = encode_examples(sentences, inventory), encode_examples(dev, inventory)
+    report(
+        f"{len(examples.lengths):,} sentences, {examples.lengths.sum():,} words; the model knows "
+        f"{len(inventory.vocabulary.words):,} words and {len(inventory.categories)} categories"
+    )
+    tables = build_tables(inventory.categories, rules_for(rule_counts, base))
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(settings.seed)
+        model = initial_network(network, inventory, vectors, base).to(target)
+    optimiser = Optimiser(model, settings)
+    origin = (network, settings, inventory.categories, base and base.name, vectors and vectors.table.shape)
+    saver = Checkpoint(checkpoint, _fingerprint(origin, examples, held_out), model, optimiser)
+    position = saver.restore() if resume else Position()
+    if resume:
+        report(f"resuming after {position.epoch} epochs and {position.batch} batches")
+    else:
+        saver.save(position)
+    folder = ModelFolder(
+        path=output,
+        name=name or output.name,
+        categories=inventory.categories,
+        pos_tags=inventory.pos_tags,
+        settings=network,
+        training={
+            "words": int(examples.lengths.sum()),
+            "base": base and base.name,
+            "settings": asdict(settings),
+        },
+    )
+
+    with _single_threaded_workers(threads) as pool:
+        learner = Learner(model, settings, pool, threads)
+        epochs = _Epochs(examples, settings, learner, saver, report)
+        while position.epoch < settings.epochs:
+            summary = epochs.finish(position)
+            accuracy = learner.accuracy(held_out)
+            position = Position(position.epoch + 1, 0, position.best_accuracy)
+            if is_best := (accuracy.categories or 0) >= position.best_accuracy:
+                position.best_accuracy = accuracy.categories or 0
+                record = {**folder.training, "epoch": position.epoch, "dev_accuracy": accuracy._asdict()}
+                export(replace(folder, training=record), inventory.vocabulary, final_weights(model), tables)
+            saver.save(position)
+            report(summary + _describe(accuracy) + (", kept" if is_best else ""))
+    return ModelFolder.open(output)
+
+
+@dataclass(frozen=True)
+class _Epochs:
+    examples: Examples
+    settings: TrainingSettings
+    learner: Learner
+    saver: Checkpoint
+    report: Callable[[str], None]
+
+    def finish(self, position: Position) -> str:
+        """Train on what is left of the epoch, moving `position` along, and sum it up in a line."""
+        settings, optimiser, lengths = self.settings, self.saver.optimiser, self.examples.lengths
+        batches = make_batches(lengths, settings, np.random.default_rng([settings.seed, position.epoch]))
+        title = f"epoch {position.epoch + 1}/{settings.epochs}"
+        started = reported = saved = time.monotonic()
+        total_loss, words, figures = 0.0, 0, "trained"
+        for batch in batches[position.batch :]:
+            random = np.random.default_rng([settings.seed, position.epoch, position.batch + 1])
+            loss, gradients = self.learner.gradients(self.examples, batch, optimiser.parameters, random)
+            optimiser.step(
+                gradients, (position.epoch + (position.batch + 0.5) / len(batches)) / settings.epochs
+            )
+            position.batch += 1
+            total_loss += loss * lengths[batch].sum()
+            words += lengths[batch].sum()
+            now = time.monotonic()
+            figures = f"loss {total_loss / words:.3f}, {words / (now - started):,.0f} words/s"
+            if now - saved >= CHECKPOINT_SECONDS:
+                self.saver.save(position)
+                saved = now
+            if now - reported >= REPORT_SECONDS:
+                self.report(f"{title}, {position.batch / len(batches):.0%}: {figures}")
+                reported = now
+        return f"{title}: {figures}"
+
+
+def _check_paths(output: Path, checkpoint: Path, base: ModelFolder | None, *, may_replace: bool) -> None:
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file, and a model needs a folder")
+    if checkpoint.is_relative_to(output):
+        raise InputError(f"the checkpoint must lie outside the model folder {output}")
+    if base and base.path.resolve() == output:
+        raise InputError(f"{output} is the base model: write the fine-tuned one to another folder")
+    if checkpoint.exists() and not may_replace:
+        raise InputError(f"{checkpoint} holds an earlier run: give --resume or --overwrite")
+    if (output / MANIFEST).exists() and not may_replace:
+        raise InputError(f"{output} already holds a model: give --overwrite to replace it")
+
+
+@contextmanager
+def _single_threaded_workers(count: int) -> Iterator[Executor]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(before)
+
+
+def _fingerprint(origin: object, *data: Examples) -> str:
+    digest = hashlib.sha256(repr(origin).encode())
+    for examples in data:
+        for array in examples:
+            digest.update(array.tobytes())
+    return digest.hexdigest()
+
+
+def _describe(accuracy: Accuracy) -> str:
+    shares = {"supertags": accuracy.categories, "POS": accuracy.pos}
+    return "".join(f", dev {name} {share:.2%}" for name, share in shares.items() if share is not None)
