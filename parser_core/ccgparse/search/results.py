@@ -59,7 +59,7 @@ class ParseBatch(NamedTuple):
     # in word order, and fragments from left to right; so the last node of a full parse is its root.
     node_bounds: NDArray[np.int32]
     node_category: NDArray[np.int32]
-    node_rule: NDArray[np.int8]  # a `Rule`, or NONE for a leaf
+    node_rule: NDArray[np.int8]  # a `Rule`
     node_left: NDArray[np.int32]  # the first or only child, or NONE for a leaf
     node_right: NDArray[np.int32]  # the second child, or NONE
     node_head_is_left: NDArray[np.bool_]

@@ -1,0 +1,180 @@
+"""Supertag-factored A* search (Lewis, Lee and Zettlemoyer 2016)."""
+
+from typing import NamedTuple
+
+from ccgparse.grammar.rules import Rule
+from ccgparse.search.agenda import pop, push
+from ccgparse.search.attachment import attachment_cost
+from ccgparse.search.chart import LEFT, RIGHT, Chart, clear, find_item, join_group, new_item
+from ccgparse.search.kernel import inlined, kernel
+from ccgparse.search.results import NONE
+from ccgparse.search.rule_index import Grammar, find_pair
+from ccgparse.search.sentence import MAX_WORDS, UNREACHABLE, Sentence, cheapest_fit
+
+# Agenda entries below this stand for the next tag of a word, and the others for items.
+_FIRST_ITEM = MAX_WORDS + 1
+
+
+class Attempt(NamedTuple):
+    """The terms of one search. Costs are in `UNITS_PER_NAT`."""
+
+    n_words: int
+    unary_penalty: int
+    epsilon: int
+    max_steps: int
+    max_cost: int
+    is_for_fragments: bool  # keep the items that no complete parse could use
+
+
+@kernel
+def search(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt) -> int:
+    """Return the item of the cheapest complete parse, or NONE if the agenda or the steps run out.
+
+    Items leave the agenda in order of cost plus outside bound. The bound is consistent, so an item
+    is finished when it first leaves, and the first root to span the sentence is the best. A step is
+    one way of building an item, whether or not it is kept.
+    """
+    clear(chart, attempt.n_words)
+    for position in range(1, attempt.n_words + 1):
+        sentence.words[position]["next_choice"] = sentence.words[position]["first_choice"]
+        push(chart.agenda, -1, position)  # ahead of every item, so that any budget covers every word
+
+    while chart.agenda[0] and chart.counts[0]["steps"] < attempt.max_steps:
+        entry = pop(chart.agenda)
+        if entry < _FIRST_ITEM:
+            _offer_next_tag(chart, sentence, grammar, attempt, entry)
+            continue
+        index = entry - _FIRST_ITEM
+        item = chart.items[index]
+        if item["is_finished"]:
+            continue
+        item["is_finished"] = True
+        if item["end"] - item["start"] == attempt.n_words and grammar.states[item["state"]]["is_root"]:
+            return index
+        _offer_unary(chart, sentence, grammar, attempt, index)
+        for role in range(2):
+            if item["roles"] >> role & 1:
+                _offer_binary(chart, sentence, grammar, attempt, index, role)
+    return NONE
+
+
+@inlined
+def _offer_next_tag(
+    chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt, position: int
+) -> None:
+    """Tags reach the agenda one at a time, since the search ends before most of them are due."""
+    word = sentence.words[position]
+    choice = sentence.choices[word["next_choice"]]
+    index = _offer(chart, sentence, grammar, attempt, position, position + 1, choice["tag"], choice["cost"])
+    if index != NONE:
+        _set_origin(chart, index, NONE, NONE, NONE, position)
+    word["next_choice"] += 1
+    if word["next_choice"] < word["end_choice"]:
+        push(chart.agenda, sentence.choices[word["next_choice"]]["cost"], position)
+
+
+@inlined
+def _offer_unary(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt, child: int) -> None:
+    item = chart.items[child]
+    pair = find_pair(grammar, item["state"], len(grammar.states))
+    if pair == NONE:
+        return
+    cost = item["cost"] + attempt.unary_penalty
+    for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
+        state = grammar.rules[rule]["result"]
+        index = _offer(chart, sentence, grammar, attempt, item["start"], item["end"], state, cost)
+        if index != NONE:
+            _set_origin(chart, index, rule, child, NONE, item["head"])
+
+
+@inlined
+def _offer_binary(
+    chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt, index: int, role: int
+) -> None:
+    """Combine an item, as the left or the right child, with every finished item that it can take."""
+    link = chart.groups[join_group(chart, grammar, index, role, attempt.max_steps)]["first_link"]
+    while link != NONE:
+        pair = chart.links[link]["pair"]
+        member = chart.groups[chart.links[link]["group"]]["first_member"]
+        while member != NONE:
+            other = chart.members[member]["item"]
+            left, right = (index, other) if role == LEFT else (other, index)
+            for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
+                _apply(chart, sentence, grammar, attempt, rule, left, right)
+            member = chart.members[member]["next"]
+        link = chart.links[link]["next"]
+
+
+@inlined
+def _apply(
+    chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt, rule: int, left: int, right: int
+) -> None:
+    first, second, row = chart.items[left], chart.items[right], grammar.rules[rule]
+    cost = first["cost"] + second["cost"]
+    cost += attempt.epsilon * attachment_cost(sentence, first, second, row["kind"])
+    if row["kind"] >= Rule.LEFT_PUNCTUATION_CHANGE:  # the binary rules that change a type
+        cost += attempt.unary_penalty
+    index = _offer(chart, sentence, grammar, attempt, first["start"], second["end"], row["result"], cost)
+    if index != NONE:
+        _set_origin(chart, index, rule, left, right, first["head"] if row["head_is_left"] else second["head"])
+
+
+@inlined
+def _offer(
+    chart: Chart,
+    sentence: Sentence,
+    grammar: Grammar,
+    attempt: Attempt,
+    start: int,
+    end: int,
+    state: int,
+    cost: int,
+) -> int:
+    """Put an item on the agenda and return it, unless it is no better than one known or is of no use."""
+    counts = chart.counts[0]
+    if counts["steps"] >= attempt.max_steps:
+        return NONE
+    counts["steps"] += 1
+    if cost > attempt.max_cost:
+        return NONE
+    index = find_item(chart, start, end, state)
+    if index == NONE:
+        outside, roles = _outside_bound(sentence, grammar, attempt, start, end, state)
+        if outside >= UNREACHABLE:
+            return NONE
+        index = new_item(chart, start, end, state)
+        chart.items[index]["outside"], chart.items[index]["roles"] = outside, roles
+    elif cost >= chart.items[index]["cost"]:
+        return NONE
+    chart.items[index]["cost"] = cost
+    push(chart.agenda, cost + chart.items[index]["outside"], _FIRST_ITEM + index)
+    return index
+
+
+@inlined
+def _outside_bound(
+    sentence: Sentence, grammar: Grammar, attempt: Attempt, start: int, end: int, state: int
+) -> tuple[int, int]:
+    """A lower bound on the cost outside a span, and the roles that are open to an item there.
+
+    The paper's bound gives every outside word its best tag, which costs nothing. This one gives the
+    two neighbouring words their best tags that can stand next to the state.
+    """
+    if end - start == attempt.n_words:
+        return 0, 0
+    if attempt.is_for_fragments:
+        return 0, 1 << LEFT | 1 << RIGHT
+    row = grammar.states[state]
+    as_left = cheapest_fit(sentence, end, grammar, row["after_left"])
+    if as_left < UNREACHABLE:
+        as_left += cheapest_fit(sentence, start - 1, grammar, row["before_left"])
+    as_right = cheapest_fit(sentence, start - 1, grammar, row["before_right"])
+    if as_right < UNREACHABLE:
+        as_right += cheapest_fit(sentence, end, grammar, row["after_right"])
+    return min(as_left, as_right), int(as_left < UNREACHABLE) << LEFT | int(as_right < UNREACHABLE) << RIGHT
+
+
+@inlined
+def _set_origin(chart: Chart, index: int, rule: int, left: int, right: int, head: int) -> None:
+    item = chart.items[index]
+    item["rule"], item["left"], item["right"], item["head"] = rule, left, right, head

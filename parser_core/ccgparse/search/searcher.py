@@ -1,0 +1,135 @@
+"""From a batch's supertag scores to its parses."""
+
+import math
+import threading
+
+import numpy as np
+
+from ccgparse.errors import InputError
+from ccgparse.grammar.tables import Tables
+from ccgparse.search import extraction
+from ccgparse.search.batch import (
+    NODES_PER_WORD,
+    OUTCOME,
+    WIDEST_BEAM,
+    Input,
+    Output,
+    Settings,
+    Workspace,
+    search_batch,
+)
+from ccgparse.search.chart import new_chart
+from ccgparse.search.results import NONE, ParseBatch
+from ccgparse.search.rule_index import index_rules
+from ccgparse.search.sentence import MAX_WORDS, UNITS_PER_NAT, new_sentence
+from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
+from ccgparse.text.batch import TokenBatch
+
+__all__ = ["MAX_WORDS", "WIDE_BEAM", "Searcher"]
+
+# The beam to ask of the tagger, so that the search has something to widen to.
+WIDE_BEAM = 1e-6
+_MOST_STEPS = 100_000_000
+
+
+class Searcher:
+    """A* search and dependency extraction over one grammar. Calls from several threads take turns.
+
+    `beam` is the share of a word's best probability that a tag needs in the first search. If that
+    finds no parse, the second takes every tag that it was given. `epsilon` is attach-low's cost for
+    one word of distance, and `max_steps` the budget of each search.
+    """
+
+    def __init__(
+        self,
+        tables: Tables,
+        *,
+        beam: float = DEFAULT_BEAM,
+        unary_penalty: float = 0.1,
+        epsilon: float = 1e-6,
+        max_steps: int = 300_000,
+    ) -> None:
+        if not 0 < beam <= 1:
+            raise InputError(f"beam must be above 0 and at most 1, not {beam}")
+        if not (0 <= unary_penalty <= 10 and 0 <= epsilon <= 0.01):
+            raise InputError("unary_penalty must be from 0 to 10, and epsilon from 0 to 0.01")
+        if not MAX_WORDS <= max_steps <= _MOST_STEPS:
+            raise InputError(f"max_steps must be from {MAX_WORDS} to {_MOST_STEPS:,}, not {max_steps}")
+        self._tables = tables
+        self._grammar = index_rules(tables)
+        self._settings = Settings(
+            min(-math.log(beam), WIDEST_BEAM),
+            round(unary_penalty * UNITS_PER_NAT),
+            round(epsilon * UNITS_PER_NAT),
+            int(max_steps),
+        )
+        max_nodes = NODES_PER_WORD * MAX_WORDS
+        self._space = Workspace(
+            new_chart(max_steps),
+            new_sentence(len(tables.tags)),
+            np.empty((MAX_WORDS + 2, 2), np.int64),
+            np.empty(max_nodes, np.int32),
+            np.empty(max_nodes, np.int32),
+        )
+        self._extraction_space = extraction.new_workspace(max_nodes, max(map(len, tables.category_names)))
+        self._lock = threading.Lock()
+
+    def parse(self, batch: TokenBatch, beam: Beam) -> ParseBatch:
+        """Parse each sentence from its words' tags. Sentences have no effect on one another."""
+        self._check(batch, beam)
+        given = Input(
+            batch.text, batch.word_bounds, batch.sentence_bounds, beam.tags, beam.scores, beam.bounds
+        )
+        output = Output(
+            np.zeros(batch.n_sentences, OUTCOME),
+            np.full(batch.n_words, NONE, np.int16),
+            np.empty(NODES_PER_WORD * batch.n_words, extraction.NODE),
+            np.zeros(batch.n_sentences + 1, np.int32),
+        )
+        with self._lock:
+            search_batch(self._space, self._grammar, self._settings, Input(*map(_read_only, given)), output)
+            nodes = output.nodes[: output.node_bounds[-1]]
+            found, bounds = extraction.extract(
+                self._extraction_space, self._tables.templates, nodes, output.node_bounds
+            )
+        return ParseBatch(
+            status=output.outcomes["status"].astype(np.uint8),
+            root=output.outcomes["root"].copy(),
+            score=output.outcomes["score"].copy(),
+            steps=output.outcomes["steps"].copy(),
+            categories=output.categories,
+            dependency_bounds=bounds,
+            dependency_head=found["head"].astype(np.int16),
+            dependency_slot=found["slot"].astype(np.uint8),
+            dependency_argument=found["argument"].astype(np.int16),
+            dependency_long_range=found["long_range"].astype(np.bool_),
+            node_bounds=output.node_bounds,
+            node_category=nodes["category"].copy(),
+            node_rule=nodes["rule"].astype(np.int8),
+            node_left=nodes["left"].copy(),
+            node_right=nodes["right"].copy(),
+            node_head_is_left=nodes["head_is_left"].astype(np.bool_),
+        )
+
+    def _check(self, batch: TokenBatch, beam: Beam) -> None:
+        """The kernels do not check their indices."""
+        n_tags = len(self._tables.tags)
+        if len(beam.bounds) != batch.n_words + 1:
+            raise InputError(
+                f"the beam is for {len(beam.bounds) - 1} words, and the batch has {batch.n_words}"
+            )
+        if not batch.n_words:
+            return
+        sizes = beam.bounds[1:] - beam.bounds[:-1]
+        fits = beam.bounds[0] >= 0 and beam.bounds[-1] <= len(beam.tags) == len(beam.scores)
+        if not (fits and sizes.min() >= 1 and sizes.max() <= n_tags):
+            raise InputError(f"the beam must give each word from 1 to {n_tags} tags, each with a score")
+        if beam.tags.min() < 0 or beam.tags.max() >= n_tags:
+            raise InputError(f"the beam has a tag outside the grammar's {n_tags}")
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """Numba would compile the search again for each mix of read-only and writable arrays."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
