@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from ccgparse.grammar.derivation import leaves
-from ccgparse.search.trees import dependencies_of
+from ccgparse.search.extraction import dependencies_of
 from ccgparse.treebank.auto import read_auto
 
 Link = tuple[int, str, int, int]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ccgparse.errors import InputError
 from ccgparse.grammar.tables import Tables
-from ccgparse.search import extraction
+from ccgparse.search import unifier
 from ccgparse.search.batch import (
     NODES_PER_WORD,
     OUTCOME,
@@ -71,7 +71,7 @@ class Searcher:
             np.empty(max_nodes, np.int32),
             np.empty(max_nodes, np.int32),
         )
-        self._extraction_space = extraction.new_workspace(max_nodes, max(map(len, tables.category_names)))
+        self._extraction_space = unifier.new_workspace(max_nodes, max(map(len, tables.category_names)))
         self._lock = threading.Lock()
 
     def parse(self, batch: TokenBatch, beam: Beam) -> ParseBatch:
@@ -83,13 +83,13 @@ class Searcher:
         output = Output(
             np.zeros(batch.n_sentences, OUTCOME),
             np.full(batch.n_words, NONE, np.int16),
-            np.empty(NODES_PER_WORD * batch.n_words, extraction.NODE),
+            np.empty(NODES_PER_WORD * batch.n_words, unifier.NODE),
             np.zeros(batch.n_sentences + 1, np.int32),
         )
         with self._lock:
             search_batch(self._space, self._grammar, self._settings, Input(*map(_read_only, given)), output)
             nodes = output.nodes[: output.node_bounds[-1]]
-            found, bounds = extraction.extract(
+            found, bounds = unifier.extract(
                 self._extraction_space, self._tables.templates, nodes, output.node_bounds
             )
         return ParseBatch(
