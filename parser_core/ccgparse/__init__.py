@@ -1,0 +1,21 @@
+"""A fast CCG parser for English: `ccgparse.Parser.load().parse(text)`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ccgparse.errors import CcgError, InputError, ModelError
+
+if TYPE_CHECKING:
+    from ccgparse.parser import Parser
+    from ccgparse.sentence import Dependency, Sentence
+
+__all__ = ["CcgError", "Dependency", "InputError", "ModelError", "Parser", "Sentence"]
+
+# Loaded on first use, so that `ccgparse --help` and the corpus tools do not wait for Numba.
+_LAZY = {"Parser": "parser", "Dependency": "sentence", "Sentence": "sentence"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)

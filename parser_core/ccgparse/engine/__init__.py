@@ -1,0 +1,1 @@
+"""The one engine behind the Python API, the command and the server."""

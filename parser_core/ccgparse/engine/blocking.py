@@ -1,0 +1,126 @@
+"""The engine for callers with no event loop, with worker processes or with none."""
+
+import asyncio
+import logging
+import threading
+import weakref
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from typing import Protocol
+
+from ccgparse.engine.buckets import Flow
+from ccgparse.engine.core import Engine, EngineSettings
+from ccgparse.engine.hardware import DeviceError, cuda_device
+from ccgparse.engine.messages import EngineError, Output, Setup, Source
+from ccgparse.engine.pipeline import Pipeline
+from ccgparse.errors import InputError
+from ccgparse.tagger.folder import ModelFolder
+
+logger = logging.getLogger(__name__)
+
+
+class BlockingEngine(Protocol):
+    def stream(self, sources: Iterable[Source | None], output: Output) -> Iterator[list[bytes]]:
+        """Each source's records in order, reading only a little ahead. None asks for all that is owed."""
+
+    def close(self) -> None: ...
+
+
+def open_engine(folder: ModelFolder, device: str, workers: int | None) -> BlockingEngine:
+    if workers is not None and workers < 0:
+        raise InputError(f"the number of workers cannot be negative: {workers}")
+    if workers == 0:
+        return _InProcess(folder, device)
+    return _Background(folder, EngineSettings(device=device, workers=workers))
+
+
+class _InProcess:
+    def __init__(self, folder: ModelFolder, device: str) -> None:
+        self._lock = threading.Lock()  # the search reuses its memory
+        self._pipeline: Pipeline | None
+        try:
+            self._pipeline = Pipeline(Setup(folder.path, cuda_device(device)))
+        except DeviceError as error:
+            if device != "auto":
+                raise
+            logger.warning("%s; tagging on the CPU", error)
+            self._pipeline = Pipeline(Setup(folder.path))
+
+    def stream(self, sources: Iterable[Source | None], output: Output) -> Iterator[list[bytes]]:
+        for source in filter(None, sources):
+            with self._lock:
+                if self._pipeline is None:
+                    raise EngineError("the parser is closed")
+                records = self._pipeline.run(source, output)
+            yield records
+
+    def close(self) -> None:
+        with self._lock:
+            self._pipeline = None
+
+
+class _Background:
+    """Runs the engine's event loop on a thread, until closed, collected, or the interpreter exits."""
+
+    def __init__(self, folder: ModelFolder, settings: EngineSettings) -> None:
+        self._engine = Engine(folder, settings)
+        self._loop = asyncio.new_event_loop()
+        thread = threading.Thread(target=_run_loop, args=(self._loop, self._engine), daemon=True)
+        thread.start()
+        self._finalizer = weakref.finalize(self, _stop_loop, self._loop, thread)
+        starting = asyncio.run_coroutine_threadsafe(self._engine.start(), self._loop)
+        try:
+            starting.result()
+        except BaseException:
+            starting.cancel()
+            self.close()
+            raise
+
+    def stream(self, sources: Iterable[Source | None], output: Output) -> Iterator[list[bytes]]:
+        owed: deque[Future[list[bytes]]] = deque()
+        window = 2 * self._engine.workers + 2
+        flow = Flow()
+        try:
+            for source in _until_fault(sources):
+                if isinstance(source, Source):
+                    owed.append(self._submit(source, output, flow))
+                while owed and (not isinstance(source, Source) or len(owed) >= window or owed[0].done()):
+                    yield owed.popleft().result()
+                if isinstance(source, Exception):
+                    raise source
+        finally:
+            for future in owed if self._finalizer.alive else ():
+                future.cancel()
+
+    def close(self) -> None:
+        self._finalizer()
+
+    def _submit(self, source: Source, output: Output, flow: Flow) -> Future[list[bytes]]:
+        if not self._finalizer.alive:
+            raise EngineError("the parser is closed")
+        return asyncio.run_coroutine_threadsafe(self._engine.parse(source, output, flow), self._loop)
+
+
+def _until_fault(sources: Iterable[Source | None]) -> Iterator[Source | Exception | None]:
+    """End with None, or with the reader's error: what came before a fault is still answered."""
+    try:
+        yield from sources
+    except Exception as error:
+        yield error
+    else:
+        yield None
+
+
+def _run_loop(loop: asyncio.AbstractEventLoop, engine: Engine) -> None:
+    loop.run_forever()
+    loop.run_until_complete(engine.close())
+    if calls := asyncio.all_tasks(loop):
+        loop.run_until_complete(asyncio.wait(calls))
+    loop.close()
+
+
+def _stop_loop(loop: asyncio.AbstractEventLoop, thread: threading.Thread) -> None:
+    loop.call_soon_threadsafe(loop.stop)
+    if thread is not threading.current_thread():
+        thread.join()

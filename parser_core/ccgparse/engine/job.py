@@ -1,0 +1,85 @@
+"""One source's way through the engine, with the retries that single out a fatal sentence."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ccgparse.engine.buckets import Flow
+from ccgparse.engine.messages import Divided, EngineError, Failure, Output, Piece, Source, Task
+from ccgparse.engine.pieces import in_input_order, single_sentences, whole_piece
+from ccgparse.engine.scheduler import Scheduler
+
+logger = logging.getLogger(__name__)
+
+# Up to this many words, tokenising beforehand would cost a trip to a worker and gain nothing.
+_SMALL_SOURCE_WORDS = 100
+# How often a sentence may fail with no company before it is blamed.
+_TRIES_ALONE = 2
+
+
+@dataclass
+class Job:
+    scheduler: Scheduler
+    output: Output
+    flow: Flow
+    workers: int
+
+    async def run(self, source: Source) -> list[bytes]:
+        words = source.estimated_words()
+        if words <= _SMALL_SOURCE_WORDS:
+            (answer,) = self.scheduler.parse([whole_piece(source, self.output, words)], self.flow)
+            if not isinstance(records := await answer, Failure):
+                return records
+        divided = await self._ask(Task("divide", (source, self.output, self.workers)))
+        if isinstance(divided, Divided):
+            return in_input_order(await self._parse(divided.pieces), divided.rank)
+        if half := len(source.items) // 2:
+            halves = source.items[:half], source.items[half:]
+            return [record for items in halves for record in await self.run(source._replace(items=items))]
+        return await self._give_up(None)
+
+    async def _parse(self, pieces: list[Piece], tries_alone: int = 0) -> list[list[bytes]]:
+        """Each piece's records. The sentences of a piece that failed are tried again one by one."""
+        results = []
+        with _cancelling(self.scheduler.parse(pieces, self.flow, alone=tries_alone > 0)) as answers:
+            for piece, answer in zip(pieces, answers, strict=True):
+                records = await answer
+                if isinstance(records, Failure):
+                    if isinstance(records.error, EngineError):
+                        raise records.error
+                    if tries_alone == _TRIES_ALONE:
+                        records = await self._give_up(piece)
+                    else:
+                        singles = await self._parse(single_sentences(piece), tries_alone + 1)
+                        records = [record for (record,) in singles]
+                results.append(records)
+        return results
+
+    async def _give_up(self, piece: Piece | None) -> list[bytes]:
+        """A record with the status `error`: with its words, unless even writing those fails."""
+        logger.warning("gave up on a sentence that failed every time; its status is 'error'")
+        for candidate in [piece, None] if piece else [None]:
+            records = await self._ask(Task("give_up", (candidate, self.output)))
+            if isinstance(records, list):
+                return records
+        raise EngineError("the workers fail on every task")
+
+    async def _ask(self, task: Task) -> object:
+        for _ in range(1 + _TRIES_ALONE):
+            answer = await self.scheduler.run(task)
+            if not isinstance(answer, Failure):
+                break
+            if answer.error:
+                raise answer.error
+        return answer
+
+
+@contextmanager
+def _cancelling(futures: list[asyncio.Future]) -> Iterator[list[asyncio.Future]]:
+    try:
+        yield futures
+    finally:
+        for future in futures:
+            future.cancel()

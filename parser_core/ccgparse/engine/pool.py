@@ -1,0 +1,91 @@
+"""A fixed number of child processes, each replaced when it dies."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from ccgparse.engine.messages import EngineError, Failure, Setup
+from ccgparse.engine.observer import Observer
+from ccgparse.engine.process import ChildProcess
+from ccgparse.errors import CcgError
+
+logger = logging.getLogger(__name__)
+
+# Seconds to wait before each try at replacing a process.
+_RESTART_DELAYS = (0.0, 0.1, 0.5, 1.0, 2.0)
+
+
+class Pool:
+    def __init__(self, role: str, size: int, observer: Observer) -> None:
+        self.role = role
+        self.size = size
+        self._observer = observer
+        self._children: list[ChildProcess] = []
+        self._ready: list[ChildProcess] = []
+        self._supervisors: list[asyncio.Task[None]] = []
+        self.on_ready: Callable[[], None] = lambda: None
+        self.on_broken: Callable[[EngineError], None] = lambda error: None
+
+    @property
+    def ready(self) -> list[ChildProcess]:
+        return [child for child in self._ready if not child.ended.done()]
+
+    def available(self, max_load: int = 1) -> ChildProcess | None:
+        """The first process with room, so that a quiet server keeps one core's caches warm."""
+        for child in self._ready:
+            if child.load < max_load and not child.ended.done():
+                return child
+        return None
+
+    async def spawn(self) -> None:
+        """Start the interpreters, which import their libraries side by side and then wait."""
+        for _ in range(self.size):
+            await self._spawn_one()
+
+    async def warm_up(self, setup: Setup) -> None:
+        """One process goes first, so that a cold compile cache is filled once."""
+        first, *others = self._children
+        await self._warm_up(first, setup)
+        await asyncio.gather(*(self._warm_up(child, setup) for child in others))
+        self._supervisors = [asyncio.create_task(self._supervise(child, setup)) for child in self._children]
+
+    async def close(self) -> None:
+        for supervisor in self._supervisors:
+            supervisor.cancel()
+        await asyncio.gather(*self._supervisors, return_exceptions=True)
+        for child in self._children:
+            child.kill()
+        await asyncio.gather(*(child.ended for child in self._children))
+
+    async def _spawn_one(self) -> ChildProcess:
+        child = await ChildProcess.spawn(self._observer.task_done)
+        self._children.append(child)
+        return child
+
+    async def _warm_up(self, child: ChildProcess, setup: Setup) -> None:
+        answers: asyncio.Queue[object] = asyncio.Queue()
+        child.send(setup, answers.put_nowait)
+        answer = await answers.get()
+        if isinstance(answer, Failure):
+            child.kill()
+            raise answer.error or EngineError(f"a {self.role} could not start: {answer.cause}")
+        self._ready.append(child)
+        self.on_ready()
+
+    async def _supervise(self, child: ChildProcess, setup: Setup) -> None:
+        while True:
+            logger.warning("replacing a %s: %s", self.role, await asyncio.shield(child.ended))
+            self._observer.process_died(self.role)
+            for delay in _RESTART_DELAYS:
+                await asyncio.sleep(delay)
+                self._ready = self.ready
+                self._children = [other for other in self._children if not other.ended.done()]
+                try:
+                    child = await self._spawn_one()
+                    await self._warm_up(child, setup)
+                    break
+                except (CcgError, OSError) as error:
+                    cause = error
+            else:
+                self.on_broken(EngineError(f"a {self.role} died and could not be replaced: {cause}"))
+                return
