@@ -39,8 +39,9 @@ PUNCTUATION = re.compile(
     rf"(?:[{MARK}]|\u200d[£°😀])*"
 )
 
+WORD_PIECES = "a b n s t A US C É é 語 Then 1 25 90s cannot Gonna www. http:// and or n't 's 'll 'VE 'em 'n'"
 PIECES = [
-    *"a b n s t A US C É é 語 Then 1 25 90s cannot Gonna www. http:// and or n't 's 'll 'VE 'em 'n'".split(),
+    *WORD_PIECES.split(),
     *"..,,:;!?''’`‘\"“”--–—…/&@_+#$£°%*=~()[]{}<>😀🇫🇷\u0301\U0001f3fd\ufeff\xad\u200d",
     *"        \n\r\t\xa0\0\x07\u200b",
     "- and ",

@@ -59,7 +59,8 @@ def test_each_string_is_one_sentence_with_its_own_offsets():
 
 def random_texts(count):
     rng = random.Random(2)
-    pieces = [*"Mr. No U.S a It 5 n't é 語 😀 - and www.".split(), *"....?!\"'()[]“”,     \n\n\0\ufeff"]
+    words = "Mr. No U.S a It 5 n't é 語 😀 - and www."
+    pieces = [*words.split(), *"....?!\"'()[]“”,     \n\n\0\ufeff"]
     return ["".join(rng.choices(pieces, k=rng.randrange(25))) for _ in range(count)]
 
 

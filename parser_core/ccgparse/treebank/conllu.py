@@ -26,7 +26,7 @@ class ConlluSentence(NamedTuple):
 
 def read_conllu(path: Path) -> Iterator[ConlluSentence]:
     words: list[ConlluWord] = []
-    text, starts_paragraph = None, False
+    text, starts_paragraph = None, True
     for number, line in enumerate(chain(read_lines(path), [""]), start=1):
         if not line.strip():
             if words:

@@ -1,0 +1,119 @@
+"""Score a model against gold derivations, gold supertags or CoNLL-U."""
+
+import argparse
+import json
+import logging
+from pathlib import Path
+
+from ccgparse.engine.hardware import cuda_device
+from ccgparse.engine.pipeline import load_tagger
+from ccgparse.errors import InputError
+from ccgparse.evaluation.dependencies import score_dependencies
+from ccgparse.evaluation.gold import read_gold
+from ccgparse.evaluation.measures import Report
+from ccgparse.evaluation.prediction import predict, predict_pos
+from ccgparse.evaluation.supertags import score_coverage, score_supertags, usages_of
+from ccgparse.evaluation.tables import format_report
+from ccgparse.evaluation.words import score_sentence_breaks, score_words
+from ccgparse.grammar.tables import load_tables
+from ccgparse.tagger.folder import ModelFolder
+from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
+from ccgparse.treebank.conllu import read_conllu
+from ccgparse.treebank.corpus import read_corpus
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "gold",
+        nargs="+",
+        type=Path,
+        metavar="GOLD",
+        help="AUTO, word|POS|category or *.conllu files, or a CCGbank folder",
+    )
+    add(
+        "--split",
+        choices=["dev", "test"],
+        default="dev",
+        help="of a CCGbank folder: section 00 (default) or 23",
+    )
+    add(
+        "--parg",
+        nargs="+",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="PARG files with the gold dependencies",
+    )
+    add(
+        "--training",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="the training corpus, to score unseen words and usages",
+    )
+    add("--model", type=Path, metavar="DIR", help="a model folder (default: the shipped model)")
+    add("--device", default="cpu", help="auto, cpu (default) or cuda[:N]")
+    add("--format", choices=["tables", "json"], default="tables", help="default: tables")
+    add(
+        "--top",
+        type=int,
+        default=20,
+        metavar="N",
+        help="relations and confusions in the tables (default: 20)",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.top < 0:
+        raise InputError("--top cannot be negative")
+    folder = ModelFolder.open(args.model)
+    conllu = [path for path in args.gold if ".conllu" in map(str.lower, path.suffixes)]
+    ccg = [path for path in args.gold if path not in conllu]
+    if not ccg and (args.parg or args.training):
+        raise InputError("--parg and --training go with CCG gold data, not with CoNLL-U")
+    report: Report = {}
+    if ccg:
+        report |= _score_ccg(ccg, folder, args)
+    if conllu:
+        report |= _score_conllu(conllu, folder, args)
+    if args.format == "json":
+        print(json.dumps({"model": folder.name, **report}, indent=1))
+    else:
+        print(f"Model {folder.name}\n\n{format_report(report, args.top)}", end="")
+
+
+def _score_ccg(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:
+    golds = read_gold(paths, args.split, args.parg)
+    if not golds:
+        raise _no_sentences(paths)
+    usages = usages_of(read_corpus(args.training).sentences) if args.training else None
+    tagger = load_tagger(folder, cuda_device(args.device))
+    predictions = list(predict([gold.words for gold in golds], tagger, load_tables(folder.path)))
+    return (
+        score_coverage(predictions)
+        | score_supertags(golds, predictions, usages)
+        | score_dependencies(golds, predictions)
+    )
+
+
+def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:
+    sentences = [sentence for path in paths for sentence in read_conllu(path)]
+    if not sentences:
+        raise _no_sentences(paths)
+    report = score_sentence_breaks(sentences)
+    if not folder.pos_tags:
+        logger.warning("model %s has no POS tags, so neither they nor lemmas are scored", folder.name)
+        return report
+    tokens = [[word.form for word in sentence.words] for sentence in sentences]
+    tags = predict_pos(tokens, load_tagger(folder, cuda_device(args.device)), folder.pos_tags)
+    lemmatiser = load_lemmatiser(folder.path) if (folder.path / LEMMA_FILE).exists() else None
+    if lemmatiser is None:
+        logger.warning("model %s has no %s, so lemmas are not scored", folder.name, LEMMA_FILE)
+    return score_words([word for sentence in sentences for word in sentence.words], tags, lemmatiser) | report
+
+
+def _no_sentences(paths: list[Path]) -> InputError:
+    return InputError(f"there are no sentences in {', '.join(map(str, paths))}")

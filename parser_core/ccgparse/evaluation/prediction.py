@@ -1,0 +1,45 @@
+"""Runs a model on gold tokens, keeping the tagger's beam, which no output format holds."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ccgparse.engine.pipeline import Tagger
+from ccgparse.evaluation.analysis import Link, Prediction, comparable
+from ccgparse.grammar.tables import Tables
+from ccgparse.search.results import NONE, Status, dependencies
+from ccgparse.search.searcher import Searcher
+from ccgparse.text.batch import TokenBatch, from_tokens
+
+_BATCH_SENTENCES = 512
+
+
+def predict(sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables) -> Iterator[Prediction]:
+    searcher = Searcher(tables)
+    names = [comparable(name) for name in tables.category_names]
+    for batch in _batches(sentences):
+        beam = tagger.tag(batch, with_pos=False)
+        parses = searcher.parse(batch, beam)
+        entries = [*zip([names[tag] for tag in beam.tags.tolist()], beam.scores.tolist(), strict=True)]
+        candidates = [entries[start:end] for start, end in pairwise(beam.bounds.tolist())]
+        for i, (first, last) in enumerate(pairwise(batch.sentence_bounds.tolist())):
+            categories = [names[tag] for tag in parses.categories[first:last].tolist() if tag != NONE]
+            yield Prediction(
+                Status(parses.status[i]).name.lower(),
+                None if parses.root[i] == NONE else names[parses.root[i]],
+                categories,
+                frozenset(
+                    Link(d.head, categories[d.head], d.slot, d.argument) for d in dependencies(parses, i)
+                ),
+                candidates[first:last],
+            )
+
+
+def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:
+    """The tags of all the words, end to end."""
+    beams = (tagger.tag(batch, with_pos=True) for batch in _batches(sentences))
+    return [pos_tags[tag] for beam in beams for tag in beam.pos.tolist()]
+
+
+def _batches(sentences: Sequence[Sequence[str]]) -> Iterator[TokenBatch]:
+    for start in range(0, len(sentences), _BATCH_SENTENCES):
+        yield from_tokens(sentences[start : start + _BATCH_SENTENCES])

@@ -1,0 +1,215 @@
+import json
+import random
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from ccgparse.errors import InputError, ModelError
+from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS, make_writer
+from ccgparse.formats.json import REASONS
+from ccgparse.search.results import NONE, ParseBatch, Status, dependencies, derivations
+from ccgparse.tagger.beam import Beam
+from ccgparse.text.batch import bounds_of, from_tokens
+from ccgparse.text.lemmas import Lemmatiser
+from ccgparse.treebank.auto import format_auto
+
+NAMES = ["N", "S[dcl]\\NP", "NP", "S[dcl]", "LQU", "((S\\NP)\\(S\\NP))/((S[to]\\NP)/NP)"]
+POS = ["NNS", "VBP", '"']
+TABLES = SimpleNamespace(category_names=NAMES)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    Lemmatiser(exceptions={}, suffixes={"NNS": {"s": [(1, "")]}}, known={}, usual={}).save(tmp_path)
+    return SimpleNamespace(path=tmp_path, name="toy", pos_tags=POS)
+
+
+def sentence(status, words=(), categories=None, links=(), nodes=(), score=0.0):
+    """Links are (head, slot, argument, long range); nodes are (category, left, right, head is left)."""
+    root = nodes[-1][0] if status == Status.PARSED else NONE
+    categories = categories or [NONE] * len(words)
+    return SimpleNamespace(**locals())
+
+
+def arrays_of(sentences):
+    def column(key, index, dtype):
+        return np.array([row[index] for s in sentences for row in getattr(s, key)], dtype)
+
+    batch = from_tokens([s.words for s in sentences])
+    pos = np.array([i % len(POS) for s in sentences for i in range(len(s.words))], np.uint8)
+    parses = ParseBatch(
+        status=np.array([s.status for s in sentences], np.uint8),
+        root=np.array([s.root for s in sentences], np.int32),
+        score=np.array([s.score for s in sentences], np.float32),
+        steps=np.zeros(len(sentences), np.int32),
+        categories=np.array([c for s in sentences for c in s.categories], np.int16),
+        dependency_bounds=bounds_of([len(s.links) for s in sentences]),
+        dependency_head=column("links", 0, np.int16),
+        dependency_slot=column("links", 1, np.uint8),
+        dependency_argument=column("links", 2, np.int16),
+        dependency_long_range=column("links", 3, np.bool_),
+        node_bounds=bounds_of([len(s.nodes) for s in sentences]),
+        node_category=column("nodes", 0, np.int32),
+        node_rule=column("nodes", 0, np.int8) * 0,
+        node_left=column("nodes", 1, np.int32),
+        node_right=column("nodes", 2, np.int32),
+        node_head_is_left=column("nodes", 3, np.bool_),
+    )
+    return batch, Beam(None, None, None, pos), parses
+
+
+def leaf(category):
+    return category, NONE, NONE, True
+
+
+OWL_NODES = [leaf(0), (2, 0, NONE, True), leaf(1), (3, 1, 2, False)]
+OWLS = sentence(Status.PARSED, ["Owls", "hunt"], [0, 1], [(1, 1, 0, False)], OWL_NODES, -0.21)
+ODD_WORDS = sentence(Status.PARSED, ["f(x) y", ""], [0, 1], [(1, 1, 0, False)], OWL_NODES)
+FRAGMENTS = sentence(Status.FRAGMENTS, ["“", "é"], [4, 0], [], [leaf(4), leaf(0)], -3.0)
+MIXED = [OWLS, sentence(Status.EMPTY), FRAGMENTS, sentence(Status.TOO_LONG, ["a"] * 251), ODD_WORDS]
+
+
+def written(name, folder, sentences, fields=None):
+    records = make_writer(name, fields, folder, TABLES).write(*arrays_of(sentences))
+    return FORMATS[name].join(records.split()).decode()
+
+
+def test_json_of_a_parse(folder):
+    assert json.loads(written("json", folder, [OWLS])) == {
+        "status": "parsed",
+        "reason": None,
+        "words": ["Owls", "hunt"],
+        "offsets": None,
+        "categories": ["N", "S[dcl]\\NP"],
+        "root": "S[dcl]",
+        "score": -0.21,
+        "dependencies": [
+            {"head": 1, "category": "S[dcl]\\NP", "slot": 1, "argument": 0, "long_range": False}
+        ],
+    }
+
+
+def test_every_status_has_the_same_keys_and_every_failure_a_reason(folder):
+    for line in written("json", folder, [*MIXED, sentence(Status.ERROR)]).splitlines():
+        result = json.loads(line)
+        assert tuple(result) == DEFAULT_FIELDS
+        assert bool(result["reason"]) == (result["status"] != "parsed")
+
+
+def random_sentence(rng):
+    status = rng.choice(list(Status))
+    letters = 'ab s"\\/\0\x1f\n\t\x7f\x85\xa0é‧\u2028\u2029\u202a😀,]'
+    length = 0 if status == Status.EMPTY else rng.choice([1, 3, 120])
+    words = ["".join(rng.choices(letters, k=rng.randrange(6))) for _ in range(length)]
+    if status > Status.FRAGMENTS:
+        return sentence(status, words)
+    links = [
+        (rng.randrange(length), rng.randrange(12), rng.randrange(length), i % 2) for i in range(length - 1)
+    ]
+    score = -rng.choice([0, 1e-6, 0.99999, 10, rng.random() * 2000])
+    return sentence(status, words, rng.choices(range(len(NAMES)), k=length), links, [leaf(3)], score)
+
+
+def reference_object(batch, beam, parses, i):
+    own = slice(*batch.sentence_bounds[i : i + 2])
+    status, words = Status(parses.status[i]), batch.words(i)
+    is_analysed = status <= Status.FRAGMENTS
+    categories = [NAMES[c] for c in parses.categories[own] if is_analysed]
+    pos = [POS[tag] for tag in beam.pos[own] if is_analysed]
+    return {
+        "status": status.name.lower(),
+        "reason": REASONS[status],
+        "words": words,
+        "offsets": None if (batch.offsets[own] < 0).any() else batch.offsets[own].tolist(),
+        "pos": pos,
+        "lemmas": [
+            word[:-1] if tag == "NNS" and word.endswith("s") and len(word) > 2 else word
+            for word, tag in zip(words, pos, strict=False)
+        ],
+        "categories": categories,
+        "root": NAMES[parses.root[i]] if status == Status.PARSED else None,
+        "score": round(float(parses.score[i]), 4) if is_analysed else None,
+        "dependencies": [{**d._asdict(), "category": categories[d.head]} for d in dependencies(parses, i)],
+    }
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_json_equals_the_standard_librarys(folder, seed):
+    rng = random.Random(seed)
+    batch, beam, parses = arrays_of([random_sentence(rng) for _ in range(seed % 10)])
+    if seed % 2:
+        batch.offsets[:] = np.random.default_rng(seed).choice([0, 9, 10, 999, 2**31 - 1], batch.offsets.shape)
+    fields = rng.sample(FIELDS, rng.randint(1, len(FIELDS)))
+    records = make_writer("json", fields, folder, TABLES).write(batch, beam, parses).split()
+    assert len(records) == batch.n_sentences
+    for i, record in enumerate(records):
+        expected = reference_object(batch, beam, parses, i)
+        assert json.loads(record) == json.loads(json.dumps({field: expected[field] for field in fields}))
+        assert record.decode().splitlines() == [record.decode()[:-1]]
+
+
+def test_auto(folder):
+    assert written("auto", folder, MIXED).split("\n") == [
+        "ID=1",
+        r"(<T S[dcl] 1 2> (<T NP 0 1> (<L N NNS NNS Owls N>) ) (<L S[dcl]\NP VBP VBP hunt S[dcl]\NP>) )",
+        *("ID=2 STATUS=empty", "", "ID=3 STATUS=fragments", "", "ID=4 STATUS=too_long", "", "ID=5"),
+        r"(<T S[dcl] 1 2> (<T NP 0 1> (<L N NNS NNS f-LRB-x-RRB-_y N>) ) "
+        r"(<L S[dcl]\NP VBP VBP _ S[dcl]\NP>) )",
+        "",
+    ]
+    assert FORMATS["auto"].join([b"\na\n"], first_number=7) == b"ID=7\na\n"
+
+
+def test_auto_is_the_treebanks_notation_but_for_quotes(folder):
+    nodes = [leaf(4), leaf(3), (3, 0, 1, False), leaf(0), (3, 2, 3, True)]
+    quoted = sentence(Status.PARSED, ["“", "a", "{"], [4, 3, 0], [], nodes)
+    (tree,) = derivations(arrays_of([quoted])[2], 0, NAMES, quoted.words, POS)
+    assert written("auto", folder, [quoted]) == f"ID=1\n{format_auto(tree).replace('LQU', 'LRB')}\n"
+
+
+def test_deps(folder):
+    assert FORMATS["deps"].preface.endswith(b"\n\n")
+    assert written("deps", folder, MIXED).split("\n") == [
+        *(r"hunt_2 (S[dcl]\NP) 1 Owls_1 0", r"<c> Owls|NNS|N hunt|VBP|S[dcl]\NP", ""),
+        "",
+        *("<c> “|NNS|LQU é|VBP|N", ""),
+        "",
+        *(r"__2 (S[dcl]\NP) 1 f(x)_y_1 0", r"<c> f(x)_y|NNS|N _|VBP|S[dcl]\NP", ""),
+        "",
+    ]
+
+
+def test_pos_tags_are_asked_for_only_when_written(folder):
+    needs = {name: make_writer(name, None, folder, TABLES).needs_pos for name in FORMATS}
+    assert needs == {"json": False, "auto": True, "deps": True}
+    assert make_writer("json", ["lemmas"], folder, TABLES).needs_pos
+
+
+def test_a_model_without_pos_tags(folder):
+    folder.pos_tags = []
+    assert "<c> Owls|X|N" in written("deps", folder, [OWLS])
+    assert json.loads(written("json", folder, [OWLS]))["root"] == "S[dcl]"
+    for field in ("pos", "lemmas"):
+        with pytest.raises(ModelError, match="needs POS tags"):
+            make_writer("json", [field], folder, TABLES)
+
+
+def test_a_model_without_lemma_rules(folder):
+    folder.path = folder.path / "bare"
+    with pytest.raises(ModelError, match="cannot give lemmas"):
+        make_writer("json", ["lemmas"], folder, TABLES)
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "message"),
+    [
+        ("yaml", None, "yaml"),
+        ("json", ["wrods"], "wrods"),
+        ("json", [], "empty"),
+        ("auto", ["words"], "only"),
+    ],
+)
+def test_bad_options_are_named(folder, name, fields, message):
+    with pytest.raises(InputError, match=message):
+        make_writer(name, fields, folder, TABLES)
