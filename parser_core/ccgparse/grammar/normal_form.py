@@ -1,4 +1,4 @@
-"""Normal-form constraints, which leave the search one derivation of each reading.
+"""Normal-form constraints, which spare the search most derivations that repeat a reading.
 
 They depend on how a constituent was built, so the search works on states: a category and a form.
 """

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from typing import Any
 
 import numpy as np
 
@@ -128,7 +129,7 @@ class Searcher:
             raise InputError(f"the beam has a tag outside the grammar's {n_tags}")
 
 
-def _read_only(array: np.ndarray) -> np.ndarray:
+def _read_only(array: Any) -> Any:
     """Numba would compile the search again for each mix of read-only and writable arrays."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
