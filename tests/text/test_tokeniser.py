@@ -44,6 +44,7 @@ def sentences_of(batch):
         ("cafe\u0301 naïve 東京 ok👍🏽🇫🇷", "cafe\u0301 naïve 東京 ok 👍🏽 🇫🇷"),
         ("\ufeffOwls\xa0hunt\u2009\x00\x1bsmall\u200bmice\u200e.\r\n", "Owls hunt small mice ."),
         ("hy\xadphen", None),
+        ("\x1b[1;32mOwls\x1b[0m, \x1b[5]", "Owls , [ 5 ]"),
     ],
 )
 def test_words(text, expected):

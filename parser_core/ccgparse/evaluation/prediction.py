@@ -7,7 +7,7 @@ from ccgparse.engine.pipeline import Tagger
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.grammar.tables import Tables
 from ccgparse.search.results import NONE, Status, dependencies
-from ccgparse.search.searcher import Searcher
+from ccgparse.search.searcher import WIDE_BEAM, Searcher
 from ccgparse.text.batch import TokenBatch, from_tokens
 
 _BATCH_SENTENCES = 512
@@ -17,7 +17,7 @@ def predict(sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables) 
     searcher = Searcher(tables)
     names = [comparable(name) for name in tables.category_names]
     for batch in _batches(sentences):
-        beam = tagger.tag(batch, with_pos=False)
+        beam = tagger.tag(batch, WIDE_BEAM)
         parses = searcher.parse(batch, beam)
         entries = [*zip([names[tag] for tag in beam.tags.tolist()], beam.scores.tolist(), strict=True)]
         candidates = [entries[start:end] for start, end in pairwise(beam.bounds.tolist())]
@@ -36,7 +36,7 @@ def predict(sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables) 
 
 def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:
     """The tags of all the words, end to end."""
-    beams = (tagger.tag(batch, with_pos=True) for batch in _batches(sentences))
+    beams = (tagger.tag(batch, WIDE_BEAM, with_pos=True) for batch in _batches(sentences))
     return [pos_tags[tag] for beam in beams for tag in beam.pos.tolist()]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Bytes = NDArray[np.uint8]
@@ -28,7 +28,7 @@ def phrases_of(pieces: Iterable[str]) -> Phrases:
     return Phrases(text.view(np.uint8).reshape(-1, text.itemsize), np.array([*map(len, encoded)], np.int64))
 
 
-@njit(cache=True)
+@register_jitable
 def put_phrase(out: Bytes, at: int, phrases: Phrases, phrase: int) -> int:
     length = phrases.lengths[phrase]
     for i in range(length):
@@ -36,7 +36,7 @@ def put_phrase(out: Bytes, at: int, phrases: Phrases, phrase: int) -> int:
     return at + length
 
 
-@njit(cache=True)
+@register_jitable
 def put_natural(out: Bytes, at: int, number: int) -> int:
     end, rest = at + 1, number // 10
     while rest:
@@ -47,7 +47,7 @@ def put_natural(out: Bytes, at: int, number: int) -> int:
     return end
 
 
-@njit(cache=True)
+@register_jitable
 def put_score(out: Bytes, at: int, score: float) -> int:
     """A finite number, rounded, without trailing zeros but with one decimal at least."""
     unit = 10**SCORE_DECIMALS
@@ -64,7 +64,7 @@ def put_score(out: Bytes, at: int, score: float) -> int:
             return at + 1
 
 
-@njit(cache=True)
+@register_jitable
 def put_json_string(out: Bytes, at: int, text: Bytes, start: int, end: int) -> int:
     """UTF-8 as a JSON string. All of Unicode's line breaks are escaped, for readers of JSON Lines."""
     out[at] = _QUOTE

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ccgparse.formats.emit import (
@@ -171,7 +172,7 @@ def _write(
         bounds[sentence + 1] = at + 1
 
 
-@njit(cache=True)
+@register_jitable
 def _put_strings(out: Bytes, at: int, text: Bytes, bounds: NDArray[np.int32]) -> int:
     for i in range(len(bounds) - 1):
         at = put_json_string(out, at, text, bounds[i], bounds[i + 1])
@@ -180,7 +181,7 @@ def _put_strings(out: Bytes, at: int, text: Bytes, bounds: NDArray[np.int32]) ->
     return at
 
 
-@njit(cache=True)
+@register_jitable
 def _put_offsets(out: Bytes, at: int, offsets: NDArray[np.int32]) -> int:
     for i in range(len(offsets)):
         out[at] = _OPEN_LIST
@@ -192,7 +193,7 @@ def _put_offsets(out: Bytes, at: int, offsets: NDArray[np.int32]) -> int:
     return at
 
 
-@njit(cache=True)
+@register_jitable
 def _put_dependencies(
     out: Bytes,
     at: int,

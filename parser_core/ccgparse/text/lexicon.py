@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 import numpy as np
-from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ccgparse.text.shapes import key_of
@@ -65,7 +65,7 @@ def _build() -> Lexicon:
 LEXICON = _build()
 
 
-@njit(cache=True)
+@register_jitable
 def flags_of(lexicon: Lexicon, key: int) -> int:
     low, high = 0, lexicon.shape[1] - 1
     while low < high:

@@ -6,6 +6,7 @@ abbreviation is decided later, when the ends of sentences are known.
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ccgparse.text import shapes as s
@@ -80,7 +81,7 @@ def scan(shapes: Shapes, spans: Spans) -> int:
     return count
 
 
-@njit(cache=True)
+@register_jitable
 def _is_word_prefix(shapes: Shapes, i: int) -> bool:
     """Whether a sign opens a word, as in -5, .25, #topic, @name and '90s."""
     shape = shapes[i]
@@ -95,7 +96,7 @@ def _is_word_prefix(shapes: Shapes, i: int) -> bool:
     return False
 
 
-@njit(cache=True)
+@register_jitable
 def _word_end(shapes: Shapes, start: int, end: int) -> int:
     """Extend a word's first run of letters and digits over its further parts and its suffix."""
     while True:
@@ -127,7 +128,7 @@ def _word_end(shapes: Shapes, start: int, end: int) -> int:
     return end
 
 
-@njit(cache=True)
+@register_jitable
 def _lacks_space(shapes: Shapes, stop: int) -> bool:
     """Whether a full stop has lost the space after it, as in `left.Then`, but not in e-mail."""
     if not (is_lower(shapes[stop - 1]) and is_upper(shapes[stop + 1]) and is_lower(shapes[stop + 2])):
@@ -140,7 +141,7 @@ def _lacks_space(shapes: Shapes, stop: int) -> bool:
     return True
 
 
-@njit(cache=True)
+@register_jitable
 def _url_end(shapes: Shapes, start: int, first_part_end: int) -> int:
     """The end of the URL that starts here; `first_part_end` if there is none."""
     i = first_part_end
@@ -163,7 +164,7 @@ def _url_end(shapes: Shapes, start: int, first_part_end: int) -> int:
             end = i
 
 
-@njit(cache=True)
+@register_jitable
 def _clitic_start(shapes: Shapes, start: int, end: int) -> int:
     """Where the word's last clitic starts; `end` if it has none."""
     for cut in range(max(start + 1, end - 3), end - 1):
@@ -172,7 +173,7 @@ def _clitic_start(shapes: Shapes, start: int, end: int) -> int:
     return end
 
 
-@njit(cache=True)
+@register_jitable
 def _punctuation_end(shapes: Shapes, start: int) -> int:
     shape = shapes[start]
     end = start + 1

@@ -9,6 +9,7 @@ from functools import cache
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Shapes = NDArray[np.uint8]
@@ -23,6 +24,7 @@ FULL_STOP, COMMA, COLON, SEMICOLON, EXCLAMATION, QUESTION = b".,:;!?"
 APOSTROPHE, BACKTICK, QUOTE, HYPHEN, SLASH, PLUS = b"'`\"-/+"
 AMPERSAND, AT, HASH, DOLLAR, UNDERSCORE = b"&@#$_"
 OPEN_ROUND, CLOSE_ROUND, OPEN_SQUARE, CLOSE_SQUARE, OPEN_CURLY, CLOSE_CURLY = b"()[]{}"
+_ESCAPE, _END_OF_COLOUR = b"\x1bm"
 
 # Kernels look this far past the last character, and index -1 lands here too.
 PADDING = 8
@@ -69,31 +71,40 @@ def shape_table() -> Shapes:
 
 @njit(cache=True, nogil=True)
 def fill_shapes(codes: NDArray[np.uint32], table: Shapes, shapes: Shapes) -> None:
+    """Write each character's shape. A terminal's colour codes, such as ESC[1;32m, are white space."""
     for i in range(len(codes)):
         shapes[i] = table[codes[i]]
+    for i in range(len(codes)):
+        if codes[i] == _ESCAPE and shapes[i + 1] == OPEN_SQUARE:
+            end = i + 2
+            while is_digit(shapes[end]) or shapes[end] == SEMICOLON:
+                end += 1
+            if shapes[end] == _END_OF_COLOUR:
+                for inside in range(i, end + 1):
+                    shapes[inside] = SPACE
 
 
-@njit(cache=True)
+@register_jitable
 def is_upper(shape: int) -> bool:
     return 65 <= shape <= 90 or shape == UPPER
 
 
-@njit(cache=True)
+@register_jitable
 def is_lower(shape: int) -> bool:
     return 97 <= shape <= 122 or shape == LOWER
 
 
-@njit(cache=True)
+@register_jitable
 def is_digit(shape: int) -> bool:
     return 48 <= shape <= 57
 
 
-@njit(cache=True)
+@register_jitable
 def is_letter(shape: int) -> bool:
     return 97 <= shape <= 122 or 65 <= shape <= 90 or UPPER <= shape <= MARK
 
 
-@njit(cache=True)
+@register_jitable
 def is_alphanumeric(shape: int) -> bool:
     return is_letter(shape) or is_digit(shape)
 
@@ -103,7 +114,7 @@ def key_of(word: str) -> int:
     return int.from_bytes(word.encode("ascii"))
 
 
-@njit(cache=True)
+@register_jitable
 def key_at(shapes: Shapes, start: int, end: int) -> int:
     """The key of a stretch of text in lower case; 0 if it is too long or not ASCII. See `key_of`."""
     if end - start > 8:

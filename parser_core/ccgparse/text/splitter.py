@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ccgparse.text import lexicon as lex
@@ -46,7 +47,7 @@ def _find_sentences(
     return count
 
 
-@njit(cache=True, inline="always")
+@register_jitable
 def _has_blank_line(shapes: Shapes, start: int, end: int) -> bool:
     breaks = 0
     for i in range(start, end):
@@ -57,7 +58,7 @@ def _has_blank_line(shapes: Shapes, start: int, end: int) -> bool:
     return breaks > 1
 
 
-@njit(cache=True)
+@register_jitable
 def _sentence_length(shapes: Shapes, spans: Spans, kinds: Kinds, lexicon: Lexicon) -> int:
     """The number of tokens in the first sentence of the rest of a paragraph."""
     first_word = 0
@@ -85,7 +86,7 @@ def _sentence_length(shapes: Shapes, spans: Spans, kinds: Kinds, lexicon: Lexico
     return len(spans)
 
 
-@njit(cache=True)
+@register_jitable
 def _is_footnote(shapes: Shapes, spans: Spans, token: int) -> bool:
     return bool(
         token + 2 < len(spans)
@@ -96,7 +97,7 @@ def _is_footnote(shapes: Shapes, spans: Spans, token: int) -> bool:
     )
 
 
-@njit(cache=True)
+@register_jitable
 def _is_break(
     shapes: Shapes,
     spans: Spans,
@@ -145,7 +146,7 @@ def _is_break(
     return True
 
 
-@njit(cache=True)
+@register_jitable
 def _is_all_lower(shapes: Shapes, start: int, end: int) -> bool:
     """False for iPhone and p53, which keep their first letter small at a sentence's start."""
     for i in range(start, end):

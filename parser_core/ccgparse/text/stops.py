@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ccgparse.text import lexicon as lex
@@ -42,7 +43,7 @@ def classify(shapes: Shapes, spans: Spans, lexicon: Lexicon, kinds: Kinds) -> No
         kinds[token] = kind
 
 
-@njit(cache=True)
+@register_jitable
 def _stop_after_word(shapes: Shapes, start: int, stop: int, lexicon: Lexicon) -> int:
     for i in range(stop - 3, max(start, stop - 10), -1):
         if shapes[i] == s.HYPHEN:  # the last part decides in anti-U.S. and ex-Gov.
@@ -67,7 +68,7 @@ def _stop_after_word(shapes: Shapes, start: int, stop: int, lexicon: Lexicon) ->
     return FULL_STOP
 
 
-@njit(cache=True)
+@register_jitable
 def _is_initials(shapes: Shapes, start: int, stop: int) -> bool:
     """Whether the word is one letter, or ones and twos with stops between: J, U.S, a.m, M.Sc."""
     if stop - start == 1:
