@@ -12,6 +12,9 @@ from ccgparse.text.features import SHAPE_COLUMN, SHAPES, WORD_COLUMN
 
 State = tuple[Tensor, Tensor]  # h and c
 
+# Two half-open gates shrink what a new cell passes on. Without this gain, learning starts slowly.
+_GAIN = 2.5
+
 
 class Cell(nn.Module):
     """One direction of one layer: an LSTM with coupled gates and peepholes.
@@ -29,7 +32,7 @@ class Cell(nn.Module):
     def __init__(self, *, input_size: int, state_size: int, peepholes: str, reverse: bool) -> None:
         super().__init__()
         self.reverse = reverse
-        self.input_weight = nn.Parameter(torch.randn(input_size, 3 * state_size) / input_size**0.5)
+        self.input_weight = nn.Parameter(torch.randn(input_size, 3 * state_size) * _GAIN / input_size**0.5)
         blocks = [nn.init.orthogonal_(torch.empty(state_size, state_size)) for _ in range(3)]
         self.state_weight = nn.Parameter(torch.cat(blocks, dim=1) / 2)
         self.bias = nn.Parameter(torch.zeros(3 * state_size))
@@ -88,9 +91,9 @@ class Supertagger(nn.Module):
         self.settings = settings
         self.words = nn.Embedding(word_rows, settings.word_size)
         self.affixes = nn.Embedding(affix_rows, settings.affix_size)
-        self.shapes = nn.Parameter(torch.randn(SHAPES, settings.shape_size) / 2)
-        self.boundaries = nn.Parameter(torch.randn(2, settings.input_size()) / 2)  # start, end
-        nn.init.normal_(self.affixes.weight, std=0.1)
+        self.shapes = nn.Parameter(torch.randn(SHAPES, settings.shape_size) / 3)
+        self.boundaries = nn.Parameter(torch.randn(2, settings.input_size()) / 3)  # start, end
+        nn.init.normal_(self.affixes.weight, std=0.2)
         self.cells = nn.ModuleList(
             Cell(
                 input_size=settings.input_size(layer),
@@ -102,6 +105,7 @@ class Supertagger(nn.Module):
             for reverse in (False, True)
         )
         self.hidden = nn.Linear(2 * settings.state_size, settings.hidden_size)
+        nn.init.kaiming_normal_(self.hidden.weight)
         self.output = nn.Linear(settings.hidden_size, categories)
         self.pos = nn.Linear(2 * settings.state_size, pos_tags) if pos_tags else None
 

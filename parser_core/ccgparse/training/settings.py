@@ -16,7 +16,7 @@ class TrainingSettings:
 
     epochs: int = 10
     optimiser: str = "adam"
-    learning_rate: float = 0.004
+    learning_rate: float = 0.005
     warm_up: float = 0.04  # adam: the share of the run over which the rate rises
     momentum: float = 0.9
     weight_decay: float = 0.02

@@ -1,6 +1,7 @@
 """Pretrained word vectors, from a text file or a spaCy package."""
 
 import importlib.util
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ccgparse.text.batch import from_tokens
 from ccgparse.text.features import fold
 from ccgparse.treebank.files import read_lines
 
-_Table = tuple[list[str], NDArray[np.float32]]
+_Table = tuple[list[str], Iterable[int], NDArray[np.float32]]  # words, their rows, the rows
 
 
 class WordVectors(NamedTuple):
@@ -41,11 +42,11 @@ def read_vectors(source: str | Path) -> WordVectors:
 
     Of several spellings that fold to one word, the first and so most frequent is kept.
     """
-    words, table = _read_text(Path(source)) if Path(source).is_file() else _read_spacy(str(source))
+    words, word_rows, table = _read_text(Path(source)) if Path(source).is_file() else _read_spacy(str(source))
     if not words:
         raise InputError(f"{source} holds no word vectors")
     rows: dict[str, int] = {}
-    for row, word in enumerate(fold(from_tokens([words])).strings()):
+    for word, row in zip(fold(from_tokens([words])).strings(), word_rows, strict=True):
         if word.strip():
             rows.setdefault(word, row)
     return WordVectors(rows, table)
@@ -68,20 +69,20 @@ def _read_text(path: Path) -> _Table:
             raise InputError(f"{path}, line {number}: expected a word and {size} numbers")
         words.append(" ".join(fields[:-size]))
         vectors.append(vector)
-    return words, np.array(vectors)
+    return words, range(len(words)), np.array(vectors)
 
 
 def _read_spacy(source: str) -> _Table:
-    is_package = source.isidentifier() and importlib.util.find_spec(source) is not None
-    if not is_package and not Path(source).is_dir():
+    package = importlib.util.find_spec(source) if source.isidentifier() else None
+    root = Path(package.origin).parent if package and package.origin else Path(source)
+    found = [*root.glob("vocab/vectors"), *root.glob("*/vocab/vectors")]
+    if not found:
         raise InputError(f"{source} is neither a file of word vectors nor an installed spaCy package")
     try:
-        import spacy
+        from spacy.vocab import Vocab
 
-        vocab = spacy.load(source).vocab
-    except (ImportError, OSError) as error:
+        vocab = Vocab().from_disk(found[0].parent)
+    except (ImportError, OSError, ValueError) as error:
         raise InputError(f"spaCy cannot give the vectors of {source}: {error}") from error
-    # A row's first key is the word that it was trained for; later keys only borrow it.
-    owners = {row: key for key, row in reversed(vocab.vectors.key2row.items())}
-    words = [vocab.strings[owners[row]] if row in owners else "" for row in range(len(vocab.vectors))]
-    return words, np.asarray(vocab.vectors.data)
+    rows = vocab.vectors.key2row  # its keys come most frequent first; the rows are in no order
+    return [vocab.strings[key] for key in rows], rows.values(), np.asarray(vocab.vectors.data)
