@@ -25,7 +25,7 @@ class Part(NamedTuple):
     pos: NDArray[np.uint8]
 
 
-_NOTHING = Part(*(np.empty(0, kind) for kind in (np.int64, np.int32, np.int16, np.float32, np.uint8)))
+_NOTHING = Part._make(np.empty(0, kind) for kind in (np.int64, np.int32, np.int16, np.float32, np.uint8))
 
 
 def beam_width(beam: float) -> float:
