@@ -18,7 +18,7 @@ from ccgparse.engine.messages import Divided, Output, Piece, Setup, Source, Tall
 from ccgparse.formats import FORMATS, Writer, make_writer
 from ccgparse.grammar.tables import load_tables
 from ccgparse.search.results import NONE, ParseBatch, Status
-from ccgparse.search.searcher import MAX_WORDS, Searcher
+from ccgparse.search.searcher import MAX_WORDS, WIDE_BEAM, Searcher
 from ccgparse.tagger.beam import Beam
 from ccgparse.tagger.cpu import CpuTagger
 from ccgparse.tagger.folder import ModelFolder
@@ -34,7 +34,7 @@ _WARM_UP = Source("text", ["Owls hunt the mice that we saw. Of the , and the the
 
 
 class Tagger(Protocol):
-    def tag(self, batch: TokenBatch, *, with_pos: bool) -> Beam: ...
+    def tag(self, batch: TokenBatch, beam: float, with_pos: bool = False) -> Beam: ...
 
 
 def tokenise(source: Source) -> TokenBatch:
@@ -146,8 +146,8 @@ class Pipeline:
         with self._stage("tag"):
             fits = batch.lengths <= MAX_WORDS
             if fits.all():
-                return self._tagger.tag(batch, with_pos=with_pos)
-            beam = self._tagger.tag(batch.take(np.flatnonzero(fits)), with_pos=with_pos)
+                return self._tagger.tag(batch, WIDE_BEAM, with_pos)
+            beam = self._tagger.tag(batch.take(np.flatnonzero(fits)), WIDE_BEAM, with_pos)
             return beams.with_placeholders(beam, np.repeat(fits, batch.lengths), with_pos=with_pos)
 
     def _write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch, output: Output) -> list[bytes]:
