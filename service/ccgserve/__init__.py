@@ -1,0 +1,1 @@
+"""The `ccgserve` command: the parser behind HTTP."""

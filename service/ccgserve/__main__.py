@@ -1,0 +1,5 @@
+import sys
+
+from ccgserve.cli import main
+
+sys.exit(main())

@@ -1,0 +1,54 @@
+"""The `ccgserve` command: reads the settings, runs the server, and turns failures into one line."""
+
+import argparse
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from pydantic import ValidationError
+
+from ccgparse.errors import CcgError, InputError
+from ccgserve.server import serve
+from ccgserve.settings import Settings
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def read_settings(argv: Sequence[str] | None) -> Settings:
+    parser = argparse.ArgumentParser(
+        prog="ccgserve",
+        description="Serve the CCG parser over HTTP.",
+        epilog="Every option can also be set in the environment: --max-wait-ms is CCGSERVE_MAX_WAIT_MS.",
+        argument_default=argparse.SUPPRESS,
+    )
+    parser.add_argument("--version", action="version", version=f"ccgserve {version('ccgparse')}")
+    for name, field in Settings.model_fields.items():
+        default = "" if field.default is None else f" (default: {field.default})"
+        parser.add_argument(
+            _flag(name), metavar=name.split("_")[-1].upper(), help=f"{field.description}{default}"
+        )
+    flags = vars(parser.parse_args(argv))
+    try:
+        return Settings(**flags)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        origin = _flag(name) if name in flags else f"CCGSERVE_{name.upper()}"
+        raise InputError(f"{origin} cannot be {fault['input']!r}: {fault['msg'].lower()}") from None
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    logging.basicConfig(format="ccgserve: %(message)s")
+    logging.getLogger("ccgserve").setLevel(logging.INFO)
+    try:
+        serve(read_settings(argv))
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except CcgError as error:
+        print(f"ccgserve: {error}", file=sys.stderr)
+        return 1
+    return 0

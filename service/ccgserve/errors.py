@@ -1,0 +1,53 @@
+"""The one shape of every error reply."""
+
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+
+class ErrorDetail(BaseModel):
+    code: str = Field(description="Stable, for programs.", examples=["invalid_request"])
+    message: str = Field(description="The cause, for people.")
+    field: str | None = Field(description="The part of the request at fault, if there is one.")
+
+
+class ErrorReply(BaseModel):
+    error: ErrorDetail
+
+
+class Refusal(Exception):
+    """A request that gets an error reply."""
+
+    def __init__(self, status: int, code: str, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.detail = ErrorDetail(code=code, message=message, field=field)
+
+    def response(self) -> JSONResponse:
+        headers = {"Retry-After": "1"} if self.status in (429, 503) else None
+        return JSONResponse(ErrorReply(error=self.detail).model_dump(), self.status, headers)
+
+
+def invalid(field: str, message: str) -> Refusal:
+    return Refusal(422, "invalid_request", f"{field}: {message}", field)
+
+
+def add_error_handlers(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def refused(request: Request, refusal: Refusal) -> JSONResponse:
+        return refusal.response()
+
+    @app.exception_handler(HTTPException)
+    async def not_routed(request: Request, error: HTTPException) -> JSONResponse:
+        code = HTTPStatus(error.status_code).name.lower()
+        message = f"{request.method} {request.scope['path']}: {error.detail}. The routes are listed at /docs."
+        response = Refusal(error.status_code, code, message).response()
+        response.headers.update(error.headers or {})
+        return response
+
+    @app.exception_handler(Exception)
+    async def failed(request: Request, error: Exception) -> JSONResponse:
+        return Refusal(500, "internal_error", "the server failed; its log has the cause").response()

@@ -1,0 +1,101 @@
+"""Turns a parse request's bytes into work for the engine, or into a refusal that names the fault."""
+
+import codecs
+
+from fastapi import Request
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
+
+from ccgparse.engine.messages import Output, Source
+from ccgparse.errors import CcgError
+from ccgparse.formats import check_options
+from ccgparse.tagger.folder import ModelFolder
+from ccgserve.errors import Refusal, invalid
+from ccgserve.schemas import ParseRequest
+from ccgserve.settings import Settings
+
+_QUERY_OPTIONS = ("format", "fields")
+_LONGEST_ECHO = 100
+
+
+async def read_request(request: Request, folder: ModelFolder, settings: Settings) -> tuple[Source, Output]:
+    body = await _read_body(request, settings.max_body_bytes)
+    is_plain = request.headers.get("content-type", "").lower().startswith("text/plain")
+    given = _from_plain_text(body) if is_plain else _from_json(body)
+    if request.scope["query_string"]:
+        _add_query_options(given, request)
+    return _source(given, settings.max_sentences), _output(given, folder)
+
+
+async def _read_body(request: Request, limit: int) -> bytes:
+    chunks = []
+    size = int(request.headers.get("content-length", 0))
+    if size <= limit:
+        size = 0
+        try:
+            async for chunk in request.stream():
+                size += len(chunk)
+                if size > limit:
+                    break
+                chunks.append(chunk)
+        except ClientDisconnect:
+            raise invalid("body", "the connection closed before it was complete") from None
+    if size > limit:
+        raise Refusal(413, "too_large", f"the body is larger than the limit of {limit:,} bytes", "body")
+    return b"".join(chunks)
+
+
+def _from_plain_text(body: bytes) -> ParseRequest:
+    try:
+        return ParseRequest(text=body.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise invalid("body", f"not UTF-8, at byte {error.start}") from None
+
+
+def _from_json(body: bytes) -> ParseRequest:
+    try:
+        return ParseRequest.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
+    except ValidationError as error:
+        fault = error.errors(include_input=False, include_url=False)[0]
+    field = "".join(f"[{step}]" if isinstance(step, int) else step[:_LONGEST_ECHO] for step in fault["loc"])
+    advice = {
+        "json_invalid": ". To send running text as it is, set Content-Type: text/plain",
+        "extra_forbidden": f". The known ones are {', '.join(ParseRequest.model_fields)}",
+    }
+    raise invalid(field or "body", fault["msg"] + advice.get(fault["type"], ""))
+
+
+def _add_query_options(given: ParseRequest, request: Request) -> None:
+    for name, value in request.query_params.items():
+        if name not in _QUERY_OPTIONS:
+            raise invalid(name, f"not a query option. The known ones are {', '.join(_QUERY_OPTIONS)}")
+        if name in given.model_fields_set:
+            raise invalid(name, "given both in the query and in the body")
+        setattr(given, name, value.split(",") if name == "fields" else value)
+
+
+def _source(given: ParseRequest, max_sentences: int) -> Source:
+    sources = []
+    if given.text is not None:
+        sources.append(Source("text", [given.text]))
+    if given.sentences is not None:
+        sources.append(Source("sentences", given.sentences))
+    if given.tokens is not None:
+        sources.append(Source("tokens", given.tokens))
+    if len(sources) != 1:
+        found = " and ".join(source.kind for source in sources) or "none"
+        raise invalid("body", f"give exactly one of text, sentences and tokens; it has {found}")
+    (source,) = sources
+    if len(source.items) > max_sentences:
+        message = f"{source.kind} has {len(source.items):,} items, and the limit is {max_sentences:,}"
+        raise Refusal(413, "too_large", message, source.kind)
+    return source
+
+
+def _output(given: ParseRequest, folder: ModelFolder) -> Output:
+    for field, fields in (("format", None), ("fields", given.fields)):
+        try:
+            check_options(given.format, fields, folder)
+        except CcgError as error:
+            raise invalid(field, str(error)) from None
+    return Output(given.format, None if given.fields is None else tuple(sorted(set(given.fields))))

@@ -1,0 +1,92 @@
+"""The bodies of requests and replies."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
+from ccgparse.search.searcher import MAX_WORDS
+
+# Stopping at the first fault keeps a large malformed request cheap.
+_Strings = Annotated[list[str], Field(fail_fast=True)]
+_Words = Annotated[list[Annotated[str, Field(min_length=1)]], Field(fail_fast=True)]
+_FieldNames = Annotated[
+    list[Annotated[str, Field(json_schema_extra={"enum": [*FIELDS]})]], Field(fail_fast=True)
+]
+
+
+class ParseRequest(BaseModel):
+    """Exactly one of `text`, `sentences` and `tokens`, with options beside it."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        strict=True,
+        json_schema_extra={"examples": [{"text": "Owls hunt mice. Which mice do they hunt?"}]},
+    )
+
+    text: str | None = Field(default=None, description="Running text, to be split into sentences.")
+    sentences: _Strings | None = Field(default=None, description="Untokenised sentences: one result each.")
+    tokens: Annotated[list[_Words], Field(fail_fast=True)] | None = Field(
+        default=None, description="Tokenised sentences: one result each."
+    )
+    format: str = Field(default="json", json_schema_extra={"enum": [*FORMATS]})
+    fields: _FieldNames | None = Field(
+        default=None, description=f"The keys of `json`. By default: {', '.join(DEFAULT_FIELDS)}."
+    )
+
+
+class Dependency(BaseModel):
+    """The word at `argument` fills slot `slot` of the category of the word at `head`. Words count from 0."""
+
+    head: int
+    category: str
+    slot: int
+    argument: int
+    long_range: bool
+
+
+class Sentence(BaseModel):
+    """Has the keys that `fields` chose, whatever its status."""
+
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema.pop("required", None))
+
+    status: Literal["parsed", "fragments", "empty", "too_long", "error"] = Field(
+        description=f"`too_long` is more than {MAX_WORDS} words."
+    )
+    reason: str | None = Field(description="Why there is no full parse.")
+    words: list[str]
+    offsets: list[tuple[int, int]] | None = Field(description="Code points into the string that was sent.")
+    pos: list[str] = Field(description="Penn tags, if `fields` asks for them.")
+    lemmas: list[str] = Field(description="If `fields` asks for them.")
+    categories: list[str]
+    root: str | None
+    score: float | None = Field(description="The supertags' natural log probabilities, less the penalties.")
+    dependencies: list[Dependency]
+
+
+class ParseReply(BaseModel):
+    model: str
+    sentences: list[Sentence]
+
+
+class Limits(BaseModel):
+    max_body_bytes: int
+    max_sentences: int
+    max_words_per_sentence: int
+    max_queued_words: int
+
+
+class ModelReply(BaseModel):
+    model: str
+    version: str = Field(description="Of the software.")
+    device: str
+    workers: int
+    formats: list[str]
+    fields: list[str]
+    limits: Limits
+    categories: list[str]
+    pos_tags: list[str]
+
+
+class Health(BaseModel):
+    status: Literal["live", "ready"]

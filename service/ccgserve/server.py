@@ -1,0 +1,105 @@
+"""The server's life: listen, start the engine, serve, drain, stop."""
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+import uvloop
+
+from ccgparse.engine.core import Engine
+from ccgparse.errors import CcgError
+from ccgparse.tagger.folder import ModelFolder
+from ccgserve.app import create_app
+from ccgserve.gate import Gate
+from ccgserve.metrics import Metrics
+from ccgserve.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+# After the drain: how long finished replies may take to reach slow clients.
+_FLUSH_SECONDS = 4
+
+
+class _HttpServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Leave signals to `_run`, which keeps answering probes while it drains."""
+        yield
+
+
+def serve(settings: Settings) -> None:
+    folder = ModelFolder.open(settings.model)
+    with _listen(settings.host, settings.port) as listener:
+        uvloop.run(_run(settings, folder, listener))
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+        return socket.create_server(address, family=family, backlog=2048)
+    except OSError as error:
+        cause = error.strerror if isinstance(error, socket.gaierror) else os.strerror(error.errno or 0)
+        raise CcgError(f"cannot listen on {host}:{port}: {cause}") from None
+
+
+async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket) -> None:
+    metrics = Metrics()
+    engine = Engine(folder, settings.engine_settings(), metrics)
+    gate = Gate(engine, settings.max_queued_words)
+    metrics.watch(engine, gate)
+    server = _HttpServer(
+        uvicorn.Config(
+            create_app(engine, gate, metrics, settings),
+            http="httptools",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=_FLUSH_SECONDS,
+        )
+    )
+    signals: asyncio.Queue[int] = asyncio.Queue()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
+
+    host, port = listener.getsockname()[:2]
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    logger.info("starting on %s", url)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await _first(_run_engine(engine, url), signals.get(), asyncio.shield(serving))
+        logger.info("draining")
+        # A second signal cuts the drain short.
+        await _first(gate.drain(), signals.get(), asyncio.sleep(settings.drain_seconds))
+    finally:
+        await engine.close()
+        server.should_exit = True
+        await serving
+
+
+async def _run_engine(engine: Engine, url: str) -> None:
+    await engine.start()
+    logger.info(
+        "ready on %s (model %s, %s, workers: %d)", url, engine.folder.name, engine.device, engine.workers
+    )
+    raise await engine.wait_stopped()
+
+
+async def _first(*awaitables: Awaitable[object]) -> None:
+    """Wait for one to end, cancel the others, and raise its error if it has one."""
+    done, pending = await asyncio.wait(
+        [asyncio.ensure_future(one) for one in awaitables], return_when=asyncio.FIRST_COMPLETED
+    )
+    for task in pending:
+        task.cancel()
+    await asyncio.gather(*pending, return_exceptions=True)
+    for task in done:
+        task.result()

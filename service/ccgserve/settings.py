@@ -1,0 +1,32 @@
+"""The server's settings. Each is a flag and a CCGSERVE_* variable; the flag wins."""
+
+from pathlib import Path
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ccgparse.engine.core import EngineSettings
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CCGSERVE_", env_ignore_empty=True, allow_inf_nan=False)
+
+    host: str = Field(default="127.0.0.1", description="the address to listen on")
+    port: int = Field(default=8000, ge=0, le=65535, description="the port; 0 takes a free one")
+    model: Path | None = Field(default=None, description="a model folder (default: the shipped model)")
+    device: str = Field(default="auto", description="where to tag: auto, cpu, cuda or cuda:N")
+    workers: int | None = Field(default=None, ge=1, description="worker processes (default: one a core)")
+    max_wait_ms: float = Field(default=10, ge=0, description="how long a bucket waits for a busy GPU")
+    max_body_bytes: int = Field(default=4 << 20, ge=1, description="the largest request body")
+    max_sentences: int = Field(default=50_000, ge=1, description="the most items of sentences or tokens")
+    max_queued_words: int = Field(default=1_000_000, ge=1, description="unanswered words before a 429")
+    drain_seconds: float = Field(default=25, ge=0, description="how long SIGTERM waits for open requests")
+    task_timeout_seconds: float = Field(default=120, gt=0, description="when a silent worker is replaced")
+
+    def engine_settings(self) -> EngineSettings:
+        return EngineSettings(
+            device=self.device,
+            workers=self.workers,
+            max_wait=self.max_wait_ms / 1000,
+            task_timeout=self.task_timeout_seconds,
+        )
