@@ -148,6 +148,7 @@ def prune(
     """Write each row's categories within `width` of its best logit, best first. Return how many."""
     logits = np.empty(len(bias), np.float32)
     near = np.empty(len(bias), np.int32)
+    gaps = np.empty(len(bias), np.float32)
     size = 0
     for row in range(len(products)):
         values, peak = products[row], peaks[row]
@@ -159,20 +160,18 @@ def prune(
         for j in range(len(bias)):
             near[np.uint64(found)] = j  # always stored and seldom kept: no branch to mispredict
             found += logits[j] >= floor
-        first, total = size, _ZERO
-        for tag in near[:found]:
-            gap = logits[tag] - best
-            if gap >= -_NEGLIGIBLE:
-                total += np.exp(gap)
-            if gap >= -width:
-                at = size
-                while at > first and scores[at - 1] < gap:
-                    tags[at], scores[at] = tags[at - 1], scores[at - 1]
-                    at -= 1
-                tags[at], scores[at] = tag, gap
-                size += 1
+        kept, total = 0, _ZERO
+        for i in range(found):
+            gap = logits[near[i]] - best
+            total += np.exp(gap) if gap >= -_NEGLIGIBLE else _ZERO
+            near[kept], gaps[kept] = near[i], gap
+            kept += gap >= -width
         normaliser = np.log(total)
-        for at in range(first, size):
-            scores[at] -= normaliser
-        counts[row] = size - first
+        for i in range(kept):  # counting an entry's betters vectorises, and a sort does not
+            at = size
+            for j in range(kept):
+                at += (gaps[j] > gaps[i]) | ((gaps[j] == gaps[i]) & (j < i))
+            tags[at], scores[at] = near[i], gaps[i] - normaliser
+        counts[row] = kept
+        size += kept
     return size
