@@ -153,10 +153,10 @@ def _compose(primary: Category, secondary: Category, slashes: str) -> Category |
         return None
     if primary.is_modifier and not bindings.second:
         return secondary  # keeps features that the variable does not carry, as in S[dcl]\NP[thr]
-    result = bind(primary.result, bindings.first)
+    result = _NP if primary.result is _BARE_NP else bind(primary.result, bindings.first)
     for slash, argument in reversed(postponed):
         result = functor(result, slash, bind(argument, bindings.second))
-    return _NP if result is _BARE_NP else result
+    return result
 
 
 def _passes_head_on(category: Category) -> bool:

@@ -41,7 +41,9 @@ def parse_auto(line: str) -> Derivation:
             node = Node(category, tuple(children.pop()), head_is_left)
             children[-1].append(node)
         else:
-            raise InputError(f"the node that ends at character {token.end()} has the wrong number of children")
+            raise InputError(
+                f"the node that ends at character {token.end()} has the wrong number of children"
+            )
         position = token.end()
     if open_nodes or len(children[0]) != 1:
         raise InputError("the line does not hold exactly one whole AUTO derivation")

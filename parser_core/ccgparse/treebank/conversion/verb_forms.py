@@ -1,0 +1,84 @@
+"""The feature that each verb phrase's S takes, and the base forms of verbs."""
+
+from functools import cache
+
+from ccgparse.treebank.penn import Tree
+
+_FORMS = {"VB": "b", "VBG": "ng", "VBN": "pss", "TO": "to"}
+_ALL_FORMS = ("dcl", "b", "pt", "pss", "ng", "to")
+_IRREGULAR = """
+    be am is are was were been being 's 're 'm ’s ’re ’m ai; have has had having 've ’ve 'd ’d; do does did done;
+    arise arose arisen; bear bore born borne; become became; begin began begun; bind bound; break broke broken;
+    bring brought; build built; buy bought; choose chose chosen; come came; deal dealt; die dying;
+    draw drew drawn; fall fell fallen; feed fed; feel felt; fight fought; find found; flee fled; fly flew flown;
+    forget forgot forgotten; get got gotten; give gave given; go went gone; grow grew grown; hear heard;
+    hide hid hidden; hold held; keep kept; know knew known; lay laid; lead led; leave left; lend lent;
+    lie lying lain; lose lost; make made; mean meant; meet met; pay paid; rise rose risen; run ran; say said;
+    see saw seen; seek sought; sell sold; send sent; show shown; sit sat; speak spoke spoken; spend spent;
+    stand stood; steal stole stolen; stick stuck; take took taken; teach taught; tell told; think thought;
+    throw threw thrown; understand understood; win won; withdraw withdrew withdrawn; write wrote written
+"""
+_BASES = {form: row.split()[0] for row in _IRREGULAR.split(";") for form in row.split()}
+
+
+@cache
+def bases(verb: str) -> frozenset[str]:
+    """Spellings that may be the base form of a lower-cased verb, to look up in lists of verbs."""
+    verb = verb.rpartition("-")[2].replace("ise", "ize").replace("ising", "izing") if len(verb) > 7 else verb
+    if verb in _BASES:
+        return frozenset({_BASES[verb]})
+    found = {verb}
+    for suffix in ("s", "es", "ed", "ing"):
+        if verb.endswith(suffix) and len(stem := verb.removesuffix(suffix)) > 1:
+            found |= {stem, stem + "e"}
+            found |= {stem[:-1] + "y"} if stem[-1] == "i" else {stem[:-1]} if stem[-1] == stem[-2] else set()
+    return frozenset(found | {base.replace("ize", "ise") for base in found})
+
+
+def verb_of(phrase: Tree) -> Tree | None:
+    """The first verb that heads a verb phrase."""
+    for child in phrase.children:
+        if child.label.startswith(("VB", "MD", "TO")) and child.is_word:
+            return child
+    inner = phrase.child("HEADS") or phrase.child("VP")
+    return verb_of(inner) if inner else None
+
+
+def form_of(phrase: Tree) -> str:
+    marked = next((form for form in _ALL_FORMS if phrase.has(form)), None)
+    verb = verb_of(phrase)
+    return marked or _FORMS.get(verb.label if verb else "", "dcl")
+
+
+def mark_forms(tree: Tree) -> None:
+    """Mark verb phrases whose form follows from their place, whatever the verb's tag says."""
+    for parent in tree.subtrees():
+        for child in parent.children:
+            if child.label == "VP" and (form := _required_form(parent, child)):
+                child.mark(form)
+
+
+def _required_form(parent: Tree, phrase: Tree) -> str | None:
+    own = verb_of(phrase)
+    tag = own.label if own else ""
+    is_participle = tag in ("VBN", "VBD")
+    governor = next((c for c in parent.children if c.label.startswith(("VB", "MD", "TO", "HEADS"))), None)
+    if governor is None:
+        if parent.label == "VP":
+            return next((form for form in _ALL_FORMS[1:4] if parent.has(form) and _fits(form, tag)), None)
+        return "pss" if is_participle and parent.label == "NP" else None
+    word = governor.words()[-1]
+    if is_participle:
+        is_perfect = "have" in bases(word.text) or (word.text in ("'s", "’s") and _is_active(phrase))
+        return "pt" if is_perfect else "pss" if tag == "VBN" or "be" in bases(word.text) else None
+    return "b" if tag in ("VBP", "") and (word.label in ("MD", "TO") or "do" in bases(word.text)) else None
+
+
+def _fits(form: str, tag: str) -> bool:
+    return tag in (("VBP", "VB") if form == "b" else ("VBN", "VBD"))
+
+
+def _is_active(phrase: Tree) -> bool:
+    verb = verb_of(phrase)
+    has_object = any(child.label in ("NP", "SBAR") and not child.is_empty for child in phrase.children)
+    return has_object or (verb is not None and verb.text in ("been", "got", "gone", "come", "become"))

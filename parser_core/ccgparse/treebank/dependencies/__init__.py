@@ -1,0 +1,1 @@
+"""Penn-style trees from dependency trees in the ClearNLP scheme, for the converter to turn into derivations."""

@@ -1,0 +1,128 @@
+"""A dependency tree made projective, with its wh-phrases moved to the clauses that they open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ccgparse.treebank.conversion.cleaning import PUNCTUATION
+from ccgparse.treebank.conversion.plans import ConversionError
+from ccgparse.treebank.penn import Tree
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
+AUXILIARIES = ("aux", "auxpass")
+
+_TAGS = {"HYPH": ":", "NFP": ":", "ADD": "NNP", "XX": "FW", "_SP": "SYM", "AFX": "JJ"}
+_MARKS = (
+    {",": ",", ";": ":", "“": "``", "”": "''"} | dict.fromkeys("([{", "-LRB-") | dict.fromkeys(")]}", "-RRB-")
+)
+_INSIDE_WH_PHRASE = ("det", "poss", "amod", "nummod", "quantmod", "compound")
+
+
+@dataclass(eq=False)
+class Token:
+    index: int
+    leaf: Tree
+    relation: str
+    head: Token | None = None
+    dependents: list[Token] = field(default_factory=list)  # in the order of the text
+    gaps: list[str] = field(default_factory=list)  # the relations of phrases that were moved away
+
+    @property
+    def tag(self) -> str:
+        return self.leaf.label
+
+    @property
+    def text(self) -> str:
+        return self.leaf.word.lower()
+
+    @property
+    def is_verb(self) -> bool:
+        return self.tag.startswith(("VB", "MD"))
+
+    def find(self, *relations: str) -> Token | None:
+        return next((token for token in self.dependents if token.relation in relations), None)
+
+    def ancestors(self) -> Iterator[Token]:
+        token = self.head
+        while token:
+            yield token
+            token = token.head
+
+    def move(self, head: Token, relation: str) -> None:
+        if self.head:
+            self.head.dependents.remove(self)
+        self.head, self.relation = head, relation
+        head.dependents = sorted([*head.dependents, self], key=lambda token: token.index)
+
+
+def make_leaves(words: Sequence[str], tags: Sequence[str]) -> list[Tree]:
+    tagged = zip(words, correct_tags(words, tags), strict=True)
+    return [Tree(_TAGS.get(tag, tag), word=word) for word, tag in tagged]
+
+
+def correct_tags(words: Sequence[str], tags: Sequence[str]) -> list[str]:
+    """Brackets and commas are what they look like; spaCy often calls square brackets unknown words."""
+    return [_MARKS.get(word, tag) for word, tag in zip(words, tags, strict=True)]
+
+
+def link(leaves: list[Tree], heads: Sequence[int], relations: Sequence[str]) -> Token:
+    """The root of the tree of all words but punctuation."""
+    tokens = [Token(index, leaf, relations[index]) for index, leaf in enumerate(leaves)]
+    spoken = [token for token in tokens if token.tag not in PUNCTUATION]
+    for token in spoken:
+        head = heads[token.index]
+        while tokens[head].tag in PUNCTUATION and heads[head] != head:
+            head = heads[head]
+        if head != token.index and tokens[head].tag not in PUNCTUATION:
+            token.move(tokens[head], token.relation)
+    roots = [token for token in spoken if token.head is None]
+    if not roots:
+        raise ConversionError("no words")
+    for extra in roots[1:]:
+        extra.move(roots[0], "dep")
+    for token in spoken:
+        if token.tag.startswith("W") and token.relation != "mark":
+            _front_wh_phrase(token)
+    _make_projective(spoken)
+    return roots[0]
+
+
+def _front_wh_phrase(top: Token) -> None:
+    word = top
+    while top.head and _is_inside_wh_phrase(top, top.head):
+        top = top.head
+    clause = top.head
+    if clause is None or clause.index < word.index:
+        return
+    while clause.head and word.index < clause.head.index < clause.index and clause.relation != "conj":
+        clause = clause.head
+    if clause.is_verb and not clause.find("wh") and top.head:
+        top.head.gaps.append(top.relation)
+        top.move(clause, "wh")
+
+
+def _is_inside_wh_phrase(token: Token, head: Token) -> bool:
+    if head.is_verb and head.relation != "prep":
+        return False
+    if token.relation == "pcomp" and not token.is_verb and head.relation == "prep":
+        token.relation = "pobj"  # the scheme calls the noun of "in what year" a clause
+    if token.relation in ("pobj", "prep"):  # "in which", "some of which"; not a stranded preposition
+        is_partitive = token.text == "of" and head.relation in (*SUBJECTS, "dobj")
+        return head.index < token.index and (token.relation == "pobj" or is_partitive)
+    return token.relation in _INSIDE_WH_PHRASE or (token.text == "how" and token.relation == "advmod")
+
+
+def _make_projective(tokens: list[Token]) -> None:
+    """Lift each arc that crosses another to its head's head."""
+    changed = True
+    while changed:
+        changed = False
+        for token in tokens:
+            head = token.head
+            if head is None or head.head is None:
+                continue
+            low, high = sorted((token.index, head.index))
+            if any(low < other.index < high and head not in other.ancestors() for other in tokens):
+                token.move(head.head, token.relation)
+                changed = True

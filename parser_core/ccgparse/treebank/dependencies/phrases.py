@@ -1,0 +1,322 @@
+"""The phrase that each word heads."""
+
+import re
+from collections.abc import Sequence
+
+from ccgparse.treebank.conversion.nominals import MONTHS
+from ccgparse.treebank.conversion.plans import ConversionError
+from ccgparse.treebank.conversion.shaping import SPEECH_VERBS
+from ccgparse.treebank.conversion.verb_forms import bases
+from ccgparse.treebank.dependencies.arcs import AUXILIARIES, SUBJECTS, Token, link, make_leaves
+from ccgparse.treebank.dependencies.punctuation import insert_punctuation
+from ccgparse.treebank.penn import Tree, phrase, trace
+
+_TIMES = MONTHS | frozenset(
+    "monday tuesday wednesday thursday friday saturday sunday year month week day night morning evening "
+    "afternoon hour minute decade century".split()
+)
+_YEAR = re.compile(r"(1\d|20)\d\ds?")
+_PREMODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "predet", "poss")
+_NOMINAL = ("dobj", "pobj", "attr", "appos", "npadvmod", "nsubj", "nsubjpass", "expl", "poss")
+_PREPOSITIONAL = ("prep", "agent")
+_FUNCTIONS = {
+    **dict.fromkeys(SUBJECTS, "SBJ"),
+    **dict.fromkeys(("attr", "acomp", "oprd"), "PRD"),
+    "advcl": "ADV",
+    "xcomp": "CLR",
+}
+
+
+def tree_from_dependencies(
+    words: Sequence[str], tags: Sequence[str], heads: Sequence[int], relations: Sequence[str]
+) -> Tree:
+    """A Penn-style tree with traces for wh-phrases. The root is its own head."""
+    leaves = make_leaves(words, tags)
+    tree = _build(link(leaves, heads, relations))
+    tree = phrase("FRAG", [tree]) if tree.is_word else tree
+    insert_punctuation(tree, leaves)
+    if tree.words() != leaves:
+        raise ConversionError("the dependencies do not make phrases")
+    return tree
+
+
+def _role(token: Token) -> str:
+    """The relation that a word has, or that its first conjunct has."""
+    return _role(token.head) if token.relation == "conj" and token.head else token.relation
+
+
+def _build(token: Token) -> Tree:
+    role = _role(token)
+    has_clause = token.find(*SUBJECTS, *AUXILIARIES, "wh", "mark") is not None
+    if token.relation in ("cc", "preconj"):
+        return _conjunction(token)
+    if has_clause or (token.is_verb and role not in (*_PREMODIFIERS, *_PREPOSITIONAL, *_NOMINAL, "acomp")):
+        tree = _clause(token)
+    else:
+        tree = _coordinated(token, _label(token, role))
+    if function := _FUNCTIONS.get(token.relation):
+        tree.mark(function)
+    if token.relation == "npadvmod" and token.head and (token.head.is_verb or token.index > token.head.index):
+        tree.mark("TMP" if token.tag != "NNP" or _is_time(token) else "VOC")
+    if tree.label == "PP" and (noun := token.find("pobj")) and _is_time(noun):
+        tree.mark("TMP")
+    return tree
+
+
+def _is_time(token: Token) -> bool:
+    return token.text.removesuffix("s") in _TIMES or _YEAR.fullmatch(token.text) is not None
+
+
+def _conjunction(token: Token) -> Tree:
+    if not token.dependents and token.tag == "CC":
+        return token.leaf
+    return phrase("CONJP", _words_under(token))
+
+
+def _words_under(token: Token) -> list[Tree]:
+    left, right = _sides(token, token.dependents)
+    return [
+        word
+        for part in (*left, token, *right)
+        for word in ([part.leaf] if part is token else _words_under(part))
+    ]
+
+
+def _label(token: Token, role: str) -> str:
+    is_noun = token.tag.startswith(("NN", "PRP", "WP", "EX", "FW", "$"))
+    if token.find("pobj", "pcomp") or (role in _PREPOSITIONAL and not is_noun) or "pobj" in token.gaps:
+        return "PP"
+    if token.tag == "CD" and (token.find("quantmod", "compound") or role == "nummod"):
+        return "QP"
+    if role in _PREMODIFIERS and role != "poss":
+        return "NML" if is_noun or token.tag == "CD" else "ADJP"
+    if is_noun or role in _NOMINAL or token.tag in ("CD", "DT", "WDT") or token.find("det"):
+        return "NP"
+    if token.tag == "UH":
+        return "INTJ"
+    return "ADJP" if token.tag.startswith(("JJ", "VB")) and role != "advmod" else "ADVP"
+
+
+def _sides(token: Token, dependents: list[Token]) -> tuple[list[Token], list[Token]]:
+    return [d for d in dependents if d.index < token.index], [d for d in dependents if d.index > token.index]
+
+
+def _split_conjuncts(right: list[Token]) -> tuple[list[Token], list[Token], list[Token]]:
+    """A head's own dependents on its right, the conjuncts and conjunctions, and what they all share."""
+    conjuncts = [index for index, token in enumerate(right) if token.relation == "conj"]
+    if not conjuncts:
+        return right, [], []
+    start = next(index for index, token in enumerate(right) if token.relation in ("cc", "conj"))
+    return right[:start], right[start : conjuncts[-1] + 1], right[conjuncts[-1] + 1 :]
+
+
+def _coordinated(token: Token, label: str) -> Tree:
+    left, right = _sides(token, token.dependents)
+    if token.find("case") and right[-1:] == [token.find("case")]:
+        token.dependents.remove(right[-1])
+        return phrase("NP", [*_coordinated(token, "NP").children, right[-1].leaf])
+    own, conjuncts, shared = _split_conjuncts(right)
+    openers = left[:1] if conjuncts and left and left[0].relation == "preconj" else []
+    tree = _headed(token, label, left[len(openers) :], own)
+    if not conjuncts:
+        return tree
+    if label in ("NP", "PP") and tree.is_word:
+        tree = phrase(label, [tree])
+    parts = [*map(_build, openers), tree, *map(_build, conjuncts)]
+    label = "NML" if label == "QP" else label
+    is_alike = label in ("NML", "ADJP") or all(p.label in (label, "CC", "CONJP") or p.is_word for p in parts)
+    tree = phrase(label if is_alike else "UCP", parts)
+    return phrase(label, [tree, *map(_build, shared)]) if shared else tree
+
+
+def _headed(token: Token, label: str, left: list[Token], right: list[Token]) -> Tree:
+    if (
+        not (left or right or token.gaps)
+        and _role(token) in (*_PREMODIFIERS, "neg", "case")
+        and label != "NP"
+    ):
+        return token.leaf
+    if label == "QP":
+        inner = [w for d in left for w in _words_under(d)]
+        tree = phrase("QP", [*inner, token.leaf])
+        if _role(token) in _PREMODIFIERS and not right:
+            return tree
+        left, label = [], "NP"
+        base = [tree]
+    else:
+        base = [*map(_build, left), token.leaf]
+    if label not in ("NP", "NML"):
+        after = [
+            d.leaf if d.tag in ("IN", "TO") and not (d.dependents or d.gaps) else _build(d) for d in right
+        ]
+        return phrase(label, [*base, *after, *_gaps(token)])
+    if base[0].label in ("ADJP", "QP") and base[0].children[0].text == "a" and len(base) > 1:
+        base[:1] = base[0].children  # a few
+    base = [tree.children[0] if _is_possessive_pronoun(tree) else tree for tree in base]
+    while right and (right[0].relation == "nummod" and not right[0].dependents):
+        base.append(right.pop(0).leaf)
+    if not right:
+        return phrase(label, base)
+    return phrase(label, [phrase("NP", base), *map(_build, right)])
+
+
+def _is_possessive_pronoun(tree: Tree) -> bool:
+    return len(tree.children) == 1 and tree.children[0].label in ("PRP$", "WP$")
+
+
+def _gaps(token: Token) -> list[Tree]:
+    return [trace("NP", "*T*") for gap in token.gaps if gap in ("dobj", "pobj", "dative", "attr", "oprd")] + [
+        trace("ADJP", "*T*", "PRD") for gap in token.gaps if gap == "acomp"
+    ]
+
+
+def _clause(verb: Token) -> Tree:
+    left, right = _sides(verb, verb.dependents)
+    own, conjuncts, shared = _split_conjuncts(right)
+    cut = max((i + 1 for i, token in enumerate(left) if token.relation in ("wh", "mark")), default=0)
+    openers, left = left[:cut], left[cut:]
+    spliced = [token for token in left[:1] if token.relation == "ccomp" and not _reports(verb)]
+    others = [token for token in conjuncts if token.relation == "conj"]
+    are_clauses = any(token.find(*SUBJECTS, "wh", "mark") for token in others)
+    tree = _simple_clause(verb, left[len(spliced) :], own, [] if are_clauses else conjuncts + shared)
+    have_openers = any(token.find("wh", "mark") for token in others)
+    if are_clauses and not have_openers:
+        tree = phrase("S", [tree, *map(_build, conjuncts + shared)])
+    if spliced:
+        tree = phrase("S", [_build(spliced[0]), tree])
+    is_finite = tree.label != "VP" and _is_finite(verb)
+    if openers:
+        is_question = _role(verb) == "ROOT" or tree.label == "SQ"
+        label = "SBARQ" if is_question and verb.find("wh") else "SBAR"
+        tree = phrase(label, [*map(_opener, openers), tree])
+    elif verb.relation in ("ccomp", "relcl", "acl", "pcomp") and is_finite and verb.head:
+        tree = phrase("SBAR", [tree]) if verb.index > verb.head.index and tree.label == "S" else tree
+    if are_clauses and have_openers:
+        tree = phrase(tree.label, [tree, *map(_build, conjuncts + shared)])
+    if verb.relation == "parataxis" and _reports(verb):
+        tree.mark("REPORT")
+    return tree
+
+
+def _reports(verb: Token) -> bool:
+    has_own_clause = any(d.relation == "ccomp" and d.index > verb.index for d in verb.dependents)
+    return not has_own_clause and not bases(verb.text).isdisjoint(SPEECH_VERBS)
+
+
+def _is_finite(verb: Token) -> bool:
+    return (verb.find(*AUXILIARIES) or verb).tag in ("VBD", "VBZ", "VBP", "MD")
+
+
+def _opener(token: Token) -> Tree:
+    if token.relation == "mark":
+        token.leaf.label = "IN"
+        return token.leaf if not token.dependents else phrase("ADVP", _words_under(token))
+    tree = _build(token)
+    if token.relation != "wh" or token.head is None:
+        return tree
+    is_adverbial = token.tag in ("WRB", "RB") or (
+        token.tag.startswith("JJ") and token.text not in ("many", "much")
+    )
+    label = "WHPP" if tree.label == "PP" else "WHADVP" if is_adverbial else "WHNP"
+    if {"advmod", "npadvmod", "prep"} & set(token.head.gaps) and label == "WHNP":
+        label = "WHADVP"
+    return phrase(label, tree.children or [tree])
+
+
+def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: list[Token]) -> Tree:
+    """Subject, auxiliaries and verb, with any verb phrases that are coordinated with the verb's."""
+    subject = next((token for token in reversed(left) if token.relation in SUBJECTS), None)
+    auxiliary = next((token for token in left if token.relation in AUXILIARIES), None)
+    if subject and auxiliary and auxiliary.index < subject.index:
+        at = left.index(subject) + 1
+        before = [t.leaf if t is auxiliary else _build(t) for t in left[:at]]
+        is_question = (
+            verb.find("wh") or left[0] is auxiliary or left[0].relation in ("cc", "intj", "advcl", "prep")
+        )
+        label = "SQ" if is_question and verb.relation != "advcl" else "SINV"
+        return phrase(label, [*before, _verb_phrase(verb, left[at:], own, conjoined)])
+    if subject is None and auxiliary is None and (inverted := _inverted_subject(verb, own)):
+        return _inverted_clause(verb, left, own + conjoined, inverted)
+    start = left.index(subject) + 1 if subject else left.index(auxiliary) if auxiliary else len(left)
+    is_embedded = _role(verb) != "ROOT" or verb.relation == "conj"
+    if subject is None and is_embedded:
+        start = 0
+    if subject:
+        for extra in (
+            token for token in verb.dependents if token is not subject and token.relation in SUBJECTS
+        ):
+            extra.relation = "attr" if extra.index > verb.index else "npadvmod"
+    predicate = _verb_phrase(verb, left[start:], own, conjoined)
+    is_reduced = verb.relation == "acl" and auxiliary is None
+    if subject is None and (verb.relation == "conj" or is_reduced) and not verb.find("wh", "mark"):
+        return predicate
+    moved = [trace("NP", "*T*", "SBJ")] if set(verb.gaps) & set(SUBJECTS) else []
+    clause = phrase("S", [*map(_build, left[:start]), *moved, predicate])
+    if subject is None and verb.tag == "VB" and (auxiliary is None or auxiliary.text == "do"):
+        clause.mark(*(["IMP"] if verb.relation not in ("xcomp", "ccomp") else []))
+        if auxiliary:
+            auxiliary.leaf.label = "VB"
+    return clause
+
+
+def _inverted_subject(verb: Token, right: list[Token]) -> Token | None:
+    subject = next((token for token in right if token.relation in SUBJECTS), None)
+    if subject is None and "be" in bases(verb.text) and _role(verb) == "ROOT" and _is_finite(verb):
+        subject = next((token for token in right if token.relation == "attr"), None)
+        if subject and set(verb.gaps) & set(SUBJECTS):  # "What is X" is read as inverted
+            verb.gaps = ["attr"]
+    return subject
+
+
+def _inverted_clause(verb: Token, left: list[Token], right: list[Token], subject: Token) -> Tree:
+    for token in right:
+        token.relation = (
+            "nsubj" if token is subject else "attr" if token.relation in SUBJECTS else token.relation
+        )
+    before, after = list(map(_build, left)), list(map(_build, right))
+    if verb.find("wh") or not left or left[-1].relation in ("cc", "intj", "advcl"):
+        wh = verb.find("wh")
+        if wh and verb.gaps == ["advmod"] and wh.text != "why" and not verb.find("attr", "acomp"):
+            verb.gaps = ["attr" if wh.tag == "WRB" else "acomp"]  # "Where is X", "How long is X"
+        if verb.gaps and right[0] is subject and after[1:] and all(tree.label == "PP" for tree in after[1:]):
+            after = [phrase("NP", [phrase("NP", after[0].children), *after[1:]], "SBJ")]
+        return phrase("SQ", [*before, verb.leaf, *after, *_gaps(verb)])
+    if not _reports(verb) and before[-1].label != "ADVP":
+        before[-1].mark("PRD")
+    return phrase("SINV", [*before, phrase("VP", [verb.leaf]), *after])
+
+
+def _verb_phrase(verb: Token, left: list[Token], own: list[Token], conjoined: list[Token]) -> Tree:
+    auxiliaries = [token for token in left if token.relation in AUXILIARIES]
+    other = next((token for token in conjoined if token.relation == "conj"), None)
+    if other and not _shares_auxiliary(other, auxiliaries, verb):
+        if not (auxiliaries or own or verb.gaps) and _shares_object(verb, other):
+            heads = phrase("VP", [*map(_build, left), verb.leaf, *map(_build, conjoined)])
+            heads.children[-1:] = heads.children[-1].children
+            return heads
+        return phrase("VP", [_verb_phrase(verb, left, own, []), *map(_build, conjoined)])
+    if not auxiliaries:
+        return phrase("VP", [*map(_build, left), verb.leaf, *map(_build, own), *_gaps(verb)])
+    first = left.index(auxiliaries[0])
+    second = left.index(auxiliaries[1]) if auxiliaries[1:] else len(left)
+    inner = _verb_phrase(verb, left[second:], own, conjoined)
+    between = map(_build, left[first + 1 : second])
+    return phrase("VP", [*map(_build, left[:first]), auxiliaries[0].leaf, *between, inner])
+
+
+def _shares_auxiliary(conjunct: Token, auxiliaries: list[Token], verb: Token) -> bool:
+    """Whether a conjoined verb phrase is under the first of these auxiliaries."""
+    tag = (conjunct.find(*AUXILIARIES) or conjunct).tag
+    below = {token.tag for token in (*auxiliaries[1:], verb)}
+    return bool(auxiliaries) and tag in below
+
+
+def _shares_object(verb: Token, conjunct: Token) -> bool:
+    is_adjacent = conjunct.index == verb.index + 2 and conjunct is verb.dependents[-1]
+    is_intransitive = not bases(verb.text).isdisjoint(("come", "go", "try", "rise", "stop", "sit", "stand"))
+    return (
+        is_adjacent
+        and not is_intransitive
+        and conjunct.find("dobj") is not None
+        and not conjunct.find("conj")
+    )

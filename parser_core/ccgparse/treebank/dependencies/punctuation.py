@@ -1,0 +1,52 @@
+"""Putting punctuation into a tree that was built without it."""
+
+from ccgparse.treebank.conversion.cleaning import PUNCTUATION
+from ccgparse.treebank.penn import Tree, phrase
+
+
+def insert_punctuation(tree: Tree, leaves: list[Tree]) -> None:
+    """A pair of brackets goes round the phrases that it encloses, any other mark as high as it can."""
+    position = {leaf: index for index, leaf in enumerate(leaves)}
+    placed: set[int] = set()
+    opened: list[int] = []
+    for index, leaf in enumerate(leaves):
+        if leaf.label == "-LRB-":
+            opened.append(index)
+        elif (
+            leaf.label == "-RRB-"
+            and opened
+            and _enclose(tree, leaves, position, start := opened.pop(), index)
+        ):
+            placed |= {start, index}
+    for index, leaf in enumerate(leaves):
+        if leaf.label in PUNCTUATION and index not in placed:
+            parent = _lowest_around(tree, position, index, index)
+            before = [i for i, c in enumerate(parent.children) if c.words() and _span(c, position)[0] < index]
+            parent.children.insert(before[-1] + 1 if before else 0, leaf)
+
+
+def _span(tree: Tree, position: dict[Tree, int]) -> tuple[int, int]:
+    words = tree.words()
+    return (position[words[0]], position[words[-1]]) if words else (-1, -1)
+
+
+def _lowest_around(tree: Tree, position: dict[Tree, int], start: int, end: int) -> Tree:
+    for child in tree.children:
+        first, last = _span(child, position)
+        if first < start and end < last:
+            return _lowest_around(child, position, start, end)
+    return tree
+
+
+def _enclose(tree: Tree, leaves: list[Tree], position: dict[Tree, int], start: int, end: int) -> bool:
+    inside = [index for index in map(position.__getitem__, tree.words()) if start < index < end]
+    if not inside or len(inside) == len(tree.words()):
+        return False
+    for parent in tree.subtrees():
+        spans = [_span(child, position) for child in parent.children]
+        run = [i for i, (first, last) in enumerate(spans) if start < first and last < end]
+        if run and spans[run[0]][0] == inside[0] and spans[run[-1]][1] == inside[-1]:
+            enclosed = parent.children[run[0] : run[-1] + 1]
+            parent.children[run[0] : run[-1] + 1] = [phrase("PRN", [leaves[start], *enclosed, leaves[end]])]
+            return True
+    return False
