@@ -12,7 +12,8 @@ from toy_grammar import make_beam
 
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.closure import COMPOSITION, SeenRules
-from ccgparse.grammar.derivation import is_valid, leaves
+from ccgparse.grammar.derivation import Node, is_valid, leaves, rule_of, walk
+from ccgparse.grammar.preferences import pays_penalty
 from ccgparse.grammar.rules import Rule, combine, unary_results
 from ccgparse.grammar.tables import DEFAULT_ROOTS, build_tables
 from ccgparse.search.extraction import dependencies_of
@@ -24,7 +25,6 @@ LEXICON = r"""N NP N/N NP[nb]/N S[dcl]\NP (S[dcl]\NP)/NP ((S[dcl]\NP)/NP)/NP (S[
 (S[b]\NP)/NP S[pss]\NP (NP\NP)/NP (S\NP)\(S\NP) (S\NP)/(S\NP) ((S\NP)\(S\NP))/NP (NP\NP)/(S[dcl]/NP)
 (S[dcl]\NP)/S[dcl] (S[dcl]\NP)/PP PP/NP S/S conj , . RQU""".split()  # noqa: SIM905
 SEEN = {("N/N", "N/N"): 1, (",", "NP"): 1, ("NP", ","): 1, ("conj", "NP"): 1}
-CHANGES = (Rule.LEFT_PUNCTUATION_CHANGE, Rule.RIGHT_PUNCTUATION_CHANGE, Rule.UNLIKE_CONJUNCTION)
 PENALTY = 0.1
 
 
@@ -53,7 +53,7 @@ def exhaustive_score(words):
             tags = words[start] if length == 1 else []
             pending = [(parse_category(LEXICON[tag]), False, math.log(p)) for tag, p in tags]
             pending += [
-                (option.category, False, first + second - PENALTY * (option.rule in CHANGES))
+                (option.category, False, first + second - PENALTY * pays_penalty(option.rule, left, right))
                 for split in range(start + 1, end)
                 for (left, left_is_raised), first in chart[start, split].items()
                 for (right, right_is_raised), second in chart[split, end].items()
@@ -108,9 +108,12 @@ def test_trees_are_valid_and_account_for_their_scores_and_dependencies(tables):
         assert all(map(is_valid, trees))
         tags = [LEXICON.index(leaf.category.text) for tree in trees for leaf in leaves(tree)]
         assert tags == [next(categories) for _ in words]
-        rules = parses.node_rule[parses.node_bounds[number] : parses.node_bounds[number + 1]]
+        nodes = [node for tree in trees for node in walk(tree) if isinstance(node, Node)]
         score = sum(math.log(dict(word)[tag]) for word, tag in zip(words, tags, strict=True))
-        penalties = PENALTY * sum(rules >= Rule.LEFT_PUNCTUATION_CHANGE)
+        penalties = PENALTY * sum(
+            pays_penalty(rule_of(node), node.children[0].category, node.children[-1].category)
+            for node in nodes
+        )
         assert parses.score[number] == pytest.approx(score - penalties, abs=2e-3)
         if parses.status[number] == Status.PARSED:
             assert trees[0].category.text == tables.category_names[parses.root[number]]
@@ -130,15 +133,14 @@ def test_a_sentence_does_not_depend_on_its_batch(tables):
 def test_kernels_stay_within_their_arrays(tmp_path):
     # Numba's cache does not know the setting, so the checked kernels need a cache of their own.
     environment = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
+    options = [
         "-q",
         "-x",
         "-p",
         "no:cacheprovider",
-        os.path.dirname(__file__),
-    ]
+        "-W",
+        "ignore:Cannot cache",
+    ]  # unoptimised code is not cached
+    command = [sys.executable, "-m", "pytest", *options, os.path.dirname(__file__)]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout[-3000:]

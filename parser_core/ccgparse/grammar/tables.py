@@ -17,7 +17,7 @@ from ccgparse.grammar.closure import SeenRules, close
 from ccgparse.grammar.coindexation import TemplateStore, change_template, lexical_template
 from ccgparse.grammar.contexts import context_sets
 from ccgparse.grammar.normal_form import CLOSERS, OPENERS, Form, Production, State, productions
-from ccgparse.grammar.rules import Rule
+from ccgparse.grammar.preferences import TYPE_CHANGING, bias, pays_penalty
 
 FORMAT_VERSION = 1
 DEFAULT_ROOTS = ("S[dcl]", "S[wq]", "S[q]", "S[qem]", "S[frg]", "S[intj]", "S[b]\\NP", "NP")
@@ -50,20 +50,12 @@ RULE = np.dtype(
         ("kind", np.uint8),  # a `Rule`
         ("head_is_left", np.bool_),
         ("template", np.int32),  # only rules that change or raise a type have one
+        ("pays_penalty", np.int16),
+        ("bias", np.int16),
     ]
 )
 
 _ARRAYS = ("tags", "states", "rules", "contexts", "templates")
-_CHANGING_RULES = frozenset(
-    {
-        Rule.LEFT_PUNCTUATION_CHANGE,
-        Rule.RIGHT_PUNCTUATION_CHANGE,
-        Rule.UNLIKE_CONJUNCTION,
-        Rule.FORWARD_RAISING,
-        Rule.BACKWARD_RAISING,
-        Rule.TYPE_CHANGE,
-    }
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,10 +149,13 @@ def _leading_to(roots: Collection[State], candidates: Sequence[Production]) -> l
 def _rule_rows(useful: Sequence[Production], ids: dict[State, int], store: TemplateStore) -> NDArray[np.void]:
     template_of = cache(lambda old, new: store.add(change_template(old, new)))
     rows = []
-    for left, right, result, rule, head_is_left in useful:
+    for production in useful:
+        left, right, result, rule, head_is_left = production
         source = left if head_is_left or right is None else right
-        template = template_of(source[0], result[0]) if rule in _CHANGING_RULES else NO_TEMPLATE
-        rows.append((ids[left], ids[right] if right else len(ids), ids[result], rule, head_is_left, template))
+        template = template_of(source[0], result[0]) if rule in TYPE_CHANGING else NO_TEMPLATE
+        states = (ids[left], ids[right] if right else len(ids), ids[result])
+        costs = (pays_penalty(rule, left[0], right[0] if right else None), bias(production))
+        rows.append((*states, rule, head_is_left, template, *costs))
     return np.array(sorted(rows), RULE)
 
 

@@ -49,6 +49,7 @@ def search(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt)
         if item["is_finished"]:
             continue
         item["is_finished"] = True
+        item["kind"] = Rule.LEXICAL.value if item["rule"] == NONE else grammar.rules[item["rule"]]["kind"]
         if item["end"] - item["start"] == attempt.n_words and grammar.states[item["state"]]["is_root"]:
             return index
         _offer_unary(chart, sentence, grammar, attempt, index)
@@ -79,10 +80,10 @@ def _offer_unary(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: At
     pair = find_pair(grammar, item["state"], len(grammar.states))
     if pair == NONE:
         return
-    cost = item["cost"] + attempt.unary_penalty
     for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
-        state = grammar.rules[rule]["result"]
-        index = _offer(chart, sentence, grammar, attempt, item["start"], item["end"], state, cost)
+        row = grammar.rules[rule]
+        cost = item["cost"] + attempt.unary_penalty + attempt.epsilon * row["bias"]
+        index = _offer(chart, sentence, grammar, attempt, item["start"], item["end"], row["result"], cost)
         if index != NONE:
             _set_origin(chart, index, rule, child, NONE, item["head"])
 
@@ -111,9 +112,8 @@ def _apply(
 ) -> None:
     first, second, row = chart.items[left], chart.items[right], grammar.rules[rule]
     cost = first["cost"] + second["cost"]
-    cost += attempt.epsilon * attachment_cost(sentence, first, second, row["kind"])
-    if row["kind"] >= Rule.LEFT_PUNCTUATION_CHANGE:  # the binary rules that change a type
-        cost += attempt.unary_penalty
+    cost += attempt.unary_penalty * row["pays_penalty"]
+    cost += attempt.epsilon * (row["bias"] + attachment_cost(sentence, first, second, row["kind"]))
     index = _offer(chart, sentence, grammar, attempt, first["start"], second["end"], row["result"], cost)
     if index != NONE:
         _set_origin(chart, index, rule, left, right, first["head"] if row["head_is_left"] else second["head"])

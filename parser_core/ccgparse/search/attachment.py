@@ -9,7 +9,7 @@ from ccgparse.search.sentence import Sentence
 # In multiples of epsilon, the cost of one word of distance between two heads.
 CLITIC_FACTOR = 10
 CROSSING_COST = 100
-COMPOSITION_COST = 2
+APPOSITION_COST = 10
 
 
 @inlined
@@ -20,8 +20,9 @@ def attachment_cost(sentence: Sentence, left: np.void, right: np.void, kind: int
         return cost
     distance = right["head"] - left["head"]
     cost += distance * CLITIC_FACTOR if sentence.words[right["start"]]["is_clitic"] else distance
-    if Rule.FORWARD_COMPOSITION <= kind <= Rule.GENERALISED_BACKWARD_CROSSED_COMPOSITION:
-        cost += COMPOSITION_COST
+    is_comma = kind == Rule.CONJUNCTION and sentence.words[left["start"]]["is_punctuation"]
+    if is_comma and right["kind"] != Rule.COORDINATION:  # a comma more often continues a list than ends one
+        cost += APPOSITION_COST
     return cost
 
 

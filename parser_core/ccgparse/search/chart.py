@@ -31,7 +31,8 @@ _ITEM = np.dtype(
         ("end", np.int16),  # the word after the last
         ("head", np.int16),
         ("roles", np.int16),  # bit LEFT and bit RIGHT: which child the neighbouring words let it be
-        ("is_finished", np.int16),
+        ("kind", np.int8),  # the `Rule` that built it, once it is finished
+        ("is_finished", np.bool_),
     ]
 )
 _GROUP = np.dtype(
