@@ -1,5 +1,6 @@
 """The routes."""
 
+import logging
 import time
 from importlib.metadata import version
 from typing import Any
@@ -8,6 +9,7 @@ import orjson
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 from prometheus_client.exposition import choose_encoder
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ccgparse.engine.core import Engine
 from ccgparse.engine.messages import EngineError
@@ -15,12 +17,14 @@ from ccgparse.errors import ModelError
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.search.searcher import MAX_WORDS
 from ccgparse.tagger.folder import ModelFolder
-from ccgserve.errors import ErrorReply, Refusal, add_error_handlers
+from ccgserve.errors import INTERNAL_ERROR, ErrorReply, Refusal, add_error_handlers
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
 from ccgserve.requests import read_request
 from ccgserve.schemas import Health, Limits, ModelReply, ParseReply, ParseRequest
 from ccgserve.settings import Settings
+
+logger = logging.getLogger(__name__)
 
 _UNAVAILABLE = {"model": ErrorReply, "description": "Starting or draining."}
 _PARSE_REPLIES: dict[int | str, dict[str, Any]] = {
@@ -61,7 +65,7 @@ _PARSE_REQUEST = {
 }
 
 
-def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings) -> FastAPI:
+def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings) -> ASGIApp:
     app = FastAPI(
         title="ccgserve", version=version("ccgparse"), summary="A CCG parser for English.", redoc_url=None
     )
@@ -81,6 +85,9 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
             response = refusal.response()
         except EngineError:
             response = Refusal(503, "draining", "the server stopped before this request was done").response()
+        except Exception:
+            logger.exception("a parse request failed")
+            response = INTERNAL_ERROR.response()
         metrics.request_done(response.status_code, time.perf_counter() - started)
         return response
 
@@ -126,7 +133,15 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
     async def home() -> Response:
         return RedirectResponse("docs")
 
-    return app
+    async def with_shortcut(scope: Scope, receive: Receive, send: Send) -> None:
+        """Parse requests skip the framework's middleware and dependency solver, which they do not use."""
+        if scope["method"] == "POST" and scope["path"] == "/v1/parse":
+            response = await parse(Request(scope, receive))
+            await response(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return with_shortcut
 
 
 def _can_fill(folder: ModelFolder, field: str) -> bool:

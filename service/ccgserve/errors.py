@@ -31,6 +31,9 @@ class Refusal(Exception):
         return JSONResponse(ErrorReply(error=self.detail).model_dump(), self.status, headers)
 
 
+INTERNAL_ERROR = Refusal(500, "internal_error", "the server failed; its log has the cause")
+
+
 def invalid(field: str, message: str) -> Refusal:
     return Refusal(422, "invalid_request", f"{field}: {message}", field)
 
@@ -50,4 +53,4 @@ def add_error_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def failed(request: Request, error: Exception) -> JSONResponse:
-        return Refusal(500, "internal_error", "the server failed; its log has the cause").response()
+        return INTERNAL_ERROR.response()

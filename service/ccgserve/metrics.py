@@ -1,13 +1,16 @@
 """Prometheus metrics."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from importlib.metadata import version
+from typing import get_args
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
-from prometheus_client.core import GaugeMetricFamily, InfoMetricFamily, Metric
+from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from ccgparse.engine.buckets import BUCKET_SIZE, BUCKET_WIDTH, Batch
+from ccgparse.engine.buckets import BUCKET_SIZE, BUCKET_WIDTH, Batch, Reason
 from ccgparse.engine.core import Engine
 from ccgparse.engine.messages import Tally
 from ccgparse.engine.observer import Observer
@@ -16,19 +19,42 @@ from ccgserve.gate import Gate
 
 _LATENCY_BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _BATCH_BOUNDS = (1, 4, 16, 64, 256, 1024, BUCKET_SIZE)
+_STATUSES = [status.name.lower() for status in Status]
 
 
-class Metrics(Observer):
+class _Totals(defaultdict[str, float]):
+    """A counter with one label, as a plain dictionary: only the event loop touches it."""
+
+    def __init__(self, name: str, description: str, label: str, known: Iterable[str]) -> None:
+        # A series that starts at zero lets rate() see its first increase.
+        super().__init__(float, dict.fromkeys(known, 0.0))
+        self._family = partial(CounterMetricFamily, f"ccg_{name}", description, labels=[label])
+
+    def add(self, amounts: Mapping[str, float]) -> None:
+        for label, amount in amounts.items():
+            self[label] += amount
+
+    def family(self) -> Metric:
+        family = self._family()
+        for label, total in self.items():
+            family.add_metric([label], total)
+        return family
+
+
+class Metrics(Observer, Collector):
     def __init__(self) -> None:
+        self._sentences = _Totals("sentences", "Sentences processed.", "status", _STATUSES)
+        self._words = _Totals("words", "Words processed.", "status", _STATUSES)
+        self._stages = _Totals("stage_seconds", "Time that child processes spent.", "stage", [])
+        self._batches = _Totals("batches", "Batches that left for the tagger.", "reason", get_args(Reason))
+        self._restarts = _Totals(
+            "process_restarts", "Child processes that died.", "role", ["worker", "tagger"]
+        )
+        self._requests = _Totals("requests", "Parse requests.", "code", ["200", "413", "422", "429", "503"])
+        self._steps = 0
         self.registry = CollectorRegistry()
+        self.registry.register(self)
         ProcessCollector(registry=self.registry)
-        self._sentences = self._counter("sentences", "Sentences processed.", "status")
-        self._words = self._counter("words", "Words processed.", "status")
-        self._stage_seconds = self._counter("stage_seconds", "Time that child processes spent.", "stage")
-        self._steps = self._counter("search_steps", "Steps of A* search.")
-        self._batches = self._counter("batches", "Batches that left for the tagger.", "reason")
-        self._restarts = self._counter("process_restarts", "Child processes that died.", "role")
-        self._requests = self._counter("requests", "Parse requests, by HTTP status.", "code")
         self._batch_size = Histogram(
             "ccg_batch_sentences", "Sentences in a batch.", buckets=_BATCH_BOUNDS, registry=self.registry
         )
@@ -38,42 +64,39 @@ class Metrics(Observer):
             buckets=_LATENCY_BOUNDS,
             registry=self.registry,
         )
-        # A series that starts at zero lets rate() see its first increase.
-        for status in Status:
-            self._sentences.labels(status.name.lower())
-            self._words.labels(status.name.lower())
-        for role in ("worker", "tagger"):
-            self._restarts.labels(role)
-        for code in (200, 413, 422, 429, 503):
-            self._requests.labels(code)
 
     def watch(self, engine: Engine, gate: Gate) -> None:
         self.registry.register(_Gauges(engine, gate))
 
+    def collect(self) -> Iterator[Metric]:
+        for totals in (
+            self._sentences,
+            self._words,
+            self._stages,
+            self._batches,
+            self._restarts,
+            self._requests,
+        ):
+            yield totals.family()
+        yield CounterMetricFamily("ccg_search_steps", "Steps of A* search.", self._steps)
+
     def request_done(self, code: int, seconds: float) -> None:
-        self._requests.labels(code).inc()
+        self._requests[str(code)] += 1
         if code == 200:
             self._latency.observe(seconds)
 
     def batch_left(self, batch: Batch) -> None:
-        self._batches.labels(batch.reason).inc()
+        self._batches[batch.reason] += 1
         self._batch_size.observe(sum(ticket.piece.sentences for ticket in batch.tickets))
 
     def task_done(self, tally: Tally) -> None:
-        self._steps.inc(tally.steps)
-        for counter, amounts in (
-            (self._stage_seconds, tally.seconds),
-            (self._sentences, tally.sentences),
-            (self._words, tally.words),
-        ):
-            for label, amount in amounts.items():
-                counter.labels(label).inc(amount)
+        self._steps += tally.steps
+        self._stages.add(tally.seconds)
+        self._sentences.add(tally.sentences)
+        self._words.add(tally.words)
 
     def process_died(self, role: str) -> None:
-        self._restarts.labels(role).inc()
-
-    def _counter(self, name: str, description: str, *labels: str) -> Counter:
-        return Counter(f"ccg_{name}", description, labels, registry=self.registry)
+        self._restarts[role] += 1
 
 
 class _Gauges(Collector):

@@ -1,6 +1,7 @@
 """The server's life: listen, start the engine, serve, drain, stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -23,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 # After the drain: how long finished replies may take to reach slow clients.
 _FLUSH_SECONDS = 4
+# Longer than the minute for which proxies commonly reuse an idle connection.
+_KEEP_ALIVE_SECONDS = 75
 
 
 class _HttpServer(uvicorn.Server):
@@ -63,6 +66,7 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
             access_log=False,
             proxy_headers=False,
             server_header=False,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_FLUSH_SECONDS,
         )
     )
@@ -87,6 +91,7 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
 
 async def _run_engine(engine: Engine, url: str) -> None:
     await engine.start()
+    gc.freeze()  # or a full collection would walk all the libraries' objects in mid-request
     logger.info(
         "ready on %s (model %s, %s, workers: %d)", url, engine.folder.name, engine.device, engine.workers
     )

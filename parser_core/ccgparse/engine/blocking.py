@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import threading
 import weakref
 from collections import deque
@@ -65,6 +66,7 @@ class _Background:
 
     def __init__(self, folder: ModelFolder, settings: EngineSettings) -> None:
         self._engine = Engine(folder, settings)
+        self._pid = os.getpid()
         self._loop = asyncio.new_event_loop()
         thread = threading.Thread(target=_run_loop, args=(self._loop, self._engine), daemon=True)
         thread.start()
@@ -99,6 +101,8 @@ class _Background:
     def _submit(self, source: Source, output: Output, flow: Flow) -> Future[list[bytes]]:
         if not self._finalizer.alive:
             raise EngineError("the parser is closed")
+        if os.getpid() != self._pid:
+            raise EngineError("a parser with workers does not survive a fork: load it in the new process")
         return asyncio.run_coroutine_threadsafe(self._engine.parse(source, output, flow), self._loop)
 
 

@@ -44,7 +44,8 @@ class Job:
         """Each piece's records. The sentences of a piece that failed are tried again one by one."""
         results = []
         with _cancelling(self.scheduler.parse(pieces, self.flow, alone=tries_alone > 0)) as answers:
-            for piece, answer in zip(pieces, answers, strict=True):
+            # The last is likely to finish last, so this wakes about once and not once a piece.
+            for piece, answer in zip(pieces[::-1], answers[::-1], strict=True):
                 records = await answer
                 if isinstance(records, Failure):
                     if isinstance(records.error, EngineError):
@@ -55,7 +56,7 @@ class Job:
                         singles = await self._parse(single_sentences(piece), tries_alone + 1)
                         records = [record for (record,) in singles]
                 results.append(records)
-        return results
+        return results[::-1]
 
     async def _give_up(self, piece: Piece | None) -> list[bytes]:
         """A record with the status `error`: with its words, unless even writing those fails."""

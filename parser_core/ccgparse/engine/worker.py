@@ -1,6 +1,7 @@
 """The loop of a worker or tagger process: read a task, run it, send the answer."""
 
 import contextlib
+import gc
 import logging
 import os
 import pickle
@@ -42,6 +43,7 @@ def _serve(channel: socket.socket) -> None:
         try:
             if pipeline is None:
                 pipeline, answer = (task.pipeline or Pipeline)(task), None
+                gc.freeze()  # or a full collection would walk all of Numba's objects in mid-task
             else:
                 answer = getattr(pipeline, task.method)(*task.arguments)
         except CcgError as error:
