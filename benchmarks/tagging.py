@@ -1,0 +1,87 @@
+"""The section that holds the fast tagger against the plain network and against the machine."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.bench import Bench
+from ccgparse.search.searcher import WIDE_BEAM
+from ccgparse.tagger.beam import Beam
+from ccgparse.tagger.folder import ModelFolder
+from ccgparse.tagger.packing import pack
+from ccgparse.tagger.products import UNIT, multiply, quantise
+from ccgparse.text.batch import TokenBatch, bounds_of
+
+_PLAIN_BATCH = 256
+_SQUARE = 768  # the side of the matrices that measure the machine
+
+
+def tagger(bench: Bench) -> dict:
+    """The fast path's agreement with the plain float32 network, and its share of the product rate."""
+    batch = bench.batch
+    fast, plain = bench.tag(batch), _plain_beam(bench.folder, batch)
+    fast_best, plain_best = fast.bounds[:-1], plain.bounds[:-1]
+    fast_parses, plain_parses = (bench.searcher.parse(batch, beam) for beam in (fast, plain))
+    words_per_second = bench.rate(lambda: bench.tag(batch), batch.n_words, 3)
+    # The plain network's arithmetic: products that the fast path looks up count as done.
+    gflops = words_per_second * _flop_per_word(bench.folder) / 1e9
+    machine = _cpu_gflops(bench) if bench.device == "cpu" else _gpu_gflops(bench)
+    return {
+        "same_best_tag": float(np.mean(fast.tags[fast_best] == plain.tags[plain_best])),
+        "same_category_in_parse": float(np.mean(fast_parses.categories == plain_parses.categories)),
+        "largest_best_score_difference": float(
+            np.abs(fast.scores[fast_best] - plain.scores[plain_best]).max()
+        ),
+        "words_per_second": words_per_second,
+        "network_gflops": gflops,
+        "machine_gflops": machine,
+        "share_of_machine": {kind: gflops / rate for kind, rate in machine.items()},
+    }
+
+
+def _plain_beam(folder: ModelFolder, batch: TokenBatch) -> Beam:
+    import torch
+
+    from ccgparse.tagger.network import Supertagger
+
+    network = Supertagger.load(folder).eval()
+    features = folder.read_vocabulary().features(batch)
+    scores: NDArray[np.float32] = np.empty((batch.n_words, len(folder.categories)), np.float32)
+    for start in range(0, batch.n_sentences, _PLAIN_BATCH):
+        own = slice(start, start + _PLAIN_BATCH)
+        words, step_sizes = pack(batch.sentence_bounds[:-1][own], batch.lengths[own])
+        with torch.no_grad():
+            states = network.encode(
+                network.embed(torch.from_numpy(features[words]).long()), step_sizes.tolist()
+            )
+            scores[words] = network.score(states).log_softmax(dim=1).numpy()
+    words, tags = np.nonzero(scores >= scores.max(axis=1, keepdims=True) + np.log(WIDE_BEAM))
+    kept = scores[words, tags]
+    order = np.lexsort((-kept, words))
+    return Beam(
+        tags[order].astype(np.int16), kept[order], bounds_of(np.bincount(words)), np.empty(0, np.uint8)
+    )
+
+
+def _flop_per_word(folder: ModelFolder) -> int:
+    settings = folder.settings
+    state = settings.state_size
+    gates = sum(3 * state * (settings.input_size(layer) + state) for layer in range(settings.layers))
+    peepholes = 2 * state * state * settings.layers if settings.peepholes == "full" else 0
+    return 2 * (2 * (gates + peepholes) + settings.hidden_size * (2 * state + len(folder.categories)))
+
+
+def _cpu_gflops(bench: Bench) -> dict[str, float]:
+    floats = np.random.default_rng(0).uniform(-1, 1, (_SQUARE, _SQUARE)).astype(np.float32)
+    shorts, matrix, out = (floats * UNIT).astype(np.int16), quantise(floats), np.empty_like(floats)
+    return {
+        "float32_blas": bench.rate(lambda: np.matmul(floats, floats, out=out), 2 * _SQUARE**3, 1) / 1e9,
+        "int16_kernel": bench.rate(lambda: multiply(shorts, matrix, out), 2 * _SQUARE**3, 1) / 1e9,
+    }
+
+
+def _gpu_gflops(bench: Bench) -> dict[str, float]:
+    import torch
+
+    side = 8 * _SQUARE
+    halves = torch.rand(side, side, dtype=torch.float16, device=bench.device)
+    return {"float16": bench.rate(lambda: (halves @ halves)[0, 0].item(), 2 * side**3, 1) / 1e9}
