@@ -37,7 +37,12 @@ class Tree:
     @property
     def is_empty(self) -> bool:
         """Whether nothing here is pronounced."""
-        return not self.is_word and all(child.is_empty for child in self.children)
+        if self.word:
+            return self.label == EMPTY
+        for child in self.children:  # noqa: SIM110  (a generator here doubles the converter's time)
+            if not child.is_empty:
+                return False
+        return True
 
     @property
     def trace(self) -> str:
@@ -67,7 +72,9 @@ class Tree:
             stack += reversed(tree.children)
 
     def words(self) -> list[Tree]:
-        return [tree for tree in self.subtrees() if tree.is_word]
+        if self.word:
+            return [] if self.label == EMPTY else [self]
+        return [word for child in self.children for word in child.words()]
 
 
 def phrase(label: str, children: list[Tree], *functions: str) -> Tree:

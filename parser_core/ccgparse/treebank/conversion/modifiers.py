@@ -45,7 +45,7 @@ def plan_prepositional_phrase(tree: Tree) -> Plan:
 
 def _is_measure(tree: Tree) -> bool:
     """As in "two years old" and "a week before the vote"."""
-    return tree.label == "NP" and not tree.is_empty
+    return tree.label == "NP" and any(word.label in ("CD", "DT", "NNS") for word in tree.words())
 
 
 @plans("ADJP")

@@ -22,6 +22,7 @@ LEFT, RIGHT = "\\", "/"  # the side on which a dependent stands, as the slash of
 N, NP, PP, S, CONJ = map(atomic, ("N", "NP", "PP", "S", "conj"))
 DECLARATIVE = atomic("S", "dcl")
 ADJECTIVE = parse_category(r"S[adj]\NP")
+_LONGEST_MODIFIED = 80  # characters; each level of nesting doubles a category
 _DETERMINED = atomic("NP", "nb")
 _VERB_PHRASE = parse_category(r"S\NP")
 
@@ -250,6 +251,8 @@ def modifier_of(head: Category, side: str) -> Category:
             base = S
     elif side == LEFT and base.is_modifier and base.slash == RIGHT and base.result.arity > 1:
         base = base.result if base.result.is_modifier and base.result.result.is_modifier else base
+    if len(base.text) > _LONGEST_MODIFIED:
+        raise ConversionError("modifiers of modifiers are nested too deep")
     return functor(base, RIGHT if side == LEFT else LEFT, base)
 
 

@@ -193,7 +193,7 @@ def _merge_main_clause(parent: Tree) -> None:
 
 
 def _lower_into_verb_phrase(parent: Tree) -> None:
-    """What follows an auxiliary's verb phrase belongs to it, and so does an adverb of manner before it."""
+    """What follows an auxiliary's verb phrase belongs to it. An adverb before it does so only after "to"."""
     children = parent.children
     inner = [child for child in content(children) if child.label == "VP"]
     if len(inner) != 1 or not children[0].is_word or parent.child(*CONJUNCTIONS):
@@ -202,10 +202,10 @@ def _lower_into_verb_phrase(parent: Tree) -> None:
     if verb in inner[0].children:
         inner[0].children += children[at + 1 :]
         del children[at + 1 :]
-        adverb = children[at - 1]
-        is_manner = adverb.label in ("ADVP", "RB") and adverb.text.endswith(("ly", "well", "further"))
-        if at > 1 and (children[0].label == "TO" or (is_manner and form_of(inner[0]) == "pss")):
+        if children[0].label == "TO" and children[at - 1].label in ("ADVP", "RB"):
             inner[0].children.insert(0, children.pop(at - 1))
+        elif children[0].label != "TO" and inner[0].children[0].label in ("ADVP", "RB"):
+            children.insert(at, inner[0].children.pop(0))
 
 
 def _split_small_clauses(parent: Tree) -> None:

@@ -104,6 +104,8 @@ def _is_complement(
             return not taken and is_close and not tree.has("TMP")
         return is_close and _selects(forms, tree, taken)
     if tree.label == "SBAR":
+        if is_close and not taken and tree.words()[0].text == "that":  # whatever its function tag says
+            return True
         return _is_complement_clause(forms, tree) and not (after_comma and taken)
     if tree.label == "S" and not tree.has("FINITE", "IMP"):
         if after_comma and (taken or tree.has(*ADVERBIAL) or "be" not in forms):

@@ -115,6 +115,7 @@ def _is_inside_wh_phrase(token: Token, head: Token) -> bool:
 
 def _make_projective(tokens: list[Token]) -> None:
     """Lift each arc that crosses another to its head's head."""
+    places = {token.index: place for place, token in enumerate(tokens)}
     changed = True
     while changed:
         changed = False
@@ -123,6 +124,7 @@ def _make_projective(tokens: list[Token]) -> None:
             if head is None or head.head is None:
                 continue
             low, high = sorted((token.index, head.index))
-            if any(low < other.index < high and head not in other.ancestors() for other in tokens):
+            between = tokens[places[low] + 1 : places[high]]
+            if any(head not in other.ancestors() for other in between):
                 token.move(head.head, token.relation)
                 changed = True
