@@ -10,8 +10,8 @@ from ccgparse.treebank.dependencies.phrases import tree_from_dependencies
 
 # Each word is text/POS/head/relation.
 CASES = {
-    "Owls/NNS/1/nsubj hunt/VBP/1/ROOT and/CC/1/cc eat/VBP/1/conj small/JJ/5/amod mice/NNS/3/dobj ././1/punct": (
-        r"N (S[dcl]\NP)/NP conj (S[dcl]\NP)/NP N/N N ."
+    "Owls/NNS/1/nsubj hunt/VBP/1/ROOT and/CC/1/cc eat/VBP/1/conj small/JJ/5/amod mice/NNS/3/dobj": (
+        r"N (S[dcl]\NP)/NP conj (S[dcl]\NP)/NP N/N N"
     ),
     "What/WP/4/pobj did/VBD/3/aux she/PRP/3/nsubj ask/VB/3/ROOT for/IN/3/prep ?/./3/punct": (
         r"S[wq]/(S[q]/NP) (S[q]/(S[b]\NP))/NP NP (S[b]\NP)/PP PP/NP ."

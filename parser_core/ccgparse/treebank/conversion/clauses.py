@@ -91,7 +91,7 @@ def _plan_with_subject(tree: Tree, children: list[Tree], subject_at: int, at: in
 
 
 def _finish(tree: Tree, clause: Plan, before: list[Tree], after: list[Tree], fronted: Tree | None) -> Plan:
-    """Join what stands around a clause's subject and verb, with the complement that was moved to the front."""
+    """Join what stands around a clause's subject and verb, with any complement moved to the front."""
     if tree.has("REPORT"):
         return Retyped(attach(attach(clause, after, RIGHT), before, LEFT), _REPORTING)
     end = len(after)

@@ -4,13 +4,13 @@ Afterwards the only empty phrases are subjects and `*T*` gaps. A gap needs no in
 wh-phrase, null operator or shared constituent above it binds it.
 """
 
-from ccgparse.treebank.conversion.cleaning import prune
+from ccgparse.treebank.conversion.cleaning import prune, word_set
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, NOUNS
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content
 from ccgparse.treebank.conversion.verb_forms import bases, verb_of
 from ccgparse.treebank.penn import Tree, phrase, trace
 
-_ADVERBIAL_NOUNS = frozenset("way ways time times day days year years moment reason place night week".split())
+_ADVERBIAL_NOUNS = word_set("way ways time times day days year years moment reason place night week")
 
 
 def resolve_traces(tree: Tree) -> None:
@@ -80,9 +80,9 @@ def _is_nominal(operator: Tree) -> bool:
 
 def restore_gap(body: Tree) -> bool:
     """Put an object gap where one is likeliest: after a stranded preposition, else after the last verb."""
-    if body.label != "VP" and body.child("VP") and not any(child.has("SBJ") for child in body.children):
-        if not body.child("VP").child("TO"):  # type: ignore[union-attr]
-            return False
+    predicate = body.child("VP")
+    if predicate and not predicate.child("TO") and not any(child.has("SBJ") for child in body.children):
+        return False  # it is the subject that is missing
     for part in body.subtrees():
         if part.label == "PP" and len(part.children) == 1 and part.children[0].label in ("IN", "TO"):
             part.children.append(trace("NP", "*T*"))

@@ -1,6 +1,7 @@
 """Plans for noun phrases and quantities."""
 
 from ccgparse.grammar.category import atomic, parse_category
+from ccgparse.treebank.conversion.cleaning import word_set
 from ccgparse.treebank.conversion.coordination import NOUNS, coordinate, is_possessive
 from ccgparse.treebank.conversion.planning import (
     adjunct,
@@ -29,9 +30,9 @@ from ccgparse.treebank.conversion.plans import (
 )
 from ccgparse.treebank.penn import Tree, phrase
 
-MONTHS = frozenset(
+MONTHS = word_set(
     "january february march april may june july august september october november december "
-    "jan. feb. aug. sept. oct. nov. dec.".split()
+    "jan. feb. aug. sept. oct. nov. dec."
 )
 
 _NUMBER = atomic("N", "num")

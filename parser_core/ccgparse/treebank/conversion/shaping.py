@@ -1,5 +1,6 @@
 """Reshaping phrases into the forms that CCGbank's analyses assume."""
 
+from ccgparse.treebank.conversion.cleaning import word_set
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, NOUNS, is_possessive
 from ccgparse.treebank.conversion.gaps import mark_bare_relatives
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content, is_punctuation
@@ -7,11 +8,11 @@ from ccgparse.treebank.conversion.valency import holds_gap, takes_questions, ver
 from ccgparse.treebank.conversion.verb_forms import bases, form_of, verb_of
 from ccgparse.treebank.penn import Tree, phrase
 
-SPEECH_VERBS = frozenset(
-    """acknowledge add admit agree announce answer argue ask assert believe claim comment complain conclude confirm
-    continue cry declare estimate explain exclaim guess insist joke know mean note observe predict quip read recall
-    remark reply report respond reveal say seem shout state stress suggest suppose tell think tweet warn whisper
-    wonder write""".split()
+SPEECH_VERBS = word_set(
+    """acknowledge add admit agree announce answer argue ask assert believe claim comment complain
+    conclude confirm continue cry declare estimate explain exclaim guess insist joke know mean note
+    observe predict quip read recall remark reply report respond reveal say seem shout state stress
+    suggest suppose tell think tweet warn whisper wonder write"""
 )
 _CORRELATIVES = ("both", "either", "neither")
 _PREMODIFIERS = (*NOUNS, "JJ", "JJR", "JJS", "VBN", "VBG", "CD", "ADJP", "PRN", "NP", "QP")
@@ -185,11 +186,13 @@ def _merge_main_clause(parent: Tree) -> None:
     spoken = content(parent.children)
     finite = [child for child in spoken if child.has("FINITE", "IMP")]
     is_plain = not any(c.label in (*CONJUNCTIONS, "VP") or c.has("SBJ") for c in spoken[1:])
-    if len(finite) == 1 and finite[0].label == "S" and is_plain and not finite[0].has("QUOTE", "REPORT"):
-        if finite[0].child("VP") and not spoken[0].has("SBJ"):
-            at = parent.children.index(finite[0])
-            parent.children[at : at + 1] = finite[0].children
-            parent.mark("FINITE")
+    if len(finite) != 1 or not is_plain or spoken[0].has("SBJ"):
+        return
+    main = finite[0]
+    if main.label == "S" and main.child("VP") and not main.has("QUOTE", "REPORT"):
+        at = parent.children.index(main)
+        parent.children[at : at + 1] = main.children
+        parent.mark("FINITE")
 
 
 def _lower_into_verb_phrase(parent: Tree) -> None:

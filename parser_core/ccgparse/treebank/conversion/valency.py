@@ -3,68 +3,67 @@
 Treebanks mark this unevenly or not at all, so it is decided here, from the words, alike for all of them.
 """
 
+from ccgparse.treebank.conversion.cleaning import word_set
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, is_punctuation
 from ccgparse.treebank.conversion.verb_forms import bases
 from ccgparse.treebank.penn import Tree
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 # These head a complement of any verb that they follow closely.
-_SELECTED = _words("of to into onto from as about against toward towards")
+_SELECTED = word_set("of to into onto from as about against toward towards")
 # So do these, of a verb without an object.
-_SELECTED_WITHOUT_OBJECT = _words("with")
+_SELECTED_WITHOUT_OBJECT = word_set("with")
 _PLACING = "put place set lay locate situate stand sit lie live stay remain keep"
 _VERBS_BY_PREPOSITION = {
-    "with": _words(
-        """associate charge combine compare confuse connect contrast correlate credit equip fill help incubate
-        infect inject leave link load merge mix present provide replace share supply transfect treat discuss do
-        have make"""
+    "with": word_set(
+        """associate charge combine compare confuse connect contrast correlate credit equip fill help
+        incubate infect inject leave link load merge mix present provide replace share supply
+        transfect treat discuss do have make"""
     ),
-    "for": _words(
-        """account aim allow analyze apologize apply argue arrange ask assay bid blame call campaign care
-        charge check code compensate compete criticize design examine exchange fight file head hope intend
-        know leave long look make mean name need nominate opt pay plan pray praise prepare press provide push
-        qualify reach require reserve run schedule screen search seek select serve set settle sign speak stain
-        stand strive struggle substitute sue target test thank use vote wait watch wish work enrich"""
+    "for": word_set(
+        """account aim allow analyze apologize apply argue arrange ask assay bid blame call campaign
+        care charge check code compensate compete criticize design examine exchange fight file head
+        hope intend know leave long look make mean name need nominate opt pay plan pray praise
+        prepare press provide push qualify reach require reserve run schedule screen search seek
+        select serve set settle sign speak stain stand strive struggle substitute sue target test
+        thank use vote wait watch wish work enrich"""
     ),
-    "on": _words(
-        f"""{_PLACING} act agree base bet blame build call capitalize center centre comment concentrate confer
-        count decide depend draw dwell elaborate embark feed focus found hinge impact impose insist
-        land operate pass prey reflect rely report rest settle spend take touch turn vote work go get"""
+    "on": word_set(
+        f"""{_PLACING} act agree base bet blame build call capitalize center centre comment concentrate
+        confer count decide depend draw dwell elaborate embark feed focus found hinge impact impose
+        insist land operate pass prey reflect rely report rest settle spend take touch turn vote
+        work go get"""
     ),
-    "in": _words(
-        f"""{_PLACING} aid assist believe consist culminate differ embed end engage enroll function implicate
-        include indulge interest intervene invest involve localize participate persist reside result
-        specialize succeed trust"""
+    "in": word_set(
+        f"""{_PLACING} aid assist believe consist culminate differ embed end engage enroll function
+        implicate include indulge interest intervene invest involve localize participate persist
+        reside result specialize succeed trust"""
     ),
-    "at": _words(
+    "at": word_set(
         f"{_PLACING} aim arrive direct estimate glance hint laugh look point price smile stare value"
     ),
-    "upon": _words("act agree base build call depend draw impose look rely"),
-    "by": _words("abide stand"),
-    "over": _words("argue fight preside rule take watch"),
-    "through": _words("go pass get run look"),
-    "between": _words("choose differ differentiate discriminate distinguish divide range"),
-    "like": _words("act behave feel look seem smell sound taste"),
-    "after": _words("look name"),
-    "out": _words("come get go grow make run take"),
-    "under": _words("come fall"),
-    "around": _words("revolve centre center"),
+    "upon": word_set("act agree base build call depend draw impose look rely"),
+    "by": word_set("abide stand"),
+    "over": word_set("argue fight preside rule take watch"),
+    "through": word_set("go pass get run look"),
+    "between": word_set("choose differ differentiate discriminate distinguish divide range"),
+    "like": word_set("act behave feel look seem smell sound taste"),
+    "after": word_set("look name"),
+    "out": word_set("come get go grow make run take"),
+    "under": word_set("come fall"),
+    "around": word_set("revolve centre center"),
 }
-_TAKING_QUESTIONS = _words(
-    """ask assess check clarify consider decide describe determine discover discuss establish evaluate examine
-    explain explore figure find forget imagine investigate know learn matter realize recall remember say see
-    show tell test understand wonder"""
+_TAKING_QUESTIONS = word_set(
+    """ask assess check clarify consider decide describe determine discover discuss establish evaluate
+    examine explain explore figure find forget imagine investigate know learn matter realize recall
+    remember say see show tell test understand wonder"""
 )
-_TAKING_OBJECT_AND_INFINITIVE = _words(
-    """advise allow ask authorize cause challenge convince enable encourage expect force get help induce inspire
-    instruct invite lead order permit persuade prompt remind require stimulate teach tell urge use want"""
+_TAKING_OBJECT_AND_INFINITIVE = word_set(
+    """advise allow ask authorize cause challenge convince enable encourage expect force get help
+    induce inspire instruct invite lead order permit persuade prompt remind require stimulate teach
+    tell urge use want"""
 )
-_ADJECTIVE_PREPOSITIONS = _words("of to for with on from about upon toward towards")
-_ADJECTIVES_WITH_IN = _words("interested involved rich deficient engaged")
+_ADJECTIVE_PREPOSITIONS = word_set("of to for with on from about upon toward towards")
+_ADJECTIVES_WITH_IN = word_set("interested involved rich deficient engaged")
 _NEVER_ALONE = ("NP", "ADJP", "VP", "UCP", "FRAG", *CLAUSES)
 
 

@@ -7,16 +7,17 @@ from ccgparse.treebank.penn import Tree
 _FORMS = {"VB": "b", "VBG": "ng", "VBN": "pss", "TO": "to"}
 _ALL_FORMS = ("dcl", "b", "pt", "pss", "ng", "to")
 _IRREGULAR = """
-    be am is are was were been being 's 're 'm ’s ’re ’m ai; have has had having 've ’ve 'd ’d; do does did done;
-    arise arose arisen; bear bore born borne; become became; begin began begun; bind bound; break broke broken;
-    bring brought; build built; buy bought; choose chose chosen; come came; deal dealt; die dying;
-    draw drew drawn; fall fell fallen; feed fed; feel felt; fight fought; find found; flee fled; fly flew flown;
-    forget forgot forgotten; get got gotten; give gave given; go went gone; grow grew grown; hear heard;
-    hide hid hidden; hold held; keep kept; know knew known; lay laid; lead led; leave left; lend lent;
-    lie lying lain; lose lost; make made; mean meant; meet met; pay paid; rise rose risen; run ran; say said;
-    see saw seen; seek sought; sell sold; send sent; show shown; sit sat; speak spoke spoken; spend spent;
-    stand stood; steal stole stolen; stick stuck; take took taken; teach taught; tell told; think thought;
-    throw threw thrown; understand understood; win won; withdraw withdrew withdrawn; write wrote written
+    be am is are was were been being 's 're 'm ’s ’re ’m ai; have has had having 've ’ve 'd ’d; do does
+    did done; arise arose arisen; bear bore born borne; become became; begin began begun; bind bound;
+    break broke broken; bring brought; build built; buy bought; choose chose chosen; come came; deal
+    dealt; die dying; draw drew drawn; fall fell fallen; feed fed; feel felt; fight fought; find found;
+    flee fled; fly flew flown; forget forgot forgotten; get got gotten; give gave given; go went gone;
+    grow grew grown; hear heard; hide hid hidden; hold held; keep kept; know knew known; lay laid; lead
+    led; leave left; lend lent; lie lying lain; lose lost; make made; mean meant; meet met; pay paid; rise
+    rose risen; run ran; say said; see saw seen; seek sought; sell sold; send sent; show shown; sit sat;
+    speak spoke spoken; spend spent; stand stood; steal stole stolen; stick stuck; take took taken; teach
+    taught; tell told; think thought; throw threw thrown; understand understood; win won; withdraw
+    withdrew withdrawn; write wrote written
 """
 _BASES = {form: row.split()[0] for row in _IRREGULAR.split(";") for form in row.split()}
 

@@ -1,1 +1,1 @@
-"""Penn-style trees from dependency trees in the ClearNLP scheme, for the converter to turn into derivations."""
+"""Penn-style trees, for the converter, from dependency trees in the ClearNLP scheme."""

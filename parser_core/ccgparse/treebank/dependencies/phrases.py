@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ccgparse.treebank.conversion.cleaning import word_set
 from ccgparse.treebank.conversion.nominals import MONTHS
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.conversion.shaping import SPEECH_VERBS
@@ -11,9 +12,9 @@ from ccgparse.treebank.dependencies.arcs import AUXILIARIES, SUBJECTS, Token, li
 from ccgparse.treebank.dependencies.punctuation import insert_punctuation
 from ccgparse.treebank.penn import Tree, phrase, trace
 
-_TIMES = MONTHS | frozenset(
+_TIMES = MONTHS | word_set(
     "monday tuesday wednesday thursday friday saturday sunday year month week day night morning evening "
-    "afternoon hour minute decade century".split()
+    "afternoon hour minute decade century"
 )
 _YEAR = re.compile(r"(1\d|20)\d\ds?")
 _PREMODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "predet", "poss")
