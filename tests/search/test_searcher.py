@@ -10,7 +10,7 @@ from ccgparse.errors import InputError
 from ccgparse.grammar.derivation import leaves
 from ccgparse.grammar.tables import build_tables
 from ccgparse.search.results import NONE, Status, dependencies, derivations
-from ccgparse.search.searcher import MAX_WORDS, Searcher
+from ccgparse.search.searcher import MAX_WORDS, WIDE_BEAM, Searcher
 from ccgparse.text.batch import from_tokens
 
 LEXICON = ["NP", r"S[dcl]\NP", "N", "conj", ",", r"(NP\NP)/NP", "N/N", "PP"]
@@ -55,6 +55,24 @@ def test_the_beam_widens_only_when_it_holds_no_parse(tables):
     parses = parse(tables, within, beyond)
     assert parses.status.tolist() == [Status.PARSED, Status.PARSED]
     assert parses.categories.tolist() == [NP, VERB, ADJECTIVE, N]
+
+
+def test_only_the_sentences_that_fail_are_tagged_again(tables):
+    good, stuck, hopeless = [[(NP, 1)], [(VERB, 1)]], [[(ADJECTIVE, 1)], [(PP, 1)]], [[(PP, 1)]]
+    wide = [[(ADJECTIVE, 1)], [(PP, 1), (N, 1e-5)]]
+    asked = []
+
+    def retag(sentences, beam):
+        asked.append((sentences.lengths.tolist(), beam))
+        return make_beam(wide + hopeless)
+
+    batch = from_tokens([["w"] * length for length in (2, 2, 1, 2)])
+    parses = Searcher(tables).parse(batch, make_beam(good + stuck + hopeless + good), retag)
+    assert asked == [([2, 1], WIDE_BEAM)]
+    assert parses.status.tolist() == [Status.PARSED, Status.PARSED, Status.FRAGMENTS, Status.PARSED]
+    expected = parse(tables, good, wide, hopeless, good)
+    for name in set(parses._fields) - {"steps"}:
+        assert np.array_equal(getattr(parses, name), getattr(expected, name)), name
 
 
 def test_only_the_listed_roots_make_a_parse():

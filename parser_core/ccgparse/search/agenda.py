@@ -27,8 +27,9 @@ def pop(agenda: NDArray[np.int64]) -> int:
     agenda[0] = size - 1
     hole = 1
     while 2 * hole < size:
-        child = 2 * hole + (agenda[2 * hole + 1] < agenda[2 * hole])
-        agenda[hole] = agenda[child]
+        first, second = agenda[np.uintp(2 * hole)], agenda[np.uintp(2 * hole + 1)]
+        child = 2 * hole + (second < first)
+        agenda[np.uintp(hole)] = min(first, second)
         hole = child
     _sift_up(agenda, hole, last)
     return best & ((1 << _INDEX_BITS) - 1)

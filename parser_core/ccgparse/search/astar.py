@@ -5,13 +5,13 @@ from typing import NamedTuple
 from ccgparse.grammar.rules import Rule
 from ccgparse.search.agenda import pop, push
 from ccgparse.search.attachment import attachment_cost
-from ccgparse.search.chart import LEFT, RIGHT, Chart, clear, find_item, join_group, new_item
+from ccgparse.search.chart import LEFT, NOTHING, RIGHT, Chart, clear, find_slot, join_group, new_item
 from ccgparse.search.kernel import inlined, kernel
 from ccgparse.search.results import NONE
 from ccgparse.search.rule_index import Grammar, find_pair
 from ccgparse.search.sentence import MAX_WORDS, UNREACHABLE, Sentence, cheapest_fit
 
-# Agenda entries below this stand for the next tag of a word, and the others for items.
+# Agenda entries below this stand for the next tag of a word. Above it each item has two: see `search`.
 _FIRST_ITEM = MAX_WORDS + 1
 
 
@@ -28,11 +28,14 @@ class Attempt(NamedTuple):
 
 @kernel
 def search(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt) -> int:
-    """Return the item of the cheapest complete parse, or NONE if the agenda or the steps run out.
+    """Return the item of the cheapest complete parse, or NOTHING if the agenda or the steps run out.
 
     Items leave the agenda in order of cost plus outside bound. The bound is consistent, so an item
     is finished when it first leaves, and the first root to span the sentence is the best. A step is
     one way of building an item, whether or not it is kept.
+
+    An item has one bound as a left child and one as a right child. It is finished at the lower, and
+    comes back late to take the other role, which the search often ends before.
     """
     clear(chart, attempt.n_words)
     for position in range(1, attempt.n_words + 1):
@@ -44,19 +47,23 @@ def search(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt)
         if entry < _FIRST_ITEM:
             _offer_next_tag(chart, sentence, grammar, attempt, entry)
             continue
-        index = entry - _FIRST_ITEM
+        index, is_late = (entry - _FIRST_ITEM) >> 1, (entry - _FIRST_ITEM) & 1
         item = chart.items[index]
-        if item["is_finished"]:
-            continue
-        item["is_finished"] = True
-        item["kind"] = Rule.LEXICAL.value if item["rule"] == NONE else grammar.rules[item["rule"]]["kind"]
-        if item["end"] - item["start"] == attempt.n_words and grammar.states[item["state"]]["is_root"]:
-            return index
-        _offer_unary(chart, sentence, grammar, attempt, index)
-        for role in range(2):
-            if item["roles"] >> role & 1:
-                _offer_binary(chart, sentence, grammar, attempt, index, role)
-    return NONE
+        as_left, as_right = item["outside_as_left"], item["outside_as_right"]
+        if not is_late:
+            if item["is_finished"]:
+                continue
+            item["is_finished"] = True
+            item["kind"] = Rule.LEXICAL.value if item["rule"] == NONE else grammar.rules[item["rule"]]["kind"]
+            if item["end"] == item["start"] + attempt.n_words and grammar.states[item["state"]]["is_root"]:
+                return index
+            _offer_unary(chart, sentence, grammar, attempt, index)
+            if as_left != as_right and max(as_left, as_right) < UNREACHABLE:
+                push(chart.agenda, item["cost"] + max(as_left, as_right), entry + 1)
+        due = max(as_left, as_right) if is_late else min(as_left, as_right)
+        for role in range(LEFT if as_left == due else RIGHT, (RIGHT if as_right == due else LEFT) + 1):
+            _offer_binary(chart, sentence, grammar, attempt, index, role)
+    return NOTHING
 
 
 @inlined
@@ -67,8 +74,8 @@ def _offer_next_tag(
     word = sentence.words[position]
     choice = sentence.choices[word["next_choice"]]
     index = _offer(chart, sentence, grammar, attempt, position, position + 1, choice["tag"], choice["cost"])
-    if index != NONE:
-        _set_origin(chart, index, NONE, NONE, NONE, position)
+    if index != NOTHING:
+        _set_origin(chart, index, NONE, NOTHING, NOTHING, position)
     word["next_choice"] += 1
     if word["next_choice"] < word["end_choice"]:
         push(chart.agenda, sentence.choices[word["next_choice"]]["cost"], position)
@@ -84,8 +91,8 @@ def _offer_unary(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: At
         row = grammar.rules[rule]
         cost = item["cost"] + attempt.unary_penalty + attempt.epsilon * row["bias"]
         index = _offer(chart, sentence, grammar, attempt, item["start"], item["end"], row["result"], cost)
-        if index != NONE:
-            _set_origin(chart, index, rule, child, NONE, item["head"])
+        if index != NOTHING:
+            _set_origin(chart, index, rule, child, NOTHING, item["head"])
 
 
 @inlined
@@ -94,10 +101,10 @@ def _offer_binary(
 ) -> None:
     """Combine an item, as the left or the right child, with every finished item that it can take."""
     link = chart.groups[join_group(chart, grammar, index, role, attempt.max_steps)]["first_link"]
-    while link != NONE:
+    while link != NOTHING:
         pair = chart.links[link]["pair"]
         member = chart.groups[chart.links[link]["group"]]["first_member"]
-        while member != NONE:
+        while member != NOTHING:
             other = chart.members[member]["item"]
             left, right = (index, other) if role == LEFT else (other, index)
             for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
@@ -115,7 +122,7 @@ def _apply(
     cost += attempt.unary_penalty * row["pays_penalty"]
     cost += attempt.epsilon * (row["bias"] + attachment_cost(sentence, first, second, row["kind"]))
     index = _offer(chart, sentence, grammar, attempt, first["start"], second["end"], row["result"], cost)
-    if index != NONE:
+    if index != NOTHING:
         _set_origin(chart, index, rule, left, right, first["head"] if row["head_is_left"] else second["head"])
 
 
@@ -133,37 +140,37 @@ def _offer(
     """Put an item on the agenda and return it, unless it is no better than one known or is of no use."""
     counts = chart.counts[0]
     if counts["steps"] >= attempt.max_steps:
-        return NONE
+        return NOTHING
     counts["steps"] += 1
     if cost > attempt.max_cost:
-        return NONE
-    index = find_item(chart, start, end, state)
-    if index == NONE:
-        outside, roles = _outside_bound(sentence, grammar, attempt, start, end, state)
-        if outside >= UNREACHABLE:
-            return NONE
-        index = new_item(chart, start, end, state)
-        chart.items[index]["outside"], chart.items[index]["roles"] = outside, roles
+        return NOTHING
+    slot = find_slot(chart, start, end, state)
+    index = chart.table[slot]["item"]
+    if index == NOTHING:
+        as_left, as_right = _outside_bounds(sentence, grammar, attempt, start, end, state)
+        if min(as_left, as_right) >= UNREACHABLE:
+            return NOTHING
+        index = new_item(chart, slot, start, end, state)
+        chart.items[index]["outside_as_left"], chart.items[index]["outside_as_right"] = as_left, as_right
     elif cost >= chart.items[index]["cost"]:
-        return NONE
-    chart.items[index]["cost"] = cost
-    push(chart.agenda, cost + chart.items[index]["outside"], _FIRST_ITEM + index)
+        return NOTHING
+    item = chart.items[index]
+    item["cost"] = cost
+    push(chart.agenda, cost + min(item["outside_as_left"], item["outside_as_right"]), _FIRST_ITEM + 2 * index)
     return index
 
 
 @inlined
-def _outside_bound(
+def _outside_bounds(
     sentence: Sentence, grammar: Grammar, attempt: Attempt, start: int, end: int, state: int
 ) -> tuple[int, int]:
-    """A lower bound on the cost outside a span, and the roles that are open to an item there.
+    """Lower bounds on the cost outside an item, if it is to be a left child and if a right one.
 
     The paper's bound gives every outside word its best tag, which costs nothing. This one gives the
     two neighbouring words their best tags that can stand next to the state.
     """
-    if end - start == attempt.n_words:
+    if end == start + attempt.n_words or attempt.is_for_fragments:
         return 0, 0
-    if attempt.is_for_fragments:
-        return 0, 1 << LEFT | 1 << RIGHT
     row = grammar.states[state]
     as_left = cheapest_fit(sentence, end, grammar, row["after_left"])
     if as_left < UNREACHABLE:
@@ -171,7 +178,7 @@ def _outside_bound(
     as_right = cheapest_fit(sentence, start - 1, grammar, row["before_right"])
     if as_right < UNREACHABLE:
         as_right += cheapest_fit(sentence, end, grammar, row["after_right"])
-    return min(as_left, as_right), int(as_left < UNREACHABLE) << LEFT | int(as_right < UNREACHABLE) << RIGHT
+    return as_left, as_right
 
 
 @inlined

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ccgparse.grammar.rules import Rule
 from ccgparse.search.astar import Attempt, search
-from ccgparse.search.chart import Chart
+from ccgparse.search.chart import NOTHING, Chart
 from ccgparse.search.control import has_subject_control
 from ccgparse.search.fragments import cover_with_fragments
 from ccgparse.search.kernel import inlined, kernel
@@ -106,7 +106,7 @@ def _find_trees(
         )
         goal = search(chart, sentence, grammar, attempt)
         outcome["steps"] += chart.counts[0]["steps"]
-        if goal != NONE:
+        if goal != NOTHING:
             outcome["status"] = Status.PARSED.value
             outcome["root"] = grammar.states[chart.items[goal]["state"]]["category"]
             space.stack[0] = goal
@@ -120,13 +120,11 @@ def _find_trees(
 
     outcome["status"] = Status.FRAGMENTS.value
     cover_with_fragments(chart, n_words, FRAGMENT_PENALTY, space.cover)
-    n_trees, boundary = 0, n_words + 1
-    while boundary > 1:
-        space.order[n_trees] = space.cover[boundary, 1]
-        boundary = chart.items[space.order[n_trees]]["start"]
+    n_trees, start = 0, 1
+    while start <= n_words:
+        space.stack[n_trees] = space.cover[start, 1]
+        start = chart.items[space.stack[n_trees]]["end"]
         n_trees += 1
-    for tree in range(n_trees):
-        space.stack[tree] = space.order[n_trees - 1 - tree]
     return n_trees
 
 
@@ -140,7 +138,7 @@ def _list_items(space: Workspace, depth: int) -> int:
         item = space.chart.items[space.stack[depth]]
         count += 1
         for child in (item["left"], item["right"]):
-            if child != NONE:
+            if child != NOTHING:
                 space.stack[depth] = child
                 depth += 1
     return count
@@ -169,7 +167,7 @@ def _write_nodes(
             rule = grammar.rules[item["rule"]]
             node["template"], node["rule"] = rule["template"], rule["kind"]
             node["head_is_left"] = rule["head_is_left"]
-            if item["right"] != NONE:
+            if item["right"] != NOTHING:
                 depth -= 1
                 node["right"] = space.stack[depth]
             depth -= 1

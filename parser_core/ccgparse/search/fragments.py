@@ -3,25 +3,26 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.search.chart import Chart, cell_of
+from ccgparse.search.agenda import pop, push
+from ccgparse.search.chart import NOTHING, Chart
 from ccgparse.search.kernel import inlined
-from ccgparse.search.results import NONE
 
 
 @inlined
 def cover_with_fragments(chart: Chart, n_words: int, penalty: int, best: NDArray[np.int64]) -> None:
     """Find the items that cover the sentence for the least cost, at `penalty` more for each.
 
-    `best[end]` is left holding the cost of the best cover of the words before `end`, and its last item.
+    `best[start]` is left holding the cost of the best cover of the words from `start` on, and its
+    first item. The agenda, which the search has done with, sorts the items from right to left.
     """
-    best[1, 0] = 0
-    for end in range(2, n_words + 2):
-        best[end, 1] = NONE
-        for bucket in range(cell_of(1, end), cell_of(end, end)):
-            index = chart.cells[bucket]
-            while index != NONE:
-                item = chart.items[index]
-                cost = best[item["start"], 0] + item["cost"] + penalty
-                if best[end, 1] == NONE or cost < best[end, 0]:
-                    best[end, 0], best[end, 1] = cost, index
-                index = item["next_in_bucket"]
+    chart.agenda[0] = 0
+    for index in range(1, chart.counts[0]["items"] + 1):
+        push(chart.agenda, n_words - chart.items[index]["start"], index)
+    for start in range(1, n_words + 2):
+        best[start, 0], best[start, 1] = 0, NOTHING
+    while chart.agenda[0]:
+        index = pop(chart.agenda)
+        item = chart.items[index]
+        start, cost = item["start"], best[item["end"], 0] + item["cost"] + penalty
+        if best[start, 1] == NOTHING or cost < best[start, 0]:
+            best[start, 0], best[start, 1] = cost, index

@@ -18,7 +18,7 @@ class Grammar(NamedTuple):
     # [left state, right state // 32]. The low half has a bit for each right state that combines; the
     # high half counts the combining pairs in all the cells before this one.
     pairs: NDArray[np.int64]
-    pair_rules: NDArray[np.int32]  # pair p owns rules[pair_rules[p] : pair_rules[p + 1]]
+    pair_rules: NDArray[np.uint32]  # pair p owns rules[pair_rules[p] : pair_rules[p + 1]]
 
 
 def index_rules(tables: Tables) -> Grammar:
@@ -30,7 +30,7 @@ def index_rules(tables: Tables) -> Grammar:
     pairs = np.zeros(n_states * width, np.int64)
     pairs[cells] = ranks << 32
     np.add.at(pairs, keys >> 5, 1 << (keys & 31))
-    pair_rules = np.append(firsts, len(tables.rules)).astype(np.int32)
+    pair_rules = np.append(firsts, len(tables.rules)).astype(np.uint32)
     return Grammar(
         tables.tags, tables.states, tables.rules, tables.contexts, pairs.reshape(n_states, width), pair_rules
     )

@@ -2,9 +2,11 @@
 
 import math
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ccgparse.errors import InputError
 from ccgparse.grammar.tables import Tables
@@ -20,16 +22,17 @@ from ccgparse.search.batch import (
     search_batch,
 )
 from ccgparse.search.chart import new_chart
-from ccgparse.search.results import NONE, ParseBatch
+from ccgparse.search.results import NONE, ParseBatch, Status
 from ccgparse.search.rule_index import index_rules
 from ccgparse.search.sentence import MAX_WORDS, UNITS_PER_NAT, new_sentence
 from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
-from ccgparse.text.batch import TokenBatch
+from ccgparse.text.batch import TokenBatch, bounds_of
 
 __all__ = ["MAX_WORDS", "WIDE_BEAM", "Searcher"]
 
-# The beam to ask of the tagger, so that the search has something to widen to.
-WIDE_BEAM = 1e-6
+Retag = Callable[[TokenBatch, float], Beam]
+
+WIDE_BEAM = 1e-6  # for sentences with no parse in the usual beam
 _MOST_STEPS = 100_000_000
 
 
@@ -67,7 +70,7 @@ class Searcher:
         max_nodes = NODES_PER_WORD * MAX_WORDS
         self._space = Workspace(
             new_chart(max_steps),
-            new_sentence(len(tables.tags)),
+            new_sentence(len(tables.tags), len(tables.contexts)),
             np.empty((MAX_WORDS + 2, 2), np.int64),
             np.empty(max_nodes, np.int32),
             np.empty(max_nodes, np.int32),
@@ -75,20 +78,19 @@ class Searcher:
         self._extraction_space = unifier.new_workspace(max_nodes, max(map(len, tables.category_names)))
         self._lock = threading.Lock()
 
-    def parse(self, batch: TokenBatch, beam: Beam) -> ParseBatch:
-        """Parse each sentence from its words' tags. Sentences have no effect on one another."""
-        self._check(batch, beam)
-        given = Input(
-            batch.text, batch.word_bounds, batch.sentence_bounds, beam.tags, beam.scores, beam.bounds
-        )
-        output = Output(
-            np.zeros(batch.n_sentences, OUTCOME),
-            np.full(batch.n_words, NONE, np.int16),
-            np.empty(NODES_PER_WORD * batch.n_words, unifier.NODE),
-            np.zeros(batch.n_sentences + 1, np.int32),
-        )
+    def parse(self, batch: TokenBatch, beam: Beam, retag: Retag | None = None) -> ParseBatch:
+        """Parse each sentence from its words' tags. Sentences have no effect on one another.
+
+        `retag(sentences, WIDE_BEAM)`, such as a tagger's `tag`, is asked for more tags for the few
+        sentences whose beam holds no parse. That is cheaper than a wide beam for all.
+        """
         with self._lock:
-            search_batch(self._space, self._grammar, self._settings, Input(*map(_read_only, given)), output)
+            output = self._search(batch, beam)
+            outcomes = output.outcomes
+            failed = (outcomes["status"] == Status.FRAGMENTS) & (outcomes["steps"] < self._settings.max_steps)
+            if retag and failed.any():
+                again = batch.take(np.flatnonzero(failed))
+                output = _replace(output, batch, failed, self._search(again, retag(again, WIDE_BEAM)))
             nodes = output.nodes[: output.node_bounds[-1]]
             found, bounds = unifier.extract(
                 self._extraction_space, self._tables.templates, nodes, output.node_bounds
@@ -112,6 +114,18 @@ class Searcher:
             node_head_is_left=nodes["head_is_left"].astype(np.bool_),
         )
 
+    def _search(self, batch: TokenBatch, beam: Beam) -> Output:
+        self._check(batch, beam)
+        given = (batch.text, batch.word_bounds, batch.sentence_bounds, beam.tags, beam.scores, beam.bounds)
+        output = Output(
+            np.zeros(batch.n_sentences, OUTCOME),
+            np.full(batch.n_words, NONE, np.int16),
+            np.empty(NODES_PER_WORD * batch.n_words, unifier.NODE),
+            np.zeros(batch.n_sentences + 1, np.int32),
+        )
+        search_batch(self._space, self._grammar, self._settings, Input(*map(_read_only, given)), output)
+        return output
+
     def _check(self, batch: TokenBatch, beam: Beam) -> None:
         """The kernels do not check their indices."""
         n_tags = len(self._tables.tags)
@@ -127,6 +141,20 @@ class Searcher:
             raise InputError(f"the beam must give each word from 1 to {n_tags} tags, each with a score")
         if beam.tags.min() < 0 or beam.tags.max() >= n_tags:
             raise InputError(f"the beam has a tag outside the grammar's {n_tags}")
+
+
+def _replace(output: Output, batch: TokenBatch, chosen: NDArray[np.bool_], new: Output) -> Output:
+    """Put the results of a second search in the place of the chosen sentences' first."""
+    new.outcomes["steps"] += output.outcomes["steps"][chosen]
+    output.outcomes[chosen] = new.outcomes
+    output.categories[np.repeat(chosen, batch.lengths)] = new.categories
+    sizes = np.diff(output.node_bounds)
+    kept = output.nodes[: output.node_bounds[-1]][np.repeat(~chosen, sizes)]
+    sizes[chosen] = np.diff(new.node_bounds)
+    is_new = np.repeat(chosen, sizes)
+    nodes = np.empty(len(is_new), unifier.NODE)
+    nodes[is_new], nodes[~is_new] = new.nodes[: new.node_bounds[-1]], kept
+    return output._replace(nodes=nodes, node_bounds=bounds_of(sizes))
 
 
 def _read_only(array: Any) -> Any:

@@ -16,7 +16,7 @@ UNREACHABLE = 1000 * UNITS_PER_NAT
 
 _WORD = np.dtype(
     [
-        ("first_choice", np.int32),
+        ("first_choice", np.uint32),
         ("end_choice", np.int32),
         ("next_choice", np.int32),  # the first that is not yet on the agenda
         ("enclosure", np.int16),  # the word after the innermost quote or bracket that is open here, or 0
@@ -25,7 +25,7 @@ _WORD = np.dtype(
         ("is_punctuation", np.bool_),
     ]
 )
-_CHOICE = np.dtype([("tag", np.int32), ("cost", np.int32)])
+_CHOICE = np.dtype([("tag", np.uint32), ("cost", np.int32)])
 
 
 class Sentence(NamedTuple):
@@ -33,10 +33,15 @@ class Sentence(NamedTuple):
 
     words: NDArray[np.void]
     choices: NDArray[np.void]
+    fits: NDArray[np.uint16]  # [word, context]: the rank of the best choice that fits, or 0 until known
 
 
-def new_sentence(n_tags: int) -> Sentence:
-    return Sentence(np.zeros(MAX_WORDS + 2, _WORD), np.zeros(MAX_WORDS * n_tags + 1, _CHOICE))
+def new_sentence(n_tags: int, n_contexts: int) -> Sentence:
+    return Sentence(
+        np.zeros(MAX_WORDS + 2, _WORD),
+        np.zeros(MAX_WORDS * n_tags + 1, _CHOICE),
+        np.zeros((MAX_WORDS + 2, n_contexts), np.uint16),
+    )
 
 
 @inlined
@@ -53,10 +58,13 @@ def load_choices(
     A tag costs what it scores below the best. The paper's inside score plus outside bound is then
     a constant less an item's cost, so the agenda can be ordered by cost alone.
     """
-    words, choices = sentence
+    words, choices = sentence.words, sentence.choices
     choices[0]["tag"], choices[0]["cost"] = n_tags, 0
     for edge in (0, len(bounds)):
         words[edge]["first_choice"], words[edge]["end_choice"] = 0, 1
+    for position in range(len(bounds) + 1):
+        for context in range(sentence.fits.shape[1]):
+            sentence.fits[position, context] = 0
     count, left_out = 1, False
     for index in range(len(bounds) - 1):
         word, best = words[index + 1], np.float64(scores[bounds[index]])
@@ -78,7 +86,7 @@ def load_cues(
     sentence: Sentence, grammar: Grammar, text: NDArray[np.uint8], bounds: NDArray[np.int32]
 ) -> None:
     """Find the clitics, the punctuation, and what each pair of quotes or brackets encloses."""
-    words, choices = sentence
+    words, choices = sentence.words, sentence.choices
     enclosure = 0
     for position in range(1, len(bounds)):
         word, spelling = words[position], text[bounds[position - 1] : bounds[position]]
@@ -125,8 +133,14 @@ def _bracket_nesting(word: NDArray[np.uint8]) -> int:
 def cheapest_fit(sentence: Sentence, position: int, grammar: Grammar, context: int) -> int:
     """The least that a word pays for a tag from one of the grammar's context sets."""
     word = sentence.words[position]
-    for index in range(word["first_choice"], word["end_choice"]):
-        tag = sentence.choices[index]["tag"]
-        if grammar.contexts[context, tag >> 3] >> (tag & 7) & 1:
-            return sentence.choices[index]["cost"]
-    return UNREACHABLE
+    first, end = np.int64(word["first_choice"]), word["end_choice"]
+    rank = sentence.fits[position, context]
+    if rank == 0:
+        index = first
+        while index < end:
+            tag = sentence.choices[index]["tag"]
+            if grammar.contexts[context, tag >> 3] >> (tag & 7) & 1:
+                break
+            index += 1
+        rank = sentence.fits[position, context] = index - first + 1
+    return sentence.choices[first + rank - 1]["cost"] if first + rank <= end else UNREACHABLE
