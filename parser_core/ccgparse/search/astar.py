@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ccgparse.grammar.rules import Rule
 from ccgparse.search.agenda import pop, push
 from ccgparse.search.attachment import attachment_cost
 from ccgparse.search.chart import LEFT, NOTHING, RIGHT, Chart, clear, find_slot, join_group, new_item
-from ccgparse.search.kernel import inlined, kernel
+from ccgparse.search.kernel import inlined, routine
 from ccgparse.search.results import NONE
 from ccgparse.search.rule_index import Grammar, find_pair
 from ccgparse.search.sentence import MAX_WORDS, UNREACHABLE, Sentence, cheapest_fit
@@ -26,7 +28,7 @@ class Attempt(NamedTuple):
     is_for_fragments: bool  # keep the items that no complete parse could use
 
 
-@kernel
+@routine
 def search(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt) -> int:
     """Return the item of the cheapest complete parse, or NOTHING if the agenda or the steps run out.
 
@@ -73,7 +75,9 @@ def _offer_next_tag(
     """Tags reach the agenda one at a time, since the search ends before most of them are due."""
     word = sentence.words[position]
     choice = sentence.choices[word["next_choice"]]
-    index = _offer(chart, sentence, grammar, attempt, position, position + 1, choice["tag"], choice["cost"])
+    # In an item's own types, so that `_offer` is compiled once.
+    start, end, state = np.uint8(position), np.uint8(position + 1), np.uint16(choice["tag"])
+    index = _offer(chart, sentence, grammar, attempt, start, end, state, np.int64(choice["cost"]))
     if index != NOTHING:
         _set_origin(chart, index, NONE, NOTHING, NOTHING, position)
     word["next_choice"] += 1

@@ -10,7 +10,7 @@ from ccgparse.search.astar import Attempt, search
 from ccgparse.search.chart import NOTHING, Chart
 from ccgparse.search.control import has_subject_control
 from ccgparse.search.fragments import cover_with_fragments
-from ccgparse.search.kernel import inlined, kernel
+from ccgparse.search.kernel import kernel, routine
 from ccgparse.search.results import NONE, Status
 from ccgparse.search.rule_index import Grammar
 from ccgparse.search.sentence import MAX_WORDS, UNITS_PER_NAT, UNREACHABLE, Sentence, load_choices, load_cues
@@ -83,7 +83,7 @@ def search_batch(
         output.node_bounds[number + 1] = output.node_bounds[number] + n_nodes
 
 
-@inlined
+@routine
 def _find_trees(
     space: Workspace,
     grammar: Grammar,
@@ -128,7 +128,7 @@ def _find_trees(
     return n_trees
 
 
-@inlined
+@routine
 def _list_items(space: Workspace, depth: int) -> int:
     """Put every item under those on the stack into `order`, and count them."""
     count = 0
@@ -144,7 +144,7 @@ def _list_items(space: Workspace, depth: int) -> int:
     return count
 
 
-@inlined
+@routine
 def _write_nodes(
     space: Workspace, grammar: Grammar, given: Input, output: Output, number: int, count: int
 ) -> None:

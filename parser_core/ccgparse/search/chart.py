@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.search.kernel import inlined
+from ccgparse.search.kernel import inlined, routine
 from ccgparse.search.results import NONE
 from ccgparse.search.rule_index import Grammar, find_pair
 from ccgparse.search.sentence import MAX_WORDS
@@ -74,7 +74,7 @@ def new_chart(max_steps: int) -> Chart:
     )
 
 
-@inlined
+@routine
 def clear(chart: Chart, n_words: int) -> None:
     for side in range(2 * (n_words + 2)):
         chart.sides[side] = NOTHING
@@ -110,11 +110,11 @@ def new_item(chart: Chart, slot: int, start: int, end: int, state: int) -> int:
 
 
 @inlined
-def _key(start: int, end: int, state: int) -> int:
+def _key(start: int, end: int, state: int) -> np.int64:
     return np.int64(state) << 16 | np.int64(start) << 8 | np.int64(end)
 
 
-@inlined
+@routine
 def _rebuild_table(chart: Chart, size: int) -> None:
     chart.counts[0]["table_mask"] = size - 1
     for slot in range(size):

@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from ccgparse.search.agenda import pop, push
 from ccgparse.search.chart import NOTHING, Chart
-from ccgparse.search.kernel import inlined
+from ccgparse.search.kernel import routine
 
 
-@inlined
+@routine
 def cover_with_fragments(chart: Chart, n_words: int, penalty: int, best: NDArray[np.int64]) -> None:
     """Find the items that cover the sentence for the least cost, at `penalty` more for each.
 

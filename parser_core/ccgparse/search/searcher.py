@@ -33,7 +33,7 @@ __all__ = ["MAX_WORDS", "WIDE_BEAM", "Searcher"]
 Retag = Callable[[TokenBatch, float], Beam]
 
 WIDE_BEAM = 1e-6  # for sentences with no parse in the usual beam
-_MOST_STEPS = 100_000_000
+_MOST_STEPS = 10_000_000
 
 
 class Searcher:

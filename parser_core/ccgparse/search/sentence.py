@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.search.kernel import inlined
+from ccgparse.search.kernel import inlined, routine
 from ccgparse.search.results import NONE
 from ccgparse.search.rule_index import Grammar
 
@@ -44,7 +44,7 @@ def new_sentence(n_tags: int, n_contexts: int) -> Sentence:
     )
 
 
-@inlined
+@routine
 def load_choices(
     sentence: Sentence,
     n_tags: int,
@@ -81,7 +81,7 @@ def load_choices(
     return left_out
 
 
-@inlined
+@routine
 def load_cues(
     sentence: Sentence, grammar: Grammar, text: NDArray[np.uint8], bounds: NDArray[np.int32]
 ) -> None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ccgparse.grammar.coindexation import WORD
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import NO_TEMPLATE
-from ccgparse.search.kernel import inlined, kernel
+from ccgparse.search.kernel import inlined, kernel, routine
 from ccgparse.search.results import NONE
 
 NODE = np.dtype(
@@ -89,7 +89,7 @@ def _extract(
         bounds[sentence + 1] = counts["dependencies"]
 
 
-@inlined
+@routine
 def _read(space: Workspace, templates: NDArray[np.void], nodes: NDArray[np.void]) -> None:
     n_words = 0
     for index in range(len(nodes)):
