@@ -88,7 +88,7 @@ def test_fragments_keep_their_dependencies():
 
 
 @pytest.mark.parametrize("tag", [COMMA, CONJ, N, OF])
-@pytest.mark.parametrize("max_steps", [MAX_WORDS, 5_000, 300_000])
+@pytest.mark.parametrize("max_steps", [MAX_WORDS, 5_000, 1_000_000])
 def test_the_longest_and_most_ambiguous_sentences_stay_within_the_budget(tables, tag, max_steps):
     word = [(other, 0.3 if other == tag else 0.1) for other in range(len(LEXICON))]
     parses = parse(tables, [word] * MAX_WORDS, max_steps=max_steps)

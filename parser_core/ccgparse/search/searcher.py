@@ -51,7 +51,7 @@ class Searcher:
         beam: float = DEFAULT_BEAM,
         unary_penalty: float = 0.1,
         epsilon: float = 1e-6,
-        max_steps: int = 300_000,
+        max_steps: int = 1_000_000,
     ) -> None:
         if not 0 < beam <= 1:
             raise InputError(f"beam must be above 0 and at most 1, not {beam}")
