@@ -7,7 +7,7 @@ import pytest
 
 from ccgparse.errors import InputError, ModelError
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS, make_writer
-from ccgparse.formats.json import REASONS
+from ccgparse.formats.json import NESTED_FIELDS, REASONS
 from ccgparse.search.results import NONE, ParseBatch, Status, dependencies, derivations
 from ccgparse.tagger.beam import Beam
 from ccgparse.text.batch import bounds_of, from_tokens
@@ -140,7 +140,8 @@ def test_json_equals_the_standard_librarys(folder, seed):
     batch, beam, parses = arrays_of([random_sentence(rng) for _ in range(seed % 10)])
     if seed % 2:
         batch.offsets[:] = np.random.default_rng(seed).choice([0, 9, 10, 999, 2**31 - 1], batch.offsets.shape)
-    fields = rng.sample(FIELDS, rng.randint(1, len(FIELDS)))
+    flat = [field for field in FIELDS if field not in NESTED_FIELDS]
+    fields = rng.sample(flat, rng.randint(1, len(flat)))
     records = make_writer("json", fields, folder, TABLES).write(batch, beam, parses).split()
     assert len(records) == batch.n_sentences
     for i, record in enumerate(records):
@@ -158,7 +159,8 @@ def test_auto(folder):
         r"(<L S[dcl]\NP VBP VBP _ S[dcl]\NP>) )",
         "",
     ]
-    assert FORMATS["auto"].join([b"\na\n"], first_number=7) == b"ID=7\na\n"
+    records = make_writer("auto", None, folder, TABLES).write(*arrays_of([OWLS])).split()
+    assert FORMATS["auto"].join(records, first_number=7).startswith(b"ID=7\n(<T ")
 
 
 def test_auto_is_the_treebanks_notation_but_for_quotes(folder):
@@ -181,8 +183,8 @@ def test_deps(folder):
 
 
 def test_pos_tags_are_asked_for_only_when_written(folder):
-    needs = {name: make_writer(name, None, folder, TABLES).needs_pos for name in FORMATS}
-    assert needs == {"json": False, "auto": True, "deps": True}
+    without = {name for name in FORMATS if not make_writer(name, None, folder, TABLES).needs_pos}
+    assert without == {"json", "tree", "deriv", "svg", "latex", "lambeq"}
     assert make_writer("json", ["lemmas"], folder, TABLES).needs_pos
 
 

@@ -1,23 +1,26 @@
 """The output formats, one module each.
 
 A writer turns a batch into one record a sentence, in a worker and in any order. Whatever depends on
-a record's position is added by `Format.join`, once the records are back in input order.
+a record's position is added by `Format.document` or `Format.stream`, once the records
+are back in input order.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from ccgparse.errors import InputError, ModelError
-from ccgparse.formats import auto, deps
-from ccgparse.formats.json import DEFAULT_FIELDS, FIELDS, JsonWriter
-from ccgparse.formats.writer import Records, Writer
-from ccgparse.text.lemmas import lemma_file, load_lemmatiser
+from ccgparse.formats.json import DEFAULT_FIELDS, FIELDS, NESTED_FIELDS, JsonWriter
+from ccgparse.formats.writer import Format, Records, Vocabulary, Writer
+from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser
 
 if TYPE_CHECKING:
     from ccgparse.grammar.tables import Tables
     from ccgparse.tagger.folder import ModelFolder
 
 __all__ = [
+    "COMPILED_FORMATS",
     "DEFAULT_FIELDS",
     "FIELDS",
     "FORMATS",
@@ -28,29 +31,32 @@ __all__ = [
     "make_writer",
 ]
 
-_PLAIN_TEXT = "text/plain; charset=utf-8"
+
+class _Formats(Mapping[str, Format]):
+    """Each name is a module with a FORMAT, which is imported when it is first used."""
+
+    def __init__(self, names: str) -> None:
+        self._names = names.split()
+
+    def __getitem__(self, name: str) -> Format:
+        if name not in self:
+            raise KeyError(name)
+        return import_module(f"{__name__}.{name}").FORMAT
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
-class Format(NamedTuple):
-    media_type: str
-    writer: Callable[[Sequence[str], Sequence[str]], Writer]  # takes category names and POS tags
-    preface: bytes = b""  # written once, before the first record
-    numbering: bytes = b""  # written before each record, with its number for %d
+FORMATS = _Formats("json tree auto deps grs supertags multitags conll deriv svg latex xml jigg prolog lambeq")
+COMPILED_FORMATS = ("json",)  # the others have no kernel of their own, and need no warming up
 
-    def join(self, records: Iterable[bytes], first_number: int = 1) -> bytes:
-        """Records in input order, without the preface. Sentences count from 1."""
-        if not self.numbering:
-            return b"".join(records)
-        return b"".join(
-            self.numbering % number + record for number, record in enumerate(records, first_number)
-        )
-
-
-FORMATS = {
-    "json": Format("application/json", JsonWriter),
-    "auto": Format(_PLAIN_TEXT, auto.AutoWriter, numbering=auto.NUMBERING),
-    "deps": Format(_PLAIN_TEXT, deps.DepsWriter, preface=deps.PREFACE),
-}
+_shared_lemmatiser = lru_cache(1)(load_lemmatiser)
 
 
 def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolder | None" = None) -> None:
@@ -77,7 +83,14 @@ def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolde
 def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder", tables: "Tables") -> Writer:
     """`fields` chooses the keys of `json`; None gives the usual ones."""
     check_options(format, fields, folder)
+    vocabulary = Vocabulary(tables.category_names, folder.pos_tags)
+    has_lemmas = FORMATS[format].has_lemmas if fields is None else "lemmas" in fields
+    if has_lemmas and folder.pos_tags and (folder.path / LEMMA_FILE).is_file():
+        vocabulary = vocabulary._replace(lemmatiser=_shared_lemmatiser(folder.path))
     if fields is None:
-        return FORMATS[format].writer(tables.category_names, folder.pos_tags)
-    lemmatiser = load_lemmatiser(folder.path) if "lemmas" in fields else None
-    return JsonWriter(tables.category_names, folder.pos_tags, fields, lemmatiser)
+        return FORMATS[format].writer(vocabulary)
+    if set(fields).isdisjoint(NESTED_FIELDS):
+        return JsonWriter(vocabulary, fields)
+    from ccgparse.formats.tree import NestedJsonWriter
+
+    return NestedJsonWriter(vocabulary, fields)

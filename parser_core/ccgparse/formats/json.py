@@ -1,7 +1,7 @@
 """JSON Lines: one object a sentence, written from the arrays straight to bytes."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 from numba import njit
@@ -18,14 +18,13 @@ from ccgparse.formats.emit import (
     put_phrase,
     put_score,
 )
-from ccgparse.formats.writer import Records
+from ccgparse.formats.writer import Format, Records, Vocabulary, merge_as_alternatives
 from ccgparse.search.results import ParseBatch, Status
 from ccgparse.search.searcher import MAX_WORDS
 from ccgparse.tagger.beam import Beam
 from ccgparse.text.batch import TokenBatch
-from ccgparse.text.lemmas import Lemmatiser
 
-FIELDS = (
+_FLAT_FIELDS = (
     "status",
     "reason",
     "words",
@@ -38,7 +37,9 @@ FIELDS = (
     "dependencies",
 )
 _STATUS, _REASON, _WORDS, _OFFSETS, _POS, _LEMMAS, _CATEGORIES, _ROOT, _SCORE, _DEPENDENCIES = range(10)
-DEFAULT_FIELDS = tuple(field for field in FIELDS if field not in ("pos", "lemmas"))
+DEFAULT_FIELDS = tuple(field for field in _FLAT_FIELDS if field not in ("pos", "lemmas"))
+NESTED_FIELDS = ("tree", "multitags")  # added by the tree module
+FIELDS = (*_FLAT_FIELDS, *NESTED_FIELDS)
 
 REASONS = {
     Status.PARSED: None,
@@ -50,14 +51,14 @@ REASONS = {
 _LAST_ANALYSED = int(Status.FRAGMENTS)
 
 # The fixed phrases: keys, statuses, reasons, and then these.
-_FIRST_STATUS = len(FIELDS)
+_FIRST_STATUS = len(_FLAT_FIELDS)
 _FIRST_REASON = _FIRST_STATUS + len(Status)
 _NULL, _HEAD, _CATEGORY, _SLOT, _ARGUMENT, _LOCAL, _LONG_RANGE = range(
     _FIRST_REASON + len(Status), _FIRST_REASON + len(Status) + 7
 )
 _FIXED = phrases_of(
     [
-        *(f'"{field}":' for field in FIELDS),
+        *(f'"{field}":' for field in _FLAT_FIELDS),
         *(json.dumps(status.name.lower()) for status in Status),
         *(json.dumps(REASONS[status]) for status in Status),
         *("null", '{"head":', ',"category":', ',"slot":', ',"argument":'),
@@ -73,17 +74,12 @@ _ROOM_A_DEPENDENCY = 80
 
 
 class JsonWriter:
-    def __init__(
-        self,
-        category_names: Sequence[str],
-        pos_tags: Sequence[str],
-        fields: Collection[str] = DEFAULT_FIELDS,
-        lemmatiser: Lemmatiser | None = None,
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, fields: Collection[str] = DEFAULT_FIELDS) -> None:
+        category_names, pos_tags, lemmatiser = vocabulary
         self._categories = phrases_of(map(json.dumps, category_names))
         self._pos_tags = pos_tags
         self._pos_phrases = phrases_of(map(json.dumps, pos_tags))
-        self._fields = np.array([i for i, field in enumerate(FIELDS) if field in fields], np.int64)
+        self._fields = np.array([i for i, field in enumerate(_FLAT_FIELDS) if field in fields], np.int64)
         self._lemmatiser = lemmatiser
         self.needs_pos = "pos" in fields or "lemmas" in fields
 
@@ -107,6 +103,9 @@ class JsonWriter:
             batch, lemmas, beam.pos, parses,
         )  # fmt: skip
         return Records(out[: bounds[-1]].tobytes(), bounds)
+
+
+FORMAT = Format("application/json", JsonWriter, merge_as_alternatives)
 
 
 @njit(cache=True, nogil=True)

@@ -1,7 +1,7 @@
-"""What all formats share: the writer's interface and the records that it returns."""
+"""What all formats share: the writer's interface, its records, and how records make a document."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -10,8 +10,19 @@ from numpy.typing import NDArray
 from ccgparse.search.results import ParseBatch
 from ccgparse.tagger.beam import Beam
 from ccgparse.text.batch import TokenBatch
+from ccgparse.text.lemmas import Lemmatiser
 
-UNKNOWN_POS = "X"
+PLAIN_TEXT = "text/plain; charset=utf-8"
+JSON_LINES = "application/x-ndjson"
+XML = "application/xml"
+
+# Stands for the sentence's number until records are joined. It is written as a byte that UTF-8
+# never uses, so no word can be taken for it.
+NUMBER = "\udcff"
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 class Records(NamedTuple):
@@ -24,6 +35,11 @@ class Records(NamedTuple):
         return [self.data[start:end] for start, end in pairwise(self.bounds.tolist())]
 
 
+def records_of(records: Iterable[bytes]) -> Records:
+    parts = list(records)
+    return Records(b"".join(parts), np.cumsum([0, *map(len, parts)], dtype=np.int64))
+
+
 class Writer(Protocol):
     @property
     def needs_pos(self) -> bool:
@@ -32,16 +48,60 @@ class Writer(Protocol):
     def write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch) -> Records: ...
 
 
-def records_of(records: Iterable[bytes]) -> Records:
-    parts = list(records)
-    return Records(b"".join(parts), np.cumsum([0, *map(len, parts)], dtype=np.int64))
+class Vocabulary(NamedTuple):
+    """What a writer needs of the model."""
+
+    category_names: Sequence[str]
+    pos_tags: Sequence[str]
+    lemmatiser: Lemmatiser | None = None
 
 
-def tagged_words(
-    batch: TokenBatch, beam: Beam, parses: ParseBatch, sentence: int, pos_tags: Sequence[str]
-) -> Iterator[tuple[str, str, int]]:
-    """Each word with its POS tag and category, for formats whose columns end at white space."""
-    own = slice(batch.sentence_bounds[sentence], batch.sentence_bounds[sentence + 1])
-    words = ["_".join(word.split()) or "_" for word in batch.words(sentence)]
-    pos = [pos_tags[tag] for tag in beam.pos[own].tolist()] if pos_tags else [UNKNOWN_POS] * len(words)
-    return zip(words, pos, parses.categories[own].tolist(), strict=True)
+class Format(NamedTuple):
+    media_type: str
+    writer: Callable[[Vocabulary], Writer]
+    # Makes one record of those of a sentence's parses, best first.
+    merge: Callable[[Sequence[bytes]], bytes] = b"".join
+    preface: bytes = b""
+    ending: bytes = b""
+    is_numbered: bool = False  # its records hold NUMBER
+    has_lemmas: bool = False
+    # For a document that cannot begin until all of its records are known.
+    assemble: Callable[[Sequence[bytes]], bytes] | None = None
+
+    def document(self, records: Iterable[bytes]) -> bytes:
+        """The whole output, from all the records in input order."""
+        return self.preface + self.join(records) + self.ending
+
+    def stream(self, runs: Iterable[Sequence[bytes]]) -> Iterator[bytes]:
+        """The same in parts, as runs of records arrive."""
+        if self.assemble:
+            yield self.document(chain.from_iterable(runs))
+            return
+        yield self.preface
+        number = 1
+        for records in runs:
+            yield self.join(records, number)
+            number += len(records)
+        yield self.ending
+
+    def join(self, records: Iterable[bytes], first_number: int = 1) -> bytes:
+        """Records in input order, without the preface and the ending. Sentences count from 1."""
+        if self.assemble:
+            return self.assemble(list(records))
+        if not self.is_numbered:
+            return b"".join(records)
+        mark = encoded(NUMBER)
+        return b"".join(record.replace(mark, b"%d" % n) for n, record in enumerate(records, first_number))
+
+
+def merge_as_alternatives(records: Sequence[bytes]) -> bytes:
+    """The best parse's JSON object, with those of the others under `alternatives`."""
+    best, *others = (record.removesuffix(b"\n") for record in records)
+    if not best.endswith(b"}"):
+        return records[0]
+    return b'%b,"alternatives":[%b]}\n' % (best[:-1], b",".join(others))
+
+
+def merge_as_block(records: Sequence[bytes]) -> bytes:
+    """For blocks that end with a blank line: only the last keeps it, so a block is still a sentence."""
+    return b"".join(record[:-1] for record in records) + b"\n"

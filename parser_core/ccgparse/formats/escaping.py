@@ -1,0 +1,32 @@
+"""Spellings of a word that keep it text, whatever it holds."""
+
+import json
+
+# Control characters become their pictures, such as ␛, or U+FFFD where Unicode has none.
+_VISIBLE = (
+    {code: chr(0x2400 + code) for code in range(0x20)}
+    | {0x7F: "\u2421"}
+    | dict.fromkeys([*range(0x80, 0xA0), 0xFFFE, 0xFFFF], "\ufffd")
+)
+_LINE_BREAKS = (0x85, 0x2028, 0x2029)
+_IN_JSON = {code: f"\\u{code:04x}" for code in _LINE_BREAKS}
+_IN_XML = (
+    _VISIBLE
+    | {code: f"&#{code};" for code in (*b"\t\n\r", *_LINE_BREAKS)}
+    | str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+)
+
+
+def unspaced(word: str) -> str:
+    """For columns that end at white space: never empty, and without spaces or control characters."""
+    return word if word.isalnum() else "_".join(word.split()).translate(_VISIBLE) or "_"
+
+
+def in_xml(text: str) -> str:
+    """For content, or an attribute between double quotes. XML cannot hold most control characters."""
+    return text.translate(_IN_XML)
+
+
+def json_string(text: str) -> str:
+    """All of Unicode's line breaks are escaped, for readers of JSON Lines."""
+    return json.encoder.encode_basestring(text).translate(_IN_JSON)

@@ -1,0 +1,44 @@
+"""One line of JSON a sentence, for lambeq's `CCGTree.from_json`."""
+
+from functools import cache
+
+from ccgparse.formats.candc import RULE_NAMES, as_candc
+from ccgparse.formats.escaping import json_string
+from ccgparse.formats.sentences import Parse, by_sentence
+from ccgparse.formats.trees import Tree, spell
+from ccgparse.formats.writer import JSON_LINES, Format, merge_as_alternatives
+from ccgparse.grammar.category import Category
+from ccgparse.grammar.rules import Rule
+
+_RULES = {rule: name.upper() for rule, name in RULE_NAMES.items()} | {
+    Rule.LEFT_PUNCTUATION_CHANGE: "LP",
+    Rule.RIGHT_PUNCTUATION_CHANGE: "RP",
+    Rule.FORWARD_RAISING: "FTR",
+    Rule.BACKWARD_RAISING: "BTR",
+    Rule.TYPE_CHANGE: "U",
+}
+
+
+def _record(parse: Parse) -> str:
+    if not parse.is_full:
+        return "null\n"
+
+    def brackets_of(tree: Tree) -> tuple[str, str]:
+        start = f'{{"type":{json_string(_type(tree.category))},"rule":'
+        if tree.children:
+            return f'{start}"{_RULES[tree.rule]}","children":[', "]}"
+        return f'{start}"L","text":{json_string(parse.words[tree.start])}', "}"
+
+    return spell(as_candc(parse.trees[0]), brackets_of, ",") + "\n"
+
+
+@cache
+def _type(category: Category) -> str:
+    if category.is_functor:
+        return category.slash.join(f"({_type(p)})" if p.is_functor else _type(p) for p in category.parts)
+    if category.is_punctuation:
+        return "punc"
+    return "p" if category.atom == "PP" else category.atom.lower()
+
+
+FORMAT = Format(JSON_LINES, by_sentence(_record, reads_pos=False), merge_as_alternatives)

@@ -1,0 +1,117 @@
+"""One sentence of a batch as Python objects, and a writer for formats that work on those."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import pairwise
+
+from ccgparse.formats.trees import Tree
+from ccgparse.formats.writer import Records, Vocabulary, Writer, encoded, records_of
+from ccgparse.grammar.category import parse_category
+from ccgparse.grammar.rules import Rule
+from ccgparse.search.results import NONE, Dependency, ParseBatch, Status, dependencies
+from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
+from ccgparse.text.batch import TokenBatch
+
+UNKNOWN_POS = "X"
+_RULES = {rule.value: rule for rule in Rule}
+
+
+class Parse:
+    """Each part is built when it is first read. Only an analysed sentence has more than words."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, batch: TokenBatch, beam: Beam, parses: ParseBatch, sentence: int
+    ) -> None:
+        self._vocabulary, self._beam, self._parses, self._sentence = vocabulary, beam, parses, sentence
+        self._first, self._last = batch.sentence_bounds[sentence : sentence + 2].tolist()
+        self.words = batch.words(sentence)
+        self.status = Status(parses.status[sentence]).name.lower()
+        self.is_full = self.status == "parsed"
+        self.is_analysed = self.is_full or self.status == "fragments"
+        self.score = round(float(parses.score[sentence]), 4) + 0.0  # never -0.0
+
+    @cached_property
+    def pos(self) -> list[str]:
+        tags = self._vocabulary.pos_tags
+        if not tags:
+            return [UNKNOWN_POS] * len(self.words)
+        return [tags[tag] for tag in self._beam.pos[self._first : self._last].tolist()]
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        """The words themselves, if the model has no lemmas."""
+        lemmatiser = self._vocabulary.lemmatiser
+        return list(map(lemmatiser.lemma, self.words, self.pos)) if lemmatiser else self.words
+
+    @cached_property
+    def categories(self) -> list[str]:
+        ids = self._parses.categories[self._first : self._last].tolist() if self.is_analysed else []
+        return [self._vocabulary.category_names[category] for category in ids]
+
+    @cached_property
+    def dependencies(self) -> list[Dependency]:
+        return dependencies(self._parses, self._sentence)
+
+    @cached_property
+    def multitags(self) -> list[list[tuple[str, float]]]:
+        """Each word's categories within the default beam, best first, with their probabilities."""
+        if not self.is_analysed:
+            return []
+        names, beam, rows = self._vocabulary.category_names, self._beam, []
+        for start, end in pairwise(beam.bounds[self._first : self._last + 1].tolist()):
+            tags, scores = beam.tags[start:end].tolist(), beam.scores[start:end].tolist()
+            floor = scores[0] + math.log(DEFAULT_BEAM)
+            kept = ((tag, score) for tag, score in zip(tags, scores, strict=True) if score >= floor)
+            rows.append([(names[tag], float(f"{math.exp(min(score, 0)):.4g}")) for tag, score in kept])
+        return rows
+
+    @cached_property
+    def trees(self) -> list[Tree]:
+        """One for a full parse, one a fragment, or none."""
+        parses = self._parses
+        own = slice(parses.node_bounds[self._sentence], parses.node_bounds[self._sentence + 1])
+        columns = (
+            parses.node_category,
+            parses.node_rule,
+            parses.node_left,
+            parses.node_right,
+            parses.node_head_is_left,
+        )
+        trees: list[Tree] = []
+        for name, rule, left, right, head_is_left in zip(*(c[own].tolist() for c in columns), strict=True):
+            category = parse_category(self._vocabulary.category_names[name])
+            if left == NONE:
+                word = trees[-1].end if trees else 0
+                trees.append(Tree(category, Rule.LEXICAL, (), True, word, word + 1))
+            else:
+                children = tuple(trees[-1 if right == NONE else -2 :])
+                span = children[0].start, children[-1].end
+                trees[-len(children) :] = [Tree(category, _RULES[rule], children, head_is_left, *span)]
+        return trees
+
+
+def parses_of(vocabulary: Vocabulary, batch: TokenBatch, beam: Beam, parses: ParseBatch) -> Iterator[Parse]:
+    return (Parse(vocabulary, batch, beam, parses, sentence) for sentence in range(batch.n_sentences))
+
+
+@dataclass(frozen=True)
+class _SentenceWriter:
+    record_of: Callable[[Parse], str]
+    reads_pos: bool
+    vocabulary: Vocabulary
+
+    @property
+    def needs_pos(self) -> bool:
+        return self.reads_pos and bool(self.vocabulary.pos_tags)
+
+    def write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch) -> Records:
+        return records_of(map(encoded, map(self.record_of, parses_of(self.vocabulary, batch, beam, parses))))
+
+
+def by_sentence(
+    record_of: Callable[[Parse], str], *, reads_pos: bool = True
+) -> Callable[[Vocabulary], Writer]:
+    """A format's `writer`, from a function that writes one sentence."""
+    return partial(_SentenceWriter, record_of, reads_pos)

@@ -1,0 +1,42 @@
+"""The C&C parser's XML."""
+
+from collections.abc import Sequence
+
+from ccgparse.formats.candc import RULE_NAMES, as_candc
+from ccgparse.formats.escaping import in_xml
+from ccgparse.formats.sentences import Parse, by_sentence
+from ccgparse.formats.trees import Tree, spell
+from ccgparse.formats.writer import NUMBER, XML, Format
+
+
+def _record(parse: Parse) -> str:
+    if not parse.is_full:  # not an empty <ccg>, which stops depccg's reader
+        return f'<failure sentence="{NUMBER}" status="{parse.status}"/>\n'
+
+    def brackets_of(tree: Tree) -> tuple[str, str]:
+        if tree.children:
+            return f'<rule type="{RULE_NAMES[tree.rule]}" cat="{tree.category}">\n', "</rule>\n"
+        i = tree.start
+        return (
+            f'<lf start="{i}" span="1" word="{in_xml(parse.words[i])}" lemma="{in_xml(parse.lemmas[i])}" '
+            f'pos="{in_xml(parse.pos[i])}" chunk="O" entity="O" cat="{tree.category}"/>',
+            "\n",
+        )
+
+    return f'<ccg id="1" sentence="{NUMBER}">\n{spell(as_candc(parse.trees[0]), brackets_of)}</ccg>\n'
+
+
+def _merge(records: Sequence[bytes]) -> bytes:
+    ranked = enumerate(records, 1)
+    return b"".join(record.replace(b'<ccg id="1"', b'<ccg id="%d"' % rank, 1) for rank, record in ranked)
+
+
+FORMAT = Format(
+    XML,
+    by_sentence(_record),
+    _merge,
+    preface=b'<?xml version="1.0" encoding="UTF-8"?>\n<candc>\n',
+    ending=b"</candc>\n",
+    is_numbered=True,
+    has_lemmas=True,
+)

@@ -1,0 +1,1 @@
+"""Briscoe and Carroll's grammatical relations, mapped from CCG dependencies."""
