@@ -23,6 +23,12 @@ _BYTES_A_WORKER = 4 * BLOCK_BYTES
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="UTF-8 text; none, or -, is standard input")
+    parser.add_argument("--output", metavar="FILE", help="default: standard output")
+    add_parsing_options(parser)
+
+
+def add_parsing_options(parser: argparse.ArgumentParser) -> None:
+    """The options that `corpus` takes too. Those that change the records go through `chosen_output`."""
     parser.add_argument(
         "--input",
         choices=["text", "lines", "tokens"],
@@ -31,7 +37,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--format", choices=FORMATS, default="json", help="default: json, one object a line")
     parser.add_argument("--fields", metavar="A,B", help=f"the keys of json, from: {', '.join(FIELDS)}")
-    parser.add_argument("--output", metavar="FILE", help="default: standard output")
     parser.add_argument("--model", metavar="DIR", help="a model folder; default: the shipped model")
     parser.add_argument("--device", default="auto", help="where to tag: auto (the default), cpu, cuda[:N]")
     parser.add_argument(
@@ -42,10 +47,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> None:
-    folder = ModelFolder.open(args.model)
+def chosen_output(args: argparse.Namespace, folder: ModelFolder) -> Output:
     fields = None if args.fields is None else tuple(args.fields.replace(",", " ").split())
     check_options(args.format, fields, folder)
+    return Output(args.format, fields)
+
+
+def run(args: argparse.Namespace) -> None:
+    folder = ModelFolder.open(args.model)
+    output = chosen_output(args, folder)
     paths = args.files or ["-"]
     stats = [_check_input(path, args.output) for path in paths]
     workers = _default_workers(stats) if args.workers is None else args.workers
@@ -56,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     ):
         out.write(format.preface)
         number = 1
-        for records in engine.stream(_sources(paths, args.input), Output(args.format, fields)):
+        for records in engine.stream(_sources(paths, args.input), output):
             out.write(format.join(records, number))
             out.flush()
             number += len(records)
