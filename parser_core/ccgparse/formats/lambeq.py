@@ -5,7 +5,7 @@ from functools import cache
 from ccgparse.formats.candc import RULE_NAMES, as_candc
 from ccgparse.formats.escaping import json_string
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree, spell
+from ccgparse.formats.trees import Tree, fold, spell
 from ccgparse.formats.writer import JSON_LINES, Format, merge_as_alternatives
 from ccgparse.grammar.category import Category
 from ccgparse.grammar.rules import Rule
@@ -29,7 +29,23 @@ def _record(parse: Parse) -> str:
             return f'{start}"{_RULES[tree.rule]}","children":[', "]}"
         return f'{start}"L","text":{json_string(parse.words[tree.start])}', "}"
 
-    return spell(as_candc(parse.trees[0]), brackets_of, ",") + "\n"
+    return spell(fold(as_candc(parse.trees[0]), _with_plain_changes), brackets_of, ",") + "\n"
+
+
+def _with_plain_changes(tree: Tree, children: list[Tree]) -> Tree:
+    """Give a composed phrase that changes its type before a comma a unary rule of its own.
+
+    lambeq pushes the new type down into the phrase, and only a unary rule can turn its slash round.
+    """
+    if tree.rule is Rule.RIGHT_PUNCTUATION_CHANGE and _is_composed(phrase := children[0]):
+        children[0] = phrase._replace(category=tree.category, rule=Rule.TYPE_CHANGE, children=(phrase,))
+    return tree._replace(children=tuple(children))
+
+
+def _is_composed(tree: Tree) -> bool:
+    while tree.rule in (Rule.LEFT_PUNCTUATION, Rule.RIGHT_PUNCTUATION):
+        tree = tree.children[0 if tree.head_is_left else 1]
+    return tree.rule.name.endswith("COMPOSITION")
 
 
 @cache

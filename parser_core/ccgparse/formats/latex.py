@@ -3,24 +3,29 @@
 import re
 
 from ccgparse.formats.escaping import unspaced
-from ccgparse.formats.layout import SYMBOLS, rows_of
+from ccgparse.formats.layout import SYMBOLS
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree
+from ccgparse.formats.trees import Tree, spell
 from ccgparse.formats.writer import NUMBER, Format
 
+# Steps come in postfix order, and each takes its premises off the end of the row of boxes. Nested
+# macros would pass TeX's limit on groups in a long sentence, and a table would fill its memory.
 _PREFACE = rb"""\documentclass{article}
 \usepackage[a4paper,landscape,margin=15mm]{geometry}
 \usepackage{graphicx,iftex}
 \newcommand{\ccgchar}[2]{\ifpdftex[U+#1]\else#2\fi}
-\newcommand{\ccgrule}[2]{\multicolumn{#1}{c}{\hrulefill\raisebox{-.4ex}{\tiny#2}}}
-\newcommand{\ccgcat}[2]{\multicolumn{#1}{c}{\itshape#2}}
+\newcommand{\ccgunary}[2]{\setbox0\lastbox\setbox2\hbox{\strut\itshape#2\/}%
+  \dimen0=\wd0 \ifdim\dimen0<\wd2 \dimen0=\wd2 \fi
+  \vtop{\offinterlineskip\hbox to\dimen0{\hss\box0\hss}\kern.3ex
+    \hbox to\dimen0{\hrulefill\smash{\lower.3ex\hbox{\tiny#1}}\hskip0pt minus1fil}\kern.3ex
+    \hbox to\dimen0{\hss\box2\hss}}\ignorespaces}
+\newcommand{\ccgbinary}{\setbox2\lastbox\setbox0\lastbox\hbox{\box0\quad\box2}\ccgunary}
+\newcommand{\ccgword}[1]{\hbox{\strut#1}\ccgunary{}}
 \newsavebox{\ccgbox}
-\newenvironment{ccg}[2][]
-  {\begin{lrbox}{\ccgbox}#1\setlength{\tabcolsep}{.3em}\begin{tabular}[b]{*{#2}{c}}}
-  {\end{tabular}\end{lrbox}%
-   \ifdim\wd\ccgbox>\linewidth\sbox{\ccgbox}{\resizebox{\linewidth}{!}{\usebox{\ccgbox}}}\fi
-   \ifdim\ht\ccgbox>.9\textheight\sbox{\ccgbox}{\resizebox{!}{.9\textheight}{\usebox{\ccgbox}}}\fi
-   \par\nopagebreak\noindent\usebox{\ccgbox}\par}
+\newenvironment{ccg}[1][]{\begin{lrbox}{\ccgbox}#1\ignorespaces}{\end{lrbox}%
+  \ifdim\wd\ccgbox>\linewidth\sbox{\ccgbox}{\resizebox{\linewidth}{!}{\box\ccgbox}}\fi
+  \ifdim\dp\ccgbox>.9\textheight\sbox{\ccgbox}{\resizebox*{!}{.9\textheight}{\box\ccgbox}}\fi
+  \par\nopagebreak\noindent\box\ccgbox\par}
 \begin{document}
 """
 
@@ -28,10 +33,10 @@ _SPELLINGS = {
     **{special: f"\\{special}" for special in "#%&{}"},
     **{"\\": r"\textbackslash{}", "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
     **{special: rf"\texttt{{\char{ord(special)}}}" for special in '"$_^~`'},
-    **{"-": "-{}", "'": "'{}", "[": "{[}", "*": "{*}"},  # no ligature, nor an argument of the \\ before
+    **{"-": "-{}", "'": "'{}"},  # so that they form no ligature
 }
 # All but the characters that pdfLaTeX's default fonts print as they are.
-_SPECIAL = re.compile("[^A-Za-z0-9!()+,./:;=?@\\]À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ‘’“”–—…]")
+_SPECIAL = re.compile("[^A-Za-z0-9!()*+,./:;=?@\\[\\]À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ‘’“”–—…]")
 _MOST_WORDS_AT_FULL_SIZE = 60  # TeX's widest box is under six metres
 
 
@@ -39,21 +44,15 @@ def _record(parse: Parse) -> str:
     heading = f"\\bigskip\\noindent {NUMBER}. {_escaped(parse.status)}\\par\n"
     if not parse.is_analysed:
         return heading
-    lines = [" & ".join(_escaped(unspaced(word)) for word in parse.words) + " \\\\[-1.4ex]\n"]
-    for row in rows_of(parse.trees):
-        lines.append(_line(row, "ccgrule", [SYMBOLS[tree.rule] for tree in row]) + " \\\\\n")
-        lines.append(_line(row, "ccgcat", [tree.category.text for tree in row]) + " \\\\[-1.4ex]\n")
+
+    def brackets_of(tree: Tree) -> tuple[str, str]:
+        command = ("word", "unary", "binary")[len(tree.children)]
+        label = SYMBOLS[tree.rule] if tree.children else unspaced(parse.words[tree.start])
+        return "", f"\\ccg{command}{{{_escaped(label)}}}{{{_escaped(tree.category.text)}}}\n"
+
+    steps = "\\qquad\n".join(spell(tree, brackets_of) for tree in parse.trees)
     size = "[\\tiny]" if len(parse.words) > _MOST_WORDS_AT_FULL_SIZE else ""
-    return f"{heading}\\begin{{ccg}}{size}{{{len(parse.words)}}}\n{''.join(lines)}\\end{{ccg}}\n"
-
-
-def _line(row: list[Tree], command: str, texts: list[str]) -> str:
-    cells, at = [], 0
-    for tree, text in zip(row, texts, strict=True):
-        cells += [""] * (tree.start - at)
-        cells.append(f"\\{command}{{{tree.end - tree.start}}}{{{_escaped(text)}}}")
-        at = tree.end
-    return "&".join(cells)
+    return f"{heading}\\begin{{ccg}}{size}\n{steps}\\end{{ccg}}\n"
 
 
 def _escaped(text: str) -> str:

@@ -1,0 +1,72 @@
+"""Parses from given categories, so that tests of what is written do not depend on a model."""
+
+from collections import Counter
+
+import numpy as np
+
+from ccgparse.formats import FORMATS
+from ccgparse.formats.sentences import Parse
+from ccgparse.formats.writer import Vocabulary
+from ccgparse.grammar.tables import build_tables
+from ccgparse.search.searcher import Searcher
+from ccgparse.tagger.beam import Beam
+from ccgparse.text.batch import from_tokens
+from ccgparse.text.lemmas import Lemmatiser
+
+_ABBREVIATIONS = {
+    "DET": "NP[nb]/N",
+    "IV": r"S[dcl]\NP",
+    "TV": r"(S[dcl]\NP)/NP",
+    "ADV": r"(S\NP)\(S\NP)",
+    "OF": r"(NP\NP)/NP",
+    "IN": r"((S\NP)\(S\NP))/NP",
+    "WILL": r"(S[dcl]\NP)/(S[b]\NP)",
+    "WAS": r"(S[dcl]\NP)/(S[pss]\NP)",
+    "TO": r"(S[to]\NP)/(S[b]\NP)",
+}
+_GAVE = r"((S\NP)/NP)/NP"
+# The rules that the grammar allows only where it has seen them.
+_SEEN_RULES = Counter(
+    [
+        (_GAVE, _ABBREVIATIONS["ADV"]),
+        (_ABBREVIATIONS["WILL"], _GAVE),
+        ("S/S", ","),
+        (",", "NP"),
+        ("conj", "NP"),
+    ]
+)
+_POS_TAGS = ["NNS", "IN", "RP", "PRP$"]
+_LEMMATISER = Lemmatiser(exceptions={}, suffixes={"NNS": {"s": [(1, "")]}}, known={}, usual={})
+
+
+class Given:
+    """Sentences of `word|category` or `word|category|POS`. A bare word is an NP, or its own category."""
+
+    def __init__(self, *sentences, words=None):
+        rows = [[_row(*token.split("|")) for token in sentence.split()] for sentence in sentences]
+        _, categories, pos = zip(*(row for sentence in rows for row in sentence), strict=True)
+        lexicon = sorted(set(categories))
+        tables = build_tables(lexicon, _SEEN_RULES)
+        self.vocabulary = Vocabulary(tables.category_names, _POS_TAGS, _LEMMATISER)
+        batch = from_tokens(words or [[row[0] for row in sentence] for sentence in rows])
+        beam = Beam(
+            np.array([lexicon.index(category) for category in categories], np.int16),
+            np.zeros(len(categories), np.float32),
+            np.arange(len(categories) + 1, dtype=np.int32),
+            np.array([_POS_TAGS.index(tag) for tag in pos], np.uint8),
+        )
+        self.arrays = batch, beam, Searcher(tables).parse(batch, beam)
+
+    def parse(self, sentence=0):
+        return Parse(self.vocabulary, *self.arrays, sentence)
+
+    def records(self, format):
+        return FORMATS[format].writer(self.vocabulary).write(*self.arrays).split()
+
+    def document(self, format):
+        return FORMATS[format].document(self.records(format)).decode()
+
+
+def _row(word, category=None, pos="NNS"):
+    category = category or (word if word in ",.:;" else "conj" if word == "and" else "NP")
+    return word, _ABBREVIATIONS.get(category, category), pos
