@@ -53,3 +53,25 @@ def test_bad_gold_data_gets_one_line(ccgparse, tmp_path, content, message):
         (tmp_path / "gold").write_text(content)
     (line,) = ccgparse("evaluate", tmp_path / "gold", status=1).err.splitlines()
     assert message in line
+
+
+def test_relations_agree_with_the_models_own(ccgparse, tmp_path):
+    text, grs = tmp_path / "text", tmp_path / "own.grs"
+    text.write_text(SENTENCES + "\n")
+    ccgparse("parse", text, "--input", "tokens", "--format", "grs", "--output", grs)
+    report = json.loads(ccgparse("evaluate", grs, "--format", "json").out)
+    assert [row["f1"] for row in report["grammatical_relations"]] == [100, 100, 100]
+    assert "Grammatical relations by type" in ccgparse("evaluate", grs).out
+
+
+def test_subjects_and_objects_against_conllu(ccgparse, tmp_path):
+    rows = ["The 2 det", "farmer 3 nsubj", "feeds 0 root", "the 5 det", "geese 3 obj", ". 3 punct"]
+    lines = ["{}\t{}\t_\t_\t_\t_\t{}\t{}\t_\t_".format(i, *row.split()) for i, row in enumerate(rows, 1)]
+    (tmp_path / "gold.conllu").write_text("\n".join(lines))
+    report = json.loads(ccgparse("evaluate", tmp_path / "gold.conllu", "--format", "json").out)
+    assert {row["class"]: row["f1"] for row in report["arcs"]} == {
+        "subjects": 100,
+        "objects": 100,
+        "all": 100,
+    }
+    assert "Subjects, objects and modifiers" in ccgparse("evaluate", tmp_path / "gold.conllu").out

@@ -1,4 +1,4 @@
-"""Score a model against gold derivations, gold supertags or CoNLL-U."""
+"""Score a model against gold derivations, supertags, grammatical relations or CoNLL-U."""
 
 import argparse
 import json
@@ -11,11 +11,14 @@ from ccgparse.errors import InputError
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.evaluation.measures import Report
-from ccgparse.evaluation.prediction import predict, predict_pos
+from ccgparse.evaluation.prediction import predict, predict_parses, predict_pos
+from ccgparse.evaluation.relations import read_relations, score_relations
 from ccgparse.evaluation.supertags import score_coverage, score_supertags, usages_of
 from ccgparse.evaluation.tables import format_report
+from ccgparse.evaluation.universal import read_trees, score_arcs
 from ccgparse.evaluation.words import score_sentence_breaks, score_words
 from ccgparse.grammar.tables import load_tables
+from ccgparse.relations.mapping import relations_of
 from ccgparse.tagger.folder import ModelFolder
 from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
 from ccgparse.treebank.conllu import read_conllu
@@ -31,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="GOLD",
-        help="AUTO, word|POS|category or *.conllu files, or a CCGbank folder",
+        help="AUTO, word|POS|category, *.grs or *.conllu files, or a CCGbank folder",
     )
     add(
         "--split",
@@ -70,13 +73,18 @@ def run(args: argparse.Namespace) -> None:
     if args.top < 0:
         raise InputError("--top cannot be negative")
     folder = ModelFolder.open(args.model)
-    conllu = [path for path in args.gold if ".conllu" in map(str.lower, path.suffixes)]
-    ccg = [path for path in args.gold if path not in conllu]
+    conllu, grs = (
+        [path for path in args.gold if suffix in map(str.lower, path.suffixes)]
+        for suffix in (".conllu", ".grs")
+    )
+    ccg = [path for path in args.gold if path not in conllu + grs]
     if not ccg and (args.parg or args.training):
-        raise InputError("--parg and --training go with CCG gold data, not with CoNLL-U")
+        raise InputError("--parg and --training go with CCG gold data, not with CoNLL-U or relations")
     report: Report = {}
     if ccg:
         report |= _score_ccg(ccg, folder, args)
+    if grs:
+        report |= _score_grs(grs, folder, args)
     if conllu:
         report |= _score_conllu(conllu, folder, args)
     if args.format == "json":
@@ -99,16 +107,29 @@ def _score_ccg(paths: list[Path], folder: ModelFolder, args: argparse.Namespace)
     )
 
 
+def _score_grs(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:
+    golds = [gold for path in paths for gold in read_relations(path)]
+    if not golds:
+        raise _no_sentences(paths)
+    tagger = load_tagger(folder, cuda_device(args.device))
+    parses = predict_parses([gold.words for gold in golds], tagger, load_tables(folder.path), folder.pos_tags)
+    return score_relations(golds, list(map(relations_of, parses)))
+
+
 def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:
     sentences = [sentence for path in paths for sentence in read_conllu(path)]
     if not sentences:
         raise _no_sentences(paths)
+    tagger = load_tagger(folder, cuda_device(args.device))
     report = score_sentence_breaks(sentences)
+    if trees := [tree for path in paths for tree in read_trees(path) if any(w.label != "_" for w in tree)]:
+        forms = [[word.form for word in tree] for tree in trees]
+        report |= score_arcs(trees, predict_parses(forms, tagger, load_tables(folder.path), folder.pos_tags))
     if not folder.pos_tags:
         logger.warning("model %s has no POS tags, so neither they nor lemmas are scored", folder.name)
         return report
     tokens = [[word.form for word in sentence.words] for sentence in sentences]
-    tags = predict_pos(tokens, load_tagger(folder, cuda_device(args.device)), folder.pos_tags)
+    tags = predict_pos(tokens, tagger, folder.pos_tags)
     lemmatiser = load_lemmatiser(folder.path) if (folder.path / LEMMA_FILE).exists() else None
     if lemmatiser is None:
         logger.warning("model %s has no %s, so lemmas are not scored", folder.name, LEMMA_FILE)

@@ -5,6 +5,8 @@ from itertools import pairwise
 
 from ccgparse.engine.pipeline import Tagger
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
+from ccgparse.formats.sentences import Parse, parses_of
+from ccgparse.formats.writer import Vocabulary
 from ccgparse.grammar.tables import Tables
 from ccgparse.search.results import NONE, Status, dependencies
 from ccgparse.search.searcher import WIDE_BEAM, Searcher
@@ -32,6 +34,16 @@ def predict(sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables) 
                 ),
                 candidates[first:last],
             )
+
+
+def predict_parses(
+    sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables, pos_tags: Sequence[str]
+) -> Iterator[Parse]:
+    searcher = Searcher(tables)
+    vocabulary = Vocabulary(tables.category_names, pos_tags)
+    for batch in _batches(sentences):
+        beam = tagger.tag(batch, WIDE_BEAM, with_pos=bool(pos_tags))
+        yield from parses_of(vocabulary, batch, beam, searcher.parse(batch, beam))
 
 
 def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:

@@ -14,6 +14,9 @@ _TITLES = {
     "dependencies": "Dependencies, at 100% coverage",
     "lengths": "Labelled dependencies by length",
     "relations": "Labelled dependencies by relation",
+    "grammatical_relations": "Grammatical relations, at 100% coverage",
+    "relation_types": "Grammatical relations by type",
+    "arcs": "Subjects, objects and modifiers, at 100% coverage",
     "words": "POS tags and lemmas, on gold tokens",
     "sentence_breaks": "Sentence breaks inside paragraphs",
 }
