@@ -9,11 +9,31 @@ en_core_web_trf and en_core_web_lg.
 
 import argparse
 from collections import defaultdict
+from contextlib import closing
+from itertools import accumulate
 from pathlib import Path
 
+from ccgparse.tagger.settings import NetworkSettings
+from ccgparse.training.lemma_rules import build_lemma_rules
+from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.teacher.store import AnalysisStore
+from ccgparse.training.trainer import train
+from ccgparse.training.tritraining.labelling import check_agreement, label
+from ccgparse.training.tritraining.raw_text import sample_sentences
+from ccgparse.training.tritraining.voters import RuleVoter, TeacherVoter
+from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.auto import format_auto
 from ccgparse.treebank.conllu import read_conllu
 from ccgparse.treebank.conversion.treebanks import Coverage, convert_treebank
+from ccgparse.treebank.corpus import Corpus, read_corpus
+from ccgparse.treebank.tagged import TaggedSentence
+
+NAME = "en-1.0.0"
+NETWORK = NetworkSettings()
+TRAINING = TrainingSettings(epochs=7, learning_rate=0.007, min_category_count=12)
+RAW_WORDS = {"questions": None, "wikinews": None, "speeches": 150_000, "oanc": 300_000, "wikipedia": 500_000}
+GENERAL_COPIES = 2
+TEACHER_CRAFT_WORDS = 220_000
 
 TREEBANKS = ("masc", "gum", "craft")
 # None of these MASC documents is in the raw text, which shares a source with several others.
@@ -39,3 +59,67 @@ def prepare(data: Path, work: Path) -> None:
     (work / "ewt.txt").write_text("".join(f"{sentence.text}\n" for sentence in web), encoding="utf-8")
     for part, lines in entries.items():
         (work / f"{part}.auto").write_text("".join(lines), encoding="utf-8")
+
+
+def first_words(corpus: Corpus, count: int) -> list[TaggedSentence]:
+    totals = accumulate(len(sentence.words) for sentence in corpus.sentences)
+    return [sentence for sentence, total in zip(corpus.sentences, totals, strict=True) if total <= count]
+
+
+def training_data(data: Path, work: Path, *, agreed_only: bool = False) -> tuple[Corpus, Corpus]:
+    """The gold data with its copies, and the model-labelled data."""
+    general = read_corpus([work / "masc.auto", work / "gum.auto"])
+    biomedical = read_corpus([work / "craft.auto"])
+    rule_counts = general.rule_counts + biomedical.rule_counts
+    gold = Corpus(general.sentences * GENERAL_COPIES + biomedical.sentences, rule_counts)
+    lessons = Corpus(
+        general.sentences * GENERAL_COPIES + first_words(biomedical, TEACHER_CRAFT_WORDS), rule_counts
+    )
+    texts = [sample_sentences(work / "ewt.txt")]
+    texts += [sample_sentences(data / "text" / f"{name}.txt.xz", words) for name, words in RAW_WORDS.items()]
+    with closing(AnalysisStore(work / "analyses.sqlite")) as store:
+        voters = (TeacherVoter(store, lessons, work, report), RuleVoter(store))
+        report("gum-dev: " + check_agreement(read_corpus([work / "gum-dev.auto"]).sentences, voters, work))
+        return gold, label(texts, gold, voters, work, agreed_only=agreed_only, report=report)
+
+
+def pos_sentences(path: Path) -> list[TaggedSentence]:
+    """Gold POS tags on web text, with no categories."""
+    sentences = ([(word.form, word.pos, None) for word in s.words] for s in read_conllu(path))
+    return [TaggedSentence(*zip(*rows, strict=True)) for rows in sentences]
+
+
+def report(line: str) -> None:
+    print(line, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for name in ("data", "work", "output"):
+        parser.add_argument(name, type=Path, metavar=name.upper())
+    parser.add_argument("--threads", type=int)
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    if not all((args.work / f"{part}.auto").exists() for part in TREEBANKS):
+        prepare(args.data, args.work)
+    gold, silver = training_data(args.data, args.work)
+    treebanks = [args.data / "ud" / f"{name}.conllu.xz" for name in ("ewt-train", "gum")]
+    train(
+        [*gold.sentences, *silver.sentences, *pos_sentences(treebanks[0])],
+        args.output,
+        dev=read_corpus([args.work / "gum-dev.auto"]).sentences,
+        rule_counts=silver.rule_counts,
+        network=NETWORK,
+        settings=TRAINING,
+        vectors=read_vectors("en_core_web_lg"),
+        name=NAME,
+        checkpoint=args.work / f"{NAME}.checkpoint",
+        resume=True,
+        overwrite=True,
+        threads=args.threads,
+    )
+    build_lemma_rules(treebanks, args.output)
+
+
+if __name__ == "__main__":
+    main()

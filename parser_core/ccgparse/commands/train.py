@@ -1,144 +1,18 @@
 """Train a supertagger, or fine-tune one, and write a model folder."""
 
 import argparse
-import random
-from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
 
-from ccgparse.errors import InputError
-from ccgparse.tagger.folder import ModelFolder
-from ccgparse.tagger.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
-from ccgparse.training.settings import OPTIMISERS, PAPER_TRAINING, TrainingSettings
-from ccgparse.training.vectors import read_vectors
-from ccgparse.treebank.corpus import read_corpus
-from ccgparse.treebank.tagged import TaggedSentence
-
-_PRESETS = {"default": TrainingSettings(), "paper": PAPER_TRAINING}
-_NETWORKS = {"default": NetworkSettings(), "paper": PAPER_NETWORK}
-_CHOICES = {"peepholes": PEEPHOLES, "optimiser": OPTIMISERS}
-_HELD_OUT_SHARE = 0.05
-_MOST_HELD_OUT = 1000
-_HELP = {
-    "word_size": "size of a word's embedding",
-    "affix_size": "size of each of the eight affix embeddings",
-    "shape_size": "size of the case and shape embedding; 0 for none",
-    "state_size": "size of each LSTM",
-    "layers": "LSTM layers in each direction",
-    "hidden_size": "size of the ReLU layer",
-    "cross_feed": "both directions feed the next layer",
-    "peepholes": "how gates see the cell",
-    "epochs": "passes over the data",
-    "optimiser": "adam warms up and decays to zero; sgd keeps its rate",
-    "learning_rate": "the highest learning rate",
-    "warm_up": "share of the run over which adam's rate rises",
-    "momentum": "sgd's momentum, or adam's first beta",
-    "weight_decay": "L2 for sgd, decoupled for adam",
-    "clip_norm": "longest gradient",
-    "batch_words": "words in a batch",
-    "batch_sentences": "sentences in a batch; 0 counts words instead",
-    "input_dropout": "dropout on the embeddings",
-    "dropout": "dropout after each LSTM layer",
-    "word_dropout": "share of words shown as unknown",
-    "pos_weight": "weight of POS tags in the loss; 0 for no POS head",
-    "vocabulary_size": "most words with an embedding",
-    "min_word_count": "rarer words learn no embedding of their own",
-    "min_affix_count": "rarer affixes are unknown",
-    "min_category_count": "rarer categories are left out",
-    "seed": "seed of all random choices",
-}
+from ccgparse.commands._training import Job, add_training_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("data", nargs="+", type=Path, metavar="DATA", help="AUTO or word|POS|category files, or CCGbank")
-    add("--output", "-o", required=True, type=Path, metavar="DIR", help="the model folder to write")
-    add(
-        "--dev",
-        nargs="+",
-        type=Path,
-        help="data that picks the best epoch (default: section 00, or 5%% held out)",
+    parser.add_argument(
+        "data", nargs="+", type=Path, metavar="DATA", help="AUTO or word|POS|category files, or CCGbank"
     )
-    add(
-        "--base",
-        nargs="?",
-        const="",
-        metavar="DIR",
-        help="fine-tune this model; with no DIR, the shipped one",
-    )
-    add("--vectors", metavar="SOURCE", help="pretrained word vectors: a text file or a spaCy package")
-    add("--name", help="the model's name (default: the folder's)")
-    add("--checkpoint", type=Path, metavar="FILE", help="default: DIR.checkpoint")
-    add("--device", default="auto", help="auto, cpu or cuda[:N]")
-    add("--threads", type=int, metavar="N", help="CPU threads (default: the cores, up to 4)")
-    earlier_run = parser.add_mutually_exclusive_group()
-    earlier_run.add_argument(
-        "--resume", action="store_true", help="go on from the checkpoint, if there is one"
-    )
-    earlier_run.add_argument(
-        "--overwrite", action="store_true", help="replace an earlier model and checkpoint"
-    )
-    _add_settings(parser, "--network", _NETWORKS, "network")
-    _add_settings(parser, "--preset", _PRESETS, "training")
+    add_training_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    settings = replace(_PRESETS[args.preset or "default"], **_given(args, TrainingSettings))
-    sizes = _given(args, NetworkSettings)
-    network = replace(_NETWORKS[args.network or "default"], **sizes) if args.network or sizes else None
-    base = None if args.base is None else ModelFolder.open(args.base or None)
-    corpus = read_corpus(args.data)
-    if dev_paths := args.dev or [path for path in args.data if path.is_dir()]:
-        sentences, dev = corpus.sentences, read_corpus(dev_paths, "dev").sentences
-        if not dev:
-            raise InputError("the development data holds no sentences")
-    else:
-        sentences, dev = _hold_out(corpus.sentences, settings.seed)
-
-    from ccgparse.training.trainer import train  # after the checks, as PyTorch is slow to import
-
-    folder = train(
-        sentences,
-        args.output,
-        dev=dev,
-        rule_counts=corpus.rule_counts,
-        network=network,
-        settings=settings,
-        vectors=read_vectors(args.vectors) if args.vectors else None,
-        base=base,
-        name=args.name,
-        checkpoint=args.checkpoint,
-        resume=args.resume,
-        overwrite=args.overwrite,
-        device=args.device,
-        threads=args.threads,
-    )
-    print(f"{folder.path} holds the model of epoch {folder.training['epoch']}")
-
-
-def _add_settings(parser: argparse.ArgumentParser, flag: str, presets: dict[str, Any], title: str) -> None:
-    group = parser.add_argument_group(f"{title} settings")
-    group.add_argument(flag, choices=presets, help="a whole set, which the flags below change")
-    for field in fields(presets["default"]):
-        options: dict[str, Any] = {"type": field.type, "metavar": "N"}
-        if field.type is bool:
-            options = {"action": argparse.BooleanOptionalAction}
-        elif field.name in _CHOICES:
-            options = {"choices": _CHOICES[field.name]}
-        description = f"{_HELP[field.name]} (default: {field.default})"
-        group.add_argument("--" + field.name.replace("_", "-"), help=description, **options)
-
-
-def _given(args: argparse.Namespace, settings: type[NetworkSettings | TrainingSettings]) -> dict[str, Any]:
-    values = {field.name: getattr(args, field.name) for field in fields(settings)}
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _hold_out(
-    sentences: list[TaggedSentence], seed: int
-) -> tuple[list[TaggedSentence], list[TaggedSentence]]:
-    """Split off development sentences, with all their copies, so that none is also trained on."""
-    texts = list(dict.fromkeys(sentence.words for sentence in sentences))
-    count = min(int(len(texts) * _HELD_OUT_SHARE), _MOST_HELD_OUT)
-    held_out = set(random.Random(seed).sample(texts, count))
-    return [s for s in sentences if s.words not in held_out], [s for s in sentences if s.words in held_out]
+    job = Job(args, args.data)
+    job.train(job.gold)

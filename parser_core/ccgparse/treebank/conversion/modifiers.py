@@ -87,7 +87,7 @@ def _plan_graded(tree: Tree, at: int) -> Plan:
 def plan_parenthesis(tree: Tree) -> Plan:
     """An opening bracket or dash is the head, and takes what it encloses."""
     opener, *rest = tree.children
-    if opener.label not in ("-LRB-", ":") or not content(rest):
+    if opener.label not in ("-LRB-", ":") or all(child.label == "PRN" for child in content(rest)):
         return plan_fragment(tree)
     end = rest.index(content(rest)[-1]) + 1
     inside = rest[0] if end == 1 else phrase("FRAG", rest[:end])

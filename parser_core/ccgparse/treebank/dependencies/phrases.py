@@ -19,6 +19,7 @@ _TIMES = MONTHS | word_set(
 _YEAR = re.compile(r"(1\d|20)\d\ds?")
 _PREMODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "predet", "poss")
 _NOMINAL = ("dobj", "pobj", "attr", "appos", "npadvmod", "nsubj", "nsubjpass", "expl", "poss")
+_INVERTING = word_set("so nor neither never not only rarely seldom little hardly")
 _PREPOSITIONAL = ("prep", "agent")
 _FUNCTIONS = {
     **dict.fromkeys(SUBJECTS, "SBJ"),
@@ -173,10 +174,14 @@ def _gaps(token: Token) -> list[Tree]:
 
 def _clause(verb: Token) -> Tree:
     left, right = _sides(verb, verb.dependents)
+    if right and right[-1].relation == "parataxis" and right[-1].find(*SUBJECTS) and not _reports(right[-1]):
+        right[-1].relation = "conj"  # clauses that only a comma joins
     own, conjuncts, shared = _split_conjuncts(right)
     cut = max((i + 1 for i, token in enumerate(left) if token.relation in ("wh", "mark")), default=0)
     openers, left = left[:cut], left[cut:]
-    spliced = [token for token in left[:1] if token.relation == "ccomp" and not _reports(verb)]
+    splice = max((i + 1 for i, token in enumerate(left) if token.relation == "ccomp"), default=0)
+    is_spliced = not _reports(verb) and not any(token.relation in SUBJECTS for token in left[:splice])
+    spliced = left[:splice] if is_spliced else []
     others = [token for token in conjuncts if token.relation == "conj"]
     are_clauses = any(token.find(*SUBJECTS, "wh", "mark") for token in others)
     tree = _simple_clause(verb, left[len(spliced) :], own, [] if are_clauses else conjuncts + shared)
@@ -184,7 +189,7 @@ def _clause(verb: Token) -> Tree:
     if are_clauses and not have_openers:
         tree = phrase("S", [tree, *map(_build, conjuncts + shared)])
     if spliced:
-        tree = phrase("S", [_build(spliced[0]), tree])
+        tree = phrase("S", [*map(_build, spliced), tree])
     is_finite = tree.label != "VP" and _is_finite(verb)
     if openers:
         is_question = _role(verb) == "ROOT" or tree.label == "SQ"
@@ -231,9 +236,7 @@ def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: 
     if subject and auxiliary and auxiliary.index < subject.index:
         at = left.index(subject) + 1
         before = [t.leaf if t is auxiliary else _build(t) for t in left[:at]]
-        is_question = (
-            verb.find("wh") or left[0] is auxiliary or left[0].relation in ("cc", "intj", "advcl", "prep")
-        )
+        is_question = verb.find("wh") or not any(token.text in _INVERTING for token in left[:at])
         label = "SQ" if is_question and verb.relation != "advcl" else "SINV"
         return phrase(label, [*before, _verb_phrase(verb, left[at:], own, conjoined)])
     if subject is None and auxiliary is None and (inverted := _inverted_subject(verb, own)):

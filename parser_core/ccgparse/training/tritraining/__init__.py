@@ -1,0 +1,1 @@
+"""Labelling raw text with two parsers, to train a third."""

@@ -1,0 +1,53 @@
+"""The best parse that the grammar allows, given opinions on each word."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgparse.grammar.tables import build_tables
+from ccgparse.search.results import Status
+from ccgparse.search.searcher import Searcher
+from ccgparse.tagger.beam import Beam
+from ccgparse.text.batch import bounds_of, from_tokens
+from ccgparse.training.tritraining.votes import Opinion, Words
+
+_MAX_STEPS = 30_000  # a sentence that needs more would get poor labels anyway
+
+
+class Decoded(NamedTuple):
+    categories: list[str]  # empty with no full parse
+    root: str | None
+
+
+class Decoder:
+    def __init__(self, categories: Sequence[str], rule_counts: Counter[tuple[str, str]] | None) -> None:
+        self._tables = build_tables(categories, rule_counts)
+        self._ids = {category: index for index, category in enumerate(categories)}
+        self._searcher = Searcher(self._tables, max_steps=_MAX_STEPS)
+
+    def decode(self, sentences: Sequence[Words], opinions: Sequence[Sequence[Opinion]]) -> list[Decoded]:
+        ids, names = self._ids, self._tables.category_names
+        rows = [
+            sorted(((p, ids[c]) for c, p in opinion.items() if c in ids and p > 0), reverse=True)
+            or [(1.0, 0)]
+            for sentence in opinions
+            for opinion in sentence
+        ]
+        beam = Beam(
+            np.array([tag for row in rows for _, tag in row], np.int16),
+            np.log(np.array([p for row in rows for p, _ in row], np.float32)),
+            bounds_of([len(row) for row in rows]),
+            np.empty(0, np.uint8),
+        )
+        batch = from_tokens(sentences)
+        parses = self._searcher.parse(batch, beam)
+        tags = parses.categories.tolist()
+        return [
+            Decoded([names[tag] for tag in tags[start:stop]], names[parses.root[index]])
+            if parses.status[index] == Status.PARSED
+            else Decoded([], None)
+            for index, (start, stop) in enumerate(pairwise(batch.sentence_bounds))
+        ]

@@ -1,0 +1,117 @@
+"""The parsers that can vote: the teacher, the dependency rules, and any model folder."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.grammar.derivation import leaves, rule_instances
+from ccgparse.grammar.tables import load_rule_counts
+from ccgparse.tagger.cpu import CpuTagger
+from ccgparse.tagger.folder import MANIFEST, ModelFolder
+from ccgparse.text.batch import from_tokens
+from ccgparse.training.teacher.store import AnalysisStore
+from ccgparse.training.teacher.tagger import Teacher, train_teacher
+from ccgparse.training.tritraining.decoding import Decoder
+from ccgparse.training.tritraining.votes import Ballot, Opinion, Vote, Words, digest
+from ccgparse.treebank.conversion.converter import convert
+from ccgparse.treebank.conversion.plans import ConversionError
+from ccgparse.treebank.corpus import Corpus
+from ccgparse.treebank.dependencies.arcs import correct_tags
+from ccgparse.treebank.dependencies.phrases import tree_from_dependencies
+
+_LEAST_PROBABILITY = 0.002
+_MIN_CATEGORY_COUNT = 5
+_TEACHER_EPOCHS = 3
+
+
+class RuleVoter:
+    """Turns the transformer's dependency tree into a derivation by rule. It has seen no gold data."""
+
+    key = "rules"
+
+    def __init__(self, store: AnalysisStore) -> None:
+        self._store = store
+
+    def vote(self, sentences: Sequence[Words]) -> Ballot:
+        self._store.fill(sentences)
+        ballot = Ballot([], Counter())
+        for words in sentences:
+            _, tags, heads, relations, _ = self._store[words]
+            try:
+                derivation = convert(tree_from_dependencies(words, tags, heads, relations))
+            except ConversionError:
+                categories = []
+            else:
+                categories = [leaf.category.text for leaf in leaves(derivation)]
+                ballot.rule_counts.update(rule_instances(derivation))
+            ballot.votes.append(Vote(categories, correct_tags(words, tags), []))
+        return ballot
+
+
+class TeacherVoter:
+    """A supertagger over the transformer's vectors, trained on the gold data, and A* search."""
+
+    def __init__(self, store: AnalysisStore, gold: Corpus, work: Path, report: Callable[[str], None]) -> None:
+        self._store, self._gold, self._report = store, gold, report
+        self.key = "teacher-" + digest([(sentence.words, sentence.categories) for sentence in gold.sentences])
+        self._path = work / f"{self.key}.safetensors"
+        counts = Counter(category for sentence in gold.sentences for category in sentence.categories)
+        self._categories = [c for c, count in counts.most_common() if c and count >= _MIN_CATEGORY_COUNT]
+
+    @cached_property
+    def _teacher(self) -> Teacher:
+        if not self._path.exists():
+            sentences = self._gold.sentences
+            self._store.fill(sentence.words for sentence in sentences)
+            train_teacher(
+                sentences, self._categories, self._store, epochs=_TEACHER_EPOCHS, report=self._report
+            ).save(self._path)
+        return Teacher.load(self._path)
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return Decoder(self._categories, self._gold.rule_counts)
+
+    def vote(self, sentences: Sequence[Words]) -> Ballot:
+        self._store.fill(sentences)
+        scores = self._teacher.log_probabilities([self._store[words] for words in sentences])
+        opinions = [_opinions(np.exp(rows), self._categories) for rows in scores]
+        parses = self._decoder.decode(sentences, opinions)
+        return Ballot([Vote(p.categories, [], o) for p, o in zip(parses, opinions, strict=True)], Counter())
+
+
+def _opinions(probabilities: NDArray[np.float32], categories: Sequence[str]) -> list[Opinion]:
+    opinions: list[Opinion] = [{} for _ in probabilities]
+    words, tags = np.nonzero(probabilities >= _LEAST_PROBABILITY)
+    for word, tag, probability in zip(
+        words.tolist(), tags.tolist(), probabilities[words, tags].tolist(), strict=True
+    ):
+        opinions[word][categories[tag]] = round(probability, 4)
+    return opinions
+
+
+class ModelVoter:
+    """A trained model."""
+
+    def __init__(self, folder: ModelFolder) -> None:
+        self._folder = folder
+        self.key = "model-" + digest(str(folder.path.resolve()), (folder.path / MANIFEST).read_text("utf-8"))
+        self._tagger = CpuTagger(folder)
+        self._decoder = Decoder(folder.categories, load_rule_counts(folder.path))
+
+    def vote(self, sentences: Sequence[Words]) -> Ballot:
+        batch, folder = from_tokens(sentences), self._folder
+        beam = self._tagger.tag(batch, _LEAST_PROBABILITY, bool(folder.pos_tags))
+        names = [folder.categories[tag] for tag in beam.tags.tolist()]
+        probabilities = np.exp(beam.scores.astype(float)).round(4).tolist()
+        by_word = [dict(zip(names[a:b], probabilities[a:b], strict=True)) for a, b in pairwise(beam.bounds)]
+        pos = [folder.pos_tags[tag] for tag in beam.pos.tolist()]
+        spans = list(pairwise(batch.sentence_bounds))
+        parses = self._decoder.decode(sentences, [by_word[a:b] for a, b in spans])
+        votes = [Vote(p.categories, pos[a:b], by_word[a:b]) for p, (a, b) in zip(parses, spans, strict=True)]
+        return Ballot(votes, Counter())
