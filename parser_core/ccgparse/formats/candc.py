@@ -40,7 +40,7 @@ def _converted(tree: Tree, children: list[Tree]) -> Tree:
             children[1] = Tree(conjunct, Rule.TYPE_CHANGE, (right,), True, right.start, right.end)
     if rule is Rule.COORDINATION:
         rule = Rule.BACKWARD_APPLICATION
-    tree = tree._replace(category=category, rule=rule, children=tuple(children))
+    tree = Tree(category, rule, tuple(children), tree.head_is_left, tree.start, tree.end)
     if rule in _MARK_ON_LEFT and children[0].children and children[0].category.is_punctuation:
         first, *marks = _leaves(children[0])
         phrase = children[1]
@@ -56,4 +56,4 @@ def _converted(tree: Tree, children: list[Tree]) -> Tree:
 
 
 def _leaves(root: Tree) -> list[Tree]:
-    return [tree for tree, is_entering in walk(root) if is_entering and not tree.children]
+    return [tree for tree in walk(root) if not tree.children]
