@@ -24,7 +24,7 @@ class Attempt(NamedTuple):
     unary_penalty: int
     epsilon: int
     max_steps: int
-    max_cost: int
+    max_cost: int  # of an item and its outside bound; below UNREACHABLE
     is_for_fragments: bool  # keep the items that no complete parse could use
 
 
@@ -93,7 +93,7 @@ def _offer_unary(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: At
         return
     for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
         row = grammar.rules[rule]
-        cost = item["cost"] + attempt.unary_penalty + attempt.epsilon * row["bias"]
+        cost = item["cost"] + unary_cost(attempt.unary_penalty, attempt.epsilon, row)
         index = _offer(chart, sentence, grammar, attempt, item["start"], item["end"], row["result"], cost)
         if index != NOTHING:
             _set_origin(chart, index, rule, child, NOTHING, item["head"])
@@ -123,11 +123,23 @@ def _apply(
 ) -> None:
     first, second, row = chart.items[left], chart.items[right], grammar.rules[rule]
     cost = first["cost"] + second["cost"]
-    cost += attempt.unary_penalty * row["pays_penalty"]
-    cost += attempt.epsilon * (row["bias"] + attachment_cost(sentence, first, second, row["kind"]))
+    cost += binary_cost(sentence, attempt.unary_penalty, attempt.epsilon, row, first, second)
     index = _offer(chart, sentence, grammar, attempt, first["start"], second["end"], row["result"], cost)
     if index != NOTHING:
         _set_origin(chart, index, rule, left, right, first["head"] if row["head_is_left"] else second["head"])
+
+
+@inlined
+def unary_cost(penalty: int, epsilon: int, rule: np.void) -> int:
+    return penalty + epsilon * rule["bias"]
+
+
+@inlined
+def binary_cost(
+    sentence: Sentence, penalty: int, epsilon: int, rule: np.void, left: np.void, right: np.void
+) -> int:
+    ties = rule["bias"] + attachment_cost(sentence, left, right, rule["kind"])
+    return penalty * rule["pays_penalty"] + epsilon * ties
 
 
 @inlined
@@ -152,7 +164,9 @@ def _offer(
     index = chart.table[slot]["item"]
     if index == NOTHING:
         as_left, as_right = _outside_bounds(sentence, grammar, attempt, start, end, state)
-        if min(as_left, as_right) >= UNREACHABLE:
+        if cost + min(as_left, as_right) > attempt.max_cost:
+            return NOTHING
+        if end > sentence.words[start]["latest_end"] or start < sentence.words[end - 1]["earliest_start"]:
             return NOTHING
         index = new_item(chart, slot, start, end, state)
         chart.items[index]["outside_as_left"], chart.items[index]["outside_as_right"] = as_left, as_right

@@ -13,14 +13,33 @@ from ccgparse.search.fragments import cover_with_fragments
 from ccgparse.search.kernel import kernel, routine
 from ccgparse.search.results import NONE, Status
 from ccgparse.search.rule_index import Grammar
-from ccgparse.search.sentence import MAX_WORDS, UNITS_PER_NAT, UNREACHABLE, Sentence, load_choices, load_cues
+from ccgparse.search.sentence import (
+    MAX_WORDS,
+    UNITS_PER_NAT,
+    UNREACHABLE,
+    Sentence,
+    load_choices,
+    load_cues,
+    load_limits,
+)
+from ccgparse.search.unifier import NODE
 
 # A word or a binary node has at most two unary nodes above it, as in N => NP => S/(S\NP).
 NODES_PER_WORD = 6
 WIDEST_BEAM = 50.0  # in nats
 FRAGMENT_PENALTY = 3 * UNITS_PER_NAT
 
-OUTCOME = np.dtype([("score", np.float32), ("root", np.int32), ("steps", np.int32), ("status", np.int32)])
+OUTCOME = np.dtype(
+    [
+        ("score", np.float32),
+        ("root", np.int32),
+        ("steps", np.int32),
+        ("status", np.int32),
+        # Of a full parse, for the search for its alternatives.
+        ("cost", np.int32),
+        ("is_widened", np.int32),
+    ]
+)
 
 
 class Settings(NamedTuple):
@@ -28,6 +47,9 @@ class Settings(NamedTuple):
     unary_penalty: int
     epsilon: int
     max_steps: int
+    # Below UNREACHABLE, one attempt is made and no more. With no roots, it leaves every item that a
+    # parse of this cost could use in the chart.
+    max_cost: int = UNREACHABLE
 
 
 class Input(NamedTuple):
@@ -39,6 +61,7 @@ class Input(NamedTuple):
     tags: NDArray[np.int16]
     scores: NDArray[np.float32]
     tag_bounds: NDArray[np.int32]
+    limits: NDArray[np.uint8]  # see `constraints.span_limits`
 
 
 class Output(NamedTuple):
@@ -54,6 +77,15 @@ class Workspace(NamedTuple):
     cover: NDArray[np.int64]
     order: NDArray[np.int32]  # a sentence's items, parents first and right to left
     stack: NDArray[np.int32]
+
+
+def new_output(n_sentences: int, n_words: int) -> Output:
+    return Output(
+        np.zeros(n_sentences, OUTCOME),
+        np.full(n_words, NONE, np.int16),
+        np.empty(NODES_PER_WORD * n_words, NODE),
+        np.zeros(n_sentences + 1, np.int32),
+    )
 
 
 @kernel
@@ -78,8 +110,8 @@ def search_batch(
             for tree in range(n_trees):
                 best_score -= space.chart.items[space.stack[tree]]["cost"] / UNITS_PER_NAT
             outcome["score"] = best_score
-            n_nodes = _list_items(space, n_trees)
-            _write_nodes(space, grammar, given, output, number, n_nodes)
+            nodes = output.nodes[output.node_bounds[number] :]
+            n_nodes = write_trees(space, grammar, given, first, n_trees, nodes, output.categories[first:])
         output.node_bounds[number + 1] = output.node_bounds[number] + n_nodes
 
 
@@ -96,11 +128,12 @@ def _find_trees(
     """Leave the items of a full parse or of the fragments on the stack, left to right, and count them."""
     chart, sentence, n_words = space.chart, space.sentence, end - first
     width, is_for_fragments = settings.beam, False
+    load_limits(sentence, given.limits[first:end], n_words)
     while True:
         tag_bounds = given.tag_bounds[first : end + 1]
         can_widen = load_choices(sentence, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
         load_cues(sentence, grammar, given.text, given.word_bounds[first : end + 1])
-        max_cost = FRAGMENT_PENALTY if is_for_fragments else UNREACHABLE
+        max_cost = FRAGMENT_PENALTY if is_for_fragments else min(settings.max_cost, UNREACHABLE - 1)
         attempt = Attempt(
             n_words, settings.unary_penalty, settings.epsilon, settings.max_steps, max_cost, is_for_fragments
         )
@@ -109,8 +142,11 @@ def _find_trees(
         if goal != NOTHING:
             outcome["status"] = Status.PARSED.value
             outcome["root"] = grammar.states[chart.items[goal]["state"]]["category"]
+            outcome["cost"], outcome["is_widened"] = chart.items[goal]["cost"], width > settings.beam
             space.stack[0] = goal
             return 1
+        if settings.max_cost < UNREACHABLE:
+            return 0
         if is_for_fragments:
             break
         if can_widen and width < WIDEST_BEAM and chart.counts[0]["steps"] < settings.max_steps:
@@ -145,24 +181,30 @@ def _list_items(space: Workspace, depth: int) -> int:
 
 
 @routine
-def _write_nodes(
-    space: Workspace, grammar: Grammar, given: Input, output: Output, number: int, count: int
-) -> None:
-    word, depth = given.sentence_bounds[number], 0
+def write_trees(
+    space: Workspace,
+    grammar: Grammar,
+    given: Input,
+    first: int,
+    n_trees: int,
+    nodes: NDArray[np.void],
+    categories: NDArray[np.int16],
+) -> int:
+    """Write the items on the stack as nodes, and count those. The sentence starts at word `first`."""
+    count, depth = _list_items(space, n_trees), 0
     for index in range(count):
         item = space.chart.items[space.order[count - 1 - index]]
-        node = output.nodes[output.node_bounds[number] + index]
+        node = nodes[index]
         node["category"] = grammar.states[item["state"]]["category"]
         node["left"] = node["right"] = NONE
         if item["rule"] == NONE:
-            tag = grammar.tags[item["state"]]
+            tag, word = grammar.tags[item["state"]], first + item["start"] - 1
             is_promise = has_subject_control(
                 given.text[given.word_bounds[word] : given.word_bounds[word + 1]]
             )
             node["template"] = tag["subject_control_template"] if is_promise else tag["template"]
             node["rule"], node["head_is_left"] = Rule.LEXICAL.value, True
-            output.categories[word] = item["state"]
-            word += 1
+            categories[word - first] = item["state"]
         else:
             rule = grammar.rules[item["rule"]]
             node["template"], node["rule"] = rule["template"], rule["kind"]
@@ -174,3 +216,4 @@ def _write_nodes(
             node["left"] = space.stack[depth]
         space.stack[depth] = index
         depth += 1
+    return count

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation, Leaf, Node
+from ccgparse.tagger.beam import Beam
+from ccgparse.text.batch import TokenBatch
 
 NONE = -1
 
@@ -63,6 +65,19 @@ class ParseBatch(NamedTuple):
     node_left: NDArray[np.int32]  # the first or only child, or NONE for a leaf
     node_right: NDArray[np.int32]  # the second child, or NONE
     node_head_is_left: NDArray[np.bool_]
+
+
+class RankedParses(NamedTuple):
+    """One row for each parse. A sentence has at least one, and its rows stand together, best first.
+
+    `batch` and `beam` repeat a sentence for each of its rows, so a writer takes a row as a sentence.
+    """
+
+    batch: TokenBatch
+    beam: Beam  # as it was searched, with the constraints' categories and scores
+    parses: ParseBatch
+    sentences: NDArray[np.int32]  # the sentence of each row
+    bounds: NDArray[np.int32]  # sentence i owns the rows bounds[i]:bounds[i + 1]
 
 
 def dependencies(parses: ParseBatch, sentence: int) -> list[Dependency]:

@@ -1,5 +1,6 @@
 """The grammar's tables as the kernels take them, with a constant-time index of the rules."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,14 @@ def index_rules(tables: Tables) -> Grammar:
     return Grammar(
         tables.tags, tables.states, tables.rules, tables.contexts, pairs.reshape(n_states, width), pair_rules
     )
+
+
+def with_roots(grammar: Grammar, categories: Sequence[int]) -> Grammar:
+    """Keep only some of the roots. The contexts then allow more than they need, so the bound still holds."""
+    states = grammar.states.copy()
+    states["is_root"] *= np.isin(states["category"], categories)
+    states.flags.writeable = False
+    return grammar._replace(states=states)
 
 
 @inlined

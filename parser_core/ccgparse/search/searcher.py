@@ -2,28 +2,33 @@
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.errors import InputError
+from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.tables import Tables
 from ccgparse.search import unifier
 from ccgparse.search.batch import (
     NODES_PER_WORD,
-    OUTCOME,
     WIDEST_BEAM,
     Input,
     Output,
     Settings,
     Workspace,
+    new_output,
     search_batch,
 )
 from ccgparse.search.chart import new_chart
-from ccgparse.search.results import NONE, ParseBatch, Status
-from ccgparse.search.rule_index import index_rules
+from ccgparse.search.constraints import constrain_beam, span_limits, take_sentences
+from ccgparse.search.nbest import Ranker
+from ccgparse.search.options import Constraints, SearchOptions
+from ccgparse.search.results import NONE, ParseBatch, RankedParses, Status
+from ccgparse.search.rule_index import Grammar, index_rules, with_roots
 from ccgparse.search.sentence import MAX_WORDS, UNITS_PER_NAT, new_sentence
 from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
 from ccgparse.text.batch import TokenBatch, bounds_of
@@ -34,6 +39,7 @@ Retag = Callable[[TokenBatch, float], Beam]
 
 WIDE_BEAM = 1e-6  # for sentences with no parse in the usual beam
 _MOST_STEPS = 10_000_000
+_NO_LIMITS = np.empty((0, 2), np.uint8)
 
 
 class Searcher:
@@ -62,7 +68,7 @@ class Searcher:
         self._tables = tables
         self._grammar = index_rules(tables)
         self._settings = Settings(
-            min(-math.log(beam), WIDEST_BEAM),
+            _width(beam),
             round(unary_penalty * UNITS_PER_NAT),
             round(epsilon * UNITS_PER_NAT),
             int(max_steps),
@@ -91,10 +97,52 @@ class Searcher:
             if retag and failed.any():
                 again = batch.take(np.flatnonzero(failed))
                 output = _replace(output, batch, failed, self._search(again, retag(again, WIDE_BEAM)))
-            nodes = output.nodes[: output.node_bounds[-1]]
-            found, bounds = unifier.extract(
-                self._extraction_space, self._tables.templates, nodes, output.node_bounds
-            )
+            return self._extract(output)
+
+    def parse_with(
+        self,
+        batch: TokenBatch,
+        beam: Beam,
+        options: SearchOptions,
+        constraints: Sequence[Constraints | None] | None = None,
+    ) -> RankedParses:
+        """Parse under a request's options and, if given, one entry of `constraints` for each sentence."""
+        self._check(batch, beam)
+        grammar, settings, limits = self._grammar, self._settings, _NO_LIMITS
+        if options.roots is not None:
+            options.check(self._tables)
+            grammar = with_roots(grammar, [self._root_ids.get(root, NONE) for root in options.roots])
+        if options.beam is not None:
+            settings = settings._replace(beam=_width(options.beam))
+        if constraints is not None:
+            beam = constrain_beam(beam, batch.lengths.tolist(), constraints, self._tables)
+            limits = span_limits(batch.lengths.tolist(), constraints)
+        given, counts = _input(batch, beam, limits), np.ones(batch.n_sentences, np.int32)
+        with self._lock:
+            output = self._run(grammar, settings, given)
+            if options.nbest > 1:
+                output, counts = self._ranker.extend(grammar, settings, given, output, options.nbest)
+            parses = self._extract(output)
+        rows = np.repeat(np.arange(batch.n_sentences, dtype=np.int32), counts)
+        if len(rows) > batch.n_sentences:
+            batch, beam = batch.take(rows), take_sentences(beam, batch.sentence_bounds, rows)
+        return RankedParses(batch, beam, parses, rows, bounds_of(counts))
+
+    @cached_property
+    def _root_ids(self) -> dict[str, int]:
+        states, names = self._tables.states, self._tables.category_names
+        roots = states["category"][states["is_root"] != 0].tolist()
+        return {parse_category(names[root]).text: root for root in roots}
+
+    @cached_property
+    def _ranker(self) -> Ranker:
+        return Ranker(self._space, self._extraction_space, self._tables.templates)
+
+    def _extract(self, output: Output) -> ParseBatch:
+        nodes = output.nodes[: output.node_bounds[-1]]
+        found, bounds = unifier.extract(
+            self._extraction_space, self._tables.templates, nodes, output.node_bounds
+        )
         return ParseBatch(
             status=output.outcomes["status"].astype(np.uint8),
             root=output.outcomes["root"].copy(),
@@ -116,14 +164,11 @@ class Searcher:
 
     def _search(self, batch: TokenBatch, beam: Beam) -> Output:
         self._check(batch, beam)
-        given = (batch.text, batch.word_bounds, batch.sentence_bounds, beam.tags, beam.scores, beam.bounds)
-        output = Output(
-            np.zeros(batch.n_sentences, OUTCOME),
-            np.full(batch.n_words, NONE, np.int16),
-            np.empty(NODES_PER_WORD * batch.n_words, unifier.NODE),
-            np.zeros(batch.n_sentences + 1, np.int32),
-        )
-        search_batch(self._space, self._grammar, self._settings, Input(*map(_read_only, given)), output)
+        return self._run(self._grammar, self._settings, _input(batch, beam, _NO_LIMITS))
+
+    def _run(self, grammar: Grammar, settings: Settings, given: Input) -> Output:
+        output = new_output(len(given.sentence_bounds) - 1, len(given.word_bounds) - 1)
+        search_batch(self._space, grammar, settings, given, output)
         return output
 
     def _check(self, batch: TokenBatch, beam: Beam) -> None:
@@ -141,6 +186,15 @@ class Searcher:
             raise InputError(f"the beam must give each word from 1 to {n_tags} tags, each with a score")
         if beam.tags.min() < 0 or beam.tags.max() >= n_tags:
             raise InputError(f"the beam has a tag outside the grammar's {n_tags}")
+
+
+def _width(beam: float) -> float:
+    return min(-math.log(beam), WIDEST_BEAM)
+
+
+def _input(batch: TokenBatch, beam: Beam, limits: NDArray[np.uint8]) -> Input:
+    given = (batch.text, batch.word_bounds, batch.sentence_bounds, beam.tags, beam.scores, beam.bounds)
+    return Input(*map(_read_only, (*given, limits)))
 
 
 def _replace(output: Output, batch: TokenBatch, chosen: NDArray[np.bool_], new: Output) -> Output:

@@ -21,6 +21,8 @@ _WORD = np.dtype(
         ("next_choice", np.int32),  # the first that is not yet on the agenda
         ("enclosure", np.int16),  # the word after the innermost quote or bracket that is open here, or 0
         ("partner", np.int16),  # the other of a pair of quotes or brackets, which may be an edge, or NONE
+        ("latest_end", np.uint8),  # of an item that starts with this word
+        ("earliest_start", np.uint8),  # of an item that ends with it
         ("is_clitic", np.bool_),
         ("is_punctuation", np.bool_),
     ]
@@ -79,6 +81,16 @@ def load_choices(
             count += 1
         word["end_choice"] = count
     return left_out
+
+
+@routine
+def load_limits(sentence: Sentence, limits: NDArray[np.uint8], n_words: int) -> None:
+    """Keep items from crossing the spans that must be constituents. With no spans `limits` is empty."""
+    for index in range(n_words):
+        word = sentence.words[index + 1]
+        word["latest_end"], word["earliest_start"] = n_words + 1, 1
+        if len(limits):
+            word["latest_end"], word["earliest_start"] = limits[index, 0] + 1, limits[index, 1] + 1
 
 
 @routine

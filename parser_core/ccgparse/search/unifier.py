@@ -15,6 +15,7 @@ from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import NO_TEMPLATE
 from ccgparse.search.kernel import inlined, kernel, routine
 from ccgparse.search.results import NONE
+from ccgparse.search.sentence import MAX_WORDS
 
 NODE = np.dtype(
     [
@@ -87,6 +88,50 @@ def _extract(
         for slot in range(counts["slots"]):
             _resolve(space, slot, found)
         bounds[sentence + 1] = counts["dependencies"]
+
+
+@routine
+def signature(
+    space: Workspace,
+    templates: NDArray[np.void],
+    nodes: NDArray[np.void],
+    found: NDArray[np.void],
+    is_complete: bool,
+) -> int:
+    """A 64-bit hash of a tree's dependencies. `found` is room to work in.
+
+    Unless the tree is complete, the hash also covers all that the rest of the sentence can see of it:
+    what each part of its category stands for, and which slots wait for which part. So two trees of one
+    span and state with the same signature give the same dependencies in any parse.
+    """
+    counts = space.counts[0]
+    counts["parts"] = counts["variables"] = counts["slots"] = counts["dependencies"] = 0
+    _read(space, templates, nodes)
+    total = 0
+    if not is_complete:
+        total += _is_composed(nodes, len(nodes) - 1)
+        block = space.blocks[len(nodes) - 1]
+        for offset in range(space.parts[block]["size"]):
+            # Each part acts as a word beyond the sentence: it has a slot, and fills those that wait for it.
+            variable = _find(space, space.parts[block + offset]["variable"])
+            if _is_free(space, variable):
+                space.variables[variable]["word"] = MAX_WORDS + offset
+            slot = space.slots[counts["slots"]]
+            slot["head"], slot["variable"] = NONE - 1 - offset, variable
+            slot["slot"] = space.variables[variable]["word"] == NONE
+            counts["slots"] += 1
+    for index in range(counts["slots"]):
+        _resolve(space, index, found)
+    for index in range(min(counts["dependencies"], len(found))):
+        row = found[index]
+        total += _mix(_mix((row["head"] << 32) + (row["slot"] << 16) + row["argument"]))
+    return total
+
+
+@inlined
+def _mix(bits: int) -> int:
+    bits = (bits + 1) * 0x5851F42D4C957F2D
+    return (bits ^ (bits >> 29)) * 0x2545F4914F6CDD1D
 
 
 @routine
