@@ -77,6 +77,16 @@ class Buckets:
         self.words += ticket.piece.words
         self._waiting[ticket.flow] += 1
 
+    def drop_abandoned(self) -> None:
+        """Forget the tickets whose callers have gone. Their turns might be a long time coming."""
+        buckets, self._buckets = self._buckets, {}
+        self._waiting.clear()
+        self.words = 0
+        for bucket in buckets.values():
+            for ticket in bucket.tickets:
+                if not ticket.answer.done():
+                    self.add(ticket, bucket.since)
+
     def depths(self) -> dict[int, int]:
         """Waiting sentences by bucket."""
         return {number: bucket.sentences for number, bucket in self._buckets.items()}

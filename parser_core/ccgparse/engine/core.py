@@ -49,6 +49,15 @@ class Engine:
         return self._workers.size
 
     @property
+    def ready_workers(self) -> int:
+        return len(self._workers.ready)
+
+    @property
+    def pids(self) -> dict[str, list[int]]:
+        """The child processes that are at work, by role."""
+        return {pool.role: [child.pid for child in pool.ready] for pool in self._pools}
+
+    @property
     def ready(self) -> bool:
         """Whether work would be started now, and not wait for a process to be replaced."""
         return self.running and all(pool.ready for pool in self._pools)
@@ -93,7 +102,11 @@ class Engine:
         if not source.items:
             return []
         job = Job(self._scheduler, output, flow or Flow(), self.workers)
-        return await job.run(source)
+        try:
+            return await job.run(source)
+        except asyncio.CancelledError:
+            self._scheduler.sweep_soon()
+            raise
 
     async def _start_tagger(self, setup: Setup) -> Pool | None:
         tagger = Pool("tagger", 1, self._observer)

@@ -11,13 +11,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.errors import CcgError
+from ccgparse.errors import CcgError, InputError
 
 CHARACTERS_PER_WORD = 6
 
 
 class EngineError(CcgError):
     """The engine is closed, or its processes cannot be kept running."""
+
+
+class TooManySentencesError(InputError):
+    """A text has more sentences than its `Source` allows."""
 
 
 class Source(NamedTuple):
@@ -30,6 +34,7 @@ class Source(NamedTuple):
     kind: Literal["text", "sentences", "spaced", "tokens"]
     items: Sequence
     offset: int = 0  # code points that came before this text
+    max_sentences: int | None = None  # for a text, whose sentences are not counted until it is split
 
     def estimated_words(self) -> int:
         """About how much work this is. Each item counts one more, so that blank ones are not free."""
@@ -87,6 +92,8 @@ class Tally:
     sentences: dict[str, int] = field(default_factory=dict)  # by status
     words: dict[str, int] = field(default_factory=dict)  # by status
     steps: int = 0
+    padding: int = 0  # cells of the GPU's blocks that held no word
+    gpu_bytes: int | None = None
 
 
 class Failure(NamedTuple):

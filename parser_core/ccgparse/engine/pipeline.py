@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, pairwise
 from typing import Protocol
 
@@ -14,12 +14,13 @@ import numpy as np
 from ccgparse.engine import beams, pieces
 from ccgparse.engine.compiling import announcing_compilation
 from ccgparse.engine.hardware import check_torch_device
-from ccgparse.engine.messages import Divided, Output, Piece, Setup, Source, Tally
-from ccgparse.formats import FORMATS, Writer, make_writer
+from ccgparse.engine.messages import Divided, Output, Piece, Setup, Source, Tally, TooManySentencesError
+from ccgparse.engine.oversize import search_within_limits
+from ccgparse.formats import COMPILED_FORMATS, Writer, make_writer
 from ccgparse.grammar.tables import load_tables
 from ccgparse.search.results import NONE, ParseBatch, Status
 from ccgparse.search.searcher import MAX_WORDS, WIDE_BEAM, Searcher
-from ccgparse.tagger.beam import Beam
+from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
 from ccgparse.tagger.cpu import CpuTagger
 from ccgparse.tagger.folder import ModelFolder
 from ccgparse.text.batch import TokenBatch, concatenate, from_tokens
@@ -41,6 +42,9 @@ def tokenise(source: Source) -> TokenBatch:
     match source.kind:
         case "text":
             batch = split_text(source.items[0])
+            if (most := source.max_sentences) and batch.n_sentences > most:
+                message = f"text has {batch.n_sentences:,} sentences, and the limit is {most:,}"
+                raise TooManySentencesError(message)
             batch.offsets[:] += source.offset
             return batch
         case "sentences":
@@ -65,19 +69,20 @@ class Pipeline:
 
     def __init__(self, setup: Setup) -> None:
         self._folder = ModelFolder.open(setup.model)
+        self._device = setup.device
         self._tally = Tally()
         with announcing_compilation():
             batch = tokenise(_WARM_UP)
             beam = beams.placeholder_beam(batch.n_words, with_pos=True)
             if setup.tags:
                 self._tagger = load_tagger(self._folder, setup.device)
-                beam = self._tag(batch, with_pos=bool(self._folder.pos_tags))
+                beam = self._tag(batch, WIDE_BEAM, with_pos=bool(self._folder.pos_tags))
             if setup.searches:
                 self._tables = load_tables(self._folder.path)
                 self._searcher = Searcher(self._tables)
                 self._writer = lru_cache(_CACHED_WRITERS)(self._make_writer)
                 parses = self._searcher.parse(batch, beam)
-                for name in FORMATS:
+                for name in COMPILED_FORMATS:
                     self._writer(Output(name)).write(batch, beam, parses)
         self.take_tally()
 
@@ -98,7 +103,10 @@ class Pipeline:
         batches = self._open(group)
         # This process has no writers to ask, and any output but the usual one may need POS tags.
         with_pos = bool(self._folder.pos_tags) and any(piece.output != Output() for piece in group)
-        beam = self._tag(concatenate(batches), with_pos=with_pos)
+        batch = concatenate(batches)
+        # The workers cannot come back for more tags, so they get the wide beam at once.
+        beam = self._tag(batch, WIDE_BEAM, with_pos=with_pos)
+        self._tally_device(batch)
         bounds = accumulate((batch.n_words for batch in batches), initial=0)
         return [pieces.seal(beams.slice_beam(beam, start, stop)) for start, stop in pairwise(bounds)]
 
@@ -127,10 +135,12 @@ class Pipeline:
         return self._write(batch, beams.placeholder_beam(batch.n_words, with_pos=True), parses, output)
 
     def parse(self, batch: TokenBatch, beam: Beam | None, output: Output) -> list[bytes]:
+        retag = None
         if beam is None:
-            beam = self._tag(batch, with_pos=self._writer(output).needs_pos)
+            beam = self._tag(batch, DEFAULT_BEAM, with_pos=self._writer(output).needs_pos)
+            retag = self._retag
         with self._stage("search"):
-            parses = self._searcher.parse(batch, beam)
+            parses = search_within_limits(partial(self._searcher.parse, retag=retag), batch, beam)
         return self._write(batch, beam, parses, output)
 
     def take_tally(self) -> Tally:
@@ -142,13 +152,28 @@ class Pipeline:
             contents = (piece.content for piece in group)
             return [pickle.loads(c) if isinstance(c, bytes) else tokenise(c) for c in contents]
 
-    def _tag(self, batch: TokenBatch, *, with_pos: bool) -> Beam:
+    def _tag(self, batch: TokenBatch, width: float, *, with_pos: bool) -> Beam:
         with self._stage("tag"):
             fits = batch.lengths <= MAX_WORDS
             if fits.all():
-                return self._tagger.tag(batch, WIDE_BEAM, with_pos)
-            beam = self._tagger.tag(batch.take(np.flatnonzero(fits)), WIDE_BEAM, with_pos)
+                return self._tagger.tag(batch, width, with_pos)
+            beam = self._tagger.tag(batch.take(np.flatnonzero(fits)), width, with_pos)
             return beams.with_placeholders(beam, np.repeat(fits, batch.lengths), with_pos=with_pos)
+
+    def _retag(self, batch: TokenBatch, width: float) -> Beam:
+        """Called from within the search, whose time this is not."""
+        seconds = self._tally.seconds
+        before = seconds["tag"]
+        beam = self._tag(batch, width, with_pos=False)
+        seconds["search"] = seconds.get("search", 0.0) - (seconds["tag"] - before)
+        return beam
+
+    def _tally_device(self, batch: TokenBatch) -> None:
+        from ccgparse.engine import gpu_usage  # imports torch
+
+        assert self._device
+        self._tally.padding += gpu_usage.padding(batch.lengths[batch.lengths <= MAX_WORDS])
+        self._tally.gpu_bytes = gpu_usage.reserved_bytes(self._device)
 
     def _write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch, output: Output) -> list[bytes]:
         with self._stage("write"):
@@ -170,5 +195,7 @@ class Pipeline:
     @contextmanager
     def _stage(self, name: str) -> Iterator[None]:
         started = time.perf_counter()
-        yield
-        self._tally.seconds[name] = self._tally.seconds.get(name, 0.0) + time.perf_counter() - started
+        try:
+            yield
+        finally:
+            self._tally.seconds[name] = self._tally.seconds.get(name, 0.0) + time.perf_counter() - started

@@ -15,6 +15,7 @@ MIN_SLICE_WORDS = 128
 MAX_SLICE_WORDS = 4096
 # One batch on the GPU and the next already in its socket.
 _TAGGER_LOAD = 2
+_SWEEP_SECONDS = 0.1
 
 
 class Scheduler:
@@ -33,6 +34,7 @@ class Scheduler:
         self.buckets = Buckets(max_wait)
         self._for_workers = Buckets(max_wait) if tagger else self.buckets
         self._stopped: Failure | None = None
+        self._sweep_is_due = False
 
     def run(self, task: Task) -> asyncio.Future[Any]:
         """Run a short task on the next free worker, ahead of any parsing."""
@@ -55,6 +57,12 @@ class Scheduler:
         self.dispatch()
         return answers
 
+    def sweep_soon(self) -> None:
+        """Free the work of callers who have gone: once, however many go at about the same time."""
+        if not self._sweep_is_due:
+            self._sweep_is_due = True
+            self._loop.call_later(_SWEEP_SECONDS, self._sweep)
+
     def stop(self, failure: Failure) -> None:
         """Answer all waiting and future work with this failure."""
         self._stopped = failure
@@ -75,6 +83,12 @@ class Scheduler:
                     self._observer.batch_left(batch)
         if self._tagger:
             self._feed_tagger(self._tagger)
+
+    def _sweep(self) -> None:
+        self._sweep_is_due = False
+        self._errands = deque(errand for errand in self._errands if not errand[1].done())
+        for queue in {self.buckets, self._for_workers}:
+            queue.drop_abandoned()
 
     def _slice_words(self) -> int:
         """An even share of what is left, so that the workers finish together."""

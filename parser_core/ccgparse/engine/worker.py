@@ -10,13 +10,15 @@ import socket
 import sys
 import threading
 import time
-import traceback
 from typing import Any, BinaryIO
 
+from ccgparse.engine.logs import configure_logging
 from ccgparse.engine.messages import Failure, Tally
 from ccgparse.engine.pipeline import Pipeline
 from ccgparse.engine.process import HEADER
 from ccgparse.errors import CcgError
+
+logger = logging.getLogger(__name__)
 
 _PARENT_CHECK_SECONDS = 0.2
 
@@ -49,8 +51,11 @@ def _serve(channel: socket.socket) -> None:
         except CcgError as error:
             answer = Failure(str(error), error)
         except Exception as error:
-            traceback.print_exc()
-            answer = Failure(type(error).__name__)
+            if pipeline is None:  # no input has been seen, so the message cannot quote any
+                answer = Failure(" ".join(f"{type(error).__name__}: {error}".split()))
+            else:
+                logger.exception("a task failed")
+                answer = Failure(type(error).__name__)
         data = pickle.dumps((answer, pipeline.take_tally() if pipeline else Tally()), pickle.HIGHEST_PROTOCOL)
         channel.sendall(HEADER.pack(len(data)) + data)
 
@@ -58,7 +63,7 @@ def _serve(channel: socket.socket) -> None:
 def main() -> None:
     # A service manager signals every process at once; the parent still needs these to drain.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    logging.basicConfig(format="ccgparse: %(message)s")
+    configure_logging("ccgparse")
     descriptor, parent = map(int, sys.argv[1:])
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     parent_gone = contextlib.suppress(EOFError, ConnectionError, pickle.UnpicklingError)

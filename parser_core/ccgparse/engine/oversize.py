@@ -1,0 +1,33 @@
+"""Keeps sentences with a monstrous word from the search, and so from the writers that draw trees."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ccgparse.engine.beams import concatenate_beams, slice_beam
+from ccgparse.search.results import NONE, ParseBatch, Status
+from ccgparse.tagger.beam import Beam
+from ccgparse.text.batch import TokenBatch, bounds_of
+
+MAX_WORD_BYTES = 4096
+
+
+def search_within_limits(
+    search: Callable[[TokenBatch, Beam], ParseBatch], batch: TokenBatch, beam: Beam
+) -> ParseBatch:
+    """Such a sentence is searched as an empty one, and gets the status `too_long`."""
+    if (
+        len(batch.text) <= MAX_WORD_BYTES
+        or not (is_long := np.diff(batch.word_bounds) > MAX_WORD_BYTES).any()
+    ):
+        return search(batch, beam)
+    bounds = batch.sentence_bounds
+    fits = np.diff(bounds_of(is_long)[bounds]) == 0
+    kept = np.flatnonzero(fits)
+    emptied = batch.take(kept)._replace(sentence_bounds=bounds_of(batch.lengths * fits))
+    beams = [slice_beam(beam, 0, 0), *(slice_beam(beam, bounds[i], bounds[i + 1]) for i in kept)]
+    parses = search(emptied, concatenate_beams(beams))
+    categories = np.full(batch.n_words, NONE, np.int16)
+    categories[np.repeat(fits, batch.lengths)] = parses.categories
+    parses.status[~fits] = Status.TOO_LONG
+    return parses._replace(categories=categories)
