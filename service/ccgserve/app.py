@@ -1,68 +1,37 @@
 """The routes."""
 
-import logging
-import time
 from importlib.metadata import version
-from typing import Any
 
-import orjson
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ccgparse.engine.core import Engine
-from ccgparse.engine.messages import EngineError
+from ccgparse.engine.oversize import MAX_WORD_BYTES
 from ccgparse.errors import ModelError
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.search.searcher import MAX_WORDS
 from ccgparse.tagger.folder import ModelFolder
-from ccgserve.errors import INTERNAL_ERROR, ErrorReply, Refusal, add_error_handlers
+from ccgserve import openapi
+from ccgserve.access import check_key
+from ccgserve.errors import Refusal, add_error_handlers
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
-from ccgserve.requests import read_request
-from ccgserve.schemas import Health, Limits, ModelReply, ParseReply, ParseRequest
+from ccgserve.parsing import PARSE_PATH, STREAM_PATH, ParseRoutes
+from ccgserve.schemas import Health, Limits, ModelReply
 from ccgserve.settings import Settings
 
-logger = logging.getLogger(__name__)
 
-_UNAVAILABLE = {"model": ErrorReply, "description": "Starting or draining."}
-_PARSE_REPLIES: dict[int | str, dict[str, Any]] = {
-    200: {
-        "model": ParseReply,
-        "description": "One result a sentence, in input order. Formats other than `json` are plain text.",
-        "content": {"text/plain": {"schema": {"type": "string"}}},
-    },
-    413: {"model": ErrorReply, "description": "Past one of the limits that `/v1/model` states."},
-    422: {"model": ErrorReply, "description": "Malformed; `field` names the part at fault."},
-    429: {"model": ErrorReply, "description": "The queue is full. Try again after `Retry-After` seconds."},
-    503: _UNAVAILABLE,
-}
-# The route reads its own body, to bound its size and to validate it straight from bytes.
-_PARSE_REQUEST = {
-    "requestBody": {
-        "required": True,
-        "content": {
-            "application/json": {"schema": ParseRequest.model_json_schema()},
-            "text/plain": {"schema": {"type": "string", "examples": ["Owls hunt mice."]}},
-        },
-    },
-    "parameters": [
-        {
-            "name": "format",
-            "in": "query",
-            "description": "For a `text/plain` body.",
-            "schema": {"type": "string", "enum": [*FORMATS]},
-        },
-        {
-            "name": "fields",
-            "in": "query",
-            "description": "For a `text/plain` body.",
-            "explode": False,
-            "schema": {"type": "array", "items": {"type": "string", "enum": [*FIELDS]}},
-        },
-    ],
-}
+class _Deferred(Response):
+    """A reply that the parse routes send by themselves."""
+
+    def __init__(self, routes: ParseRoutes) -> None:
+        super().__init__()
+        self._routes = routes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._routes.serve(Request(scope, receive), send)
 
 
 def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings) -> ASGIApp:
@@ -71,29 +40,22 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
     )
     add_error_handlers(app)
     folder = engine.folder
+    routes = ParseRoutes(engine, gate, metrics, settings)
 
-    @app.post("/v1/parse", responses=_PARSE_REPLIES, openapi_extra=_PARSE_REQUEST)
-    async def parse(request: Request) -> Response:
+    @app.post(PARSE_PATH, responses=openapi.PARSE_REPLIES, openapi_extra=openapi.PARSE_REQUEST)
+    async def parse() -> Response:
         """Parse running text, sentences or tokens."""
-        started = time.perf_counter()
-        try:
-            with gate.request():
-                source, output = await read_request(request, folder, settings)
-                with gate.queued(source.estimated_words()):
-                    response = _reply(await engine.parse(source, output), output.format, folder.name)
-        except Refusal as refusal:
-            response = refusal.response()
-        except EngineError:
-            response = Refusal(503, "draining", "the server stopped before this request was done").response()
-        except Exception:
-            logger.exception("a parse request failed")
-            response = INTERNAL_ERROR.response()
-        metrics.request_done(response.status_code, time.perf_counter() - started)
-        return response
+        return _Deferred(routes)
 
-    @app.get("/v1/model")
-    async def model() -> ModelReply:
+    @app.post(STREAM_PATH, responses=openapi.STREAM_REPLIES, openapi_extra=openapi.STREAM_REQUEST)
+    async def parse_stream() -> Response:
+        """Parse any number of documents, one a line. The client must read answers while it sends."""
+        return _Deferred(routes)
+
+    @app.get("/v1/model", responses=openapi.UNAUTHORIZED)
+    async def model(request: Request) -> ModelReply:
         """The model, and what this server offers and allows."""
+        check_key(request, settings.api_key)
         return ModelReply(
             model=folder.name,
             version=app.version,
@@ -105,7 +67,10 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
                 max_body_bytes=settings.max_body_bytes,
                 max_sentences=settings.max_sentences,
                 max_words_per_sentence=MAX_WORDS,
+                max_word_bytes=MAX_WORD_BYTES,
                 max_queued_words=settings.max_queued_words,
+                max_open_requests=settings.max_open_requests,
+                request_timeout_seconds=settings.request_timeout_seconds,
             ),
             categories=[*folder.categories],
             pos_tags=[*folder.pos_tags],
@@ -116,7 +81,7 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
         """The process is up, though it may still be starting."""
         return Health(status="live")
 
-    @app.get("/health/ready", responses={503: _UNAVAILABLE})
+    @app.get("/health/ready", responses=openapi.UNAVAILABLE)
     async def ready() -> Health:
         """The parser is compiled, warm and taking requests."""
         gate.check_open()
@@ -133,11 +98,13 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
     async def home() -> Response:
         return RedirectResponse("docs")
 
+    if settings.api_key:
+        openapi.describe_key(app)
+
     async def with_shortcut(scope: Scope, receive: Receive, send: Send) -> None:
         """Parse requests skip the framework's middleware and dependency solver, which they do not use."""
-        if scope["method"] == "POST" and scope["path"] == "/v1/parse":
-            response = await parse(Request(scope, receive))
-            await response(scope, receive, send)
+        if scope["method"] == "POST" and scope["path"] in (PARSE_PATH, STREAM_PATH):
+            await routes.serve(Request(scope, receive), send)
         else:
             await app(scope, receive, send)
 
@@ -150,14 +117,3 @@ def _can_fill(folder: ModelFolder, field: str) -> bool:
     except ModelError:
         return False
     return True
-
-
-def _reply(records: list[bytes], format_name: str, model_name: str) -> Response:
-    format = FORMATS[format_name]
-    if format_name != "json":
-        return Response(format.preface + format.join(records), media_type=format.media_type)
-    # The envelope goes onto the first and last records, so that the reply is copied only once.
-    parts = records or [b""]
-    parts[0] = b'{"model":%b,"sentences":[%b' % (orjson.dumps(model_name), parts[0])
-    parts[-1] += b"]}\n"
-    return Response(b",".join(parts), media_type=format.media_type)

@@ -2,16 +2,18 @@
 
 import argparse
 import logging
+import os
 import signal
-import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
 from pydantic import ValidationError
 
+from ccgparse.engine.logs import FORMAT_VARIABLE, configure_logging
 from ccgparse.errors import CcgError, InputError
-from ccgserve.server import serve
 from ccgserve.settings import Settings
+
+logger = logging.getLogger(__name__)
 
 
 def _flag(name: str) -> str:
@@ -41,14 +43,28 @@ def read_settings(argv: Sequence[str] | None) -> Settings:
         raise InputError(f"{origin} cannot be {fault['input']!r}: {fault['msg'].lower()}") from None
 
 
+def _serve(settings: Settings) -> None:
+    os.environ[FORMAT_VARIABLE] = settings.log_format
+    configure_logging("ccgserve")
+    try:
+        from ccgserve.server import serve  # Numba looks for its cache as each kernel is defined
+    except RuntimeError as error:
+        if "cannot cache function" not in str(error):
+            raise
+        raise CcgError(
+            "there is nowhere to keep the compiled parser: set NUMBA_CACHE_DIR to a writable folder"
+        ) from None
+    serve(settings)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    logging.basicConfig(format="ccgserve: %(message)s")
+    configure_logging("ccgserve")
     logging.getLogger("ccgserve").setLevel(logging.INFO)
     try:
-        serve(read_settings(argv))
+        _serve(read_settings(argv))
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except CcgError as error:
-        print(f"ccgserve: {error}", file=sys.stderr)
+        logger.error("%s", error)
         return 1
     return 0

@@ -1,11 +1,19 @@
 """The one shape of every error reply."""
 
+import logging
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from ccgparse.engine.messages import EngineError, TooManySentencesError
+
+logger = logging.getLogger(__name__)
+
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
 
 
 class ErrorDetail(BaseModel):
@@ -27,11 +35,29 @@ class Refusal(Exception):
         self.detail = ErrorDetail(code=code, message=message, field=field)
 
     def response(self) -> JSONResponse:
-        headers = {"Retry-After": "1"} if self.status in (429, 503) else None
-        return JSONResponse(ErrorReply(error=self.detail).model_dump(), self.status, headers)
+        return JSONResponse(
+            ErrorReply(error=self.detail).model_dump(), self.status, _HEADERS.get(self.status)
+        )
 
 
 INTERNAL_ERROR = Refusal(500, "internal_error", "the server failed; its log has the cause")
+DRAINING = Refusal(503, "draining", "the server is shutting down, and did not read this line or any after it")
+
+
+def refusal_for(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case TooManySentencesError():
+            return Refusal(413, "too_large", str(error), "text")
+        case TimeoutError():
+            return Refusal(504, "deadline_exceeded", "the deadline passed before the work was done")
+        case ClientDisconnect():  # nginx's status for it; only the log and the metrics see it
+            return Refusal(499, "client_gone", "the connection closed")
+        case EngineError():
+            return Refusal(503, "draining", "the server stopped before this request was done")
+    logger.error("a parse request failed", exc_info=error)
+    return INTERNAL_ERROR
 
 
 def invalid(field: str, message: str) -> Refusal:

@@ -1,9 +1,12 @@
 """Prometheus metrics."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import get_args
 
 from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
@@ -15,11 +18,28 @@ from ccgparse.engine.core import Engine
 from ccgparse.engine.messages import Tally
 from ccgparse.engine.observer import Observer
 from ccgparse.search.results import Status
+from ccgparse.search.searcher import MAX_WORDS
+from ccgserve.errors import Refusal
 from ccgserve.gate import Gate
 
 _LATENCY_BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _BATCH_BOUNDS = (1, 4, 16, 64, 256, 1024, BUCKET_SIZE)
 _STATUSES = [status.name.lower() for status in Status]
+_STAGES = ("tokenise", "tag", "search", "write")
+_REJECTIONS = {
+    "unauthorized": 401,
+    "too_large": 413,
+    "invalid_request": 422,
+    "overloaded": 429,
+    "client_gone": 499,
+    "internal_error": 500,
+    "starting": 503,
+    "draining": 503,
+    "deadline_exceeded": 504,
+}
+_BUCKETS = [f"{low + 1}-{low + BUCKET_WIDTH}" for low in range(0, MAX_WORDS, BUCKET_WIDTH)] + [
+    f">{MAX_WORDS}"
+]
 
 
 class _Totals(defaultdict[str, float]):
@@ -45,13 +65,20 @@ class Metrics(Observer, Collector):
     def __init__(self) -> None:
         self._sentences = _Totals("sentences", "Sentences processed.", "status", _STATUSES)
         self._words = _Totals("words", "Words processed.", "status", _STATUSES)
-        self._stages = _Totals("stage_seconds", "Time that child processes spent.", "stage", [])
+        self._stages = _Totals("stage_seconds", "Time that child processes spent.", "stage", _STAGES)
         self._batches = _Totals("batches", "Batches that left for the tagger.", "reason", get_args(Reason))
         self._restarts = _Totals(
             "process_restarts", "Child processes that died.", "role", ["worker", "tagger"]
         )
-        self._requests = _Totals("requests", "Parse requests.", "code", ["200", "413", "422", "429", "503"])
+        self._requests = _Totals(
+            "requests", "Parse requests.", "code", map(str, [200, *_REJECTIONS.values()])
+        )
+        self._rejections = _Totals(
+            "rejections", "Requests and stream lines not served.", "reason", _REJECTIONS
+        )
         self._steps = 0
+        self._padding = 0
+        self._gpu_bytes = 0
         self.registry = CollectorRegistry()
         self.registry.register(self)
         ProcessCollector(registry=self.registry)
@@ -76,13 +103,19 @@ class Metrics(Observer, Collector):
             self._batches,
             self._restarts,
             self._requests,
+            self._rejections,
         ):
             yield totals.family()
         yield CounterMetricFamily("ccg_search_steps", "Steps of A* search.", self._steps)
+        yield CounterMetricFamily("ccg_padding_words", "Empty cells in the GPU's batches.", self._padding)
+        yield GaugeMetricFamily("ccg_gpu_memory_bytes", "GPU memory that PyTorch holds.", self._gpu_bytes)
 
-    def request_done(self, code: int, seconds: float) -> None:
+    def refused(self, refusal: Refusal) -> None:
+        self._rejections[refusal.detail.code] += 1
+
+    def request_done(self, code: int, seconds: float | None) -> None:
         self._requests[str(code)] += 1
-        if code == 200:
+        if code == 200 and seconds is not None:
             self._latency.observe(seconds)
 
     def batch_left(self, batch: Batch) -> None:
@@ -91,6 +124,9 @@ class Metrics(Observer, Collector):
 
     def task_done(self, tally: Tally) -> None:
         self._steps += tally.steps
+        self._padding += tally.padding
+        if tally.gpu_bytes is not None:
+            self._gpu_bytes = tally.gpu_bytes
         self._stages.add(tally.seconds)
         self._sentences.add(tally.sentences)
         self._words.add(tally.words)
@@ -111,8 +147,25 @@ class _Gauges(Collector):
         build = {"version": version("ccgparse"), "model": engine.folder.name, "device": engine.device}
         yield InfoMetricFamily("ccg_build", "What is running.", build)
         yield GaugeMetricFamily("ccg_workers", "Worker processes that are configured.", engine.workers)
+        yield GaugeMetricFamily("ccg_ready_workers", "Worker processes that are warm.", engine.ready_workers)
+        yield GaugeMetricFamily("ccg_ready", "1 while the readiness probe passes.", self._gate.is_ready)
+        yield GaugeMetricFamily("ccg_open_requests", "Parse requests under way.", self._gate.open_requests)
+        yield GaugeMetricFamily("ccg_max_queued_words", "The queue's limit.", self._gate.max_words)
         yield GaugeMetricFamily("ccg_queued_words", "Estimated words not yet answered.", self._gate.words)
         depth = GaugeMetricFamily("ccg_bucket_sentences", "Sentences awaiting the tagger.", labels=["words"])
-        for bucket, sentences in sorted(engine.queue_depths().items()):
-            depth.add_metric([f"{bucket * BUCKET_WIDTH + 1}-{(bucket + 1) * BUCKET_WIDTH}"], sentences)
+        depths = engine.queue_depths()
+        for bucket, label in enumerate(_BUCKETS):
+            depth.add_metric([label], depths.get(bucket, 0))
         yield depth
+        memory = GaugeMetricFamily(
+            "ccg_child_resident_memory_bytes", "Summed over child processes.", labels=["role"]
+        )
+        for role, pids in engine.pids.items():
+            memory.add_metric([role], sum(map(_resident_bytes, pids)))
+        yield memory
+
+
+def _resident_bytes(pid: int) -> int:
+    with suppress(OSError):  # it has just died, or this is not Linux
+        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    return 0

@@ -1,47 +1,89 @@
 """Turns a parse request's bytes into work for the engine, or into a refusal that names the fault."""
 
 import codecs
+import math
+from contextlib import suppress
+from typing import TypeVar
 
 from fastapi import Request
-from pydantic import ValidationError
-from starlette.requests import ClientDisconnect
+from pydantic import BaseModel, ValidationError
 
 from ccgparse.engine.messages import Output, Source
 from ccgparse.errors import CcgError
 from ccgparse.formats import check_options
 from ccgparse.tagger.folder import ModelFolder
 from ccgserve.errors import Refusal, invalid
-from ccgserve.schemas import ParseRequest
+from ccgserve.schemas import ParseRequest, StreamDocument
 from ccgserve.settings import Settings
 
 _QUERY_OPTIONS = ("format", "fields")
 _LONGEST_ECHO = 100
+_PLAIN_ADVICE = ". To send running text as it is, set Content-Type: text/plain"
+_TIMEOUT_HEADER = "X-Request-Timeout"
+
+DocumentId = str | int | None
+_Body = TypeVar("_Body", bound=ParseRequest)
+
+
+class _Identified(BaseModel):
+    id: DocumentId = None
 
 
 async def read_request(request: Request, folder: ModelFolder, settings: Settings) -> tuple[Source, Output]:
     body = await _read_body(request, settings.max_body_bytes)
     is_plain = request.headers.get("content-type", "").lower().startswith("text/plain")
-    given = _from_plain_text(body) if is_plain else _from_json(body)
+    given = _from_plain_text(body) if is_plain else _from_json(body, ParseRequest)
     if request.scope["query_string"]:
         _add_query_options(given, request)
     return _source(given, settings.max_sentences), _output(given, folder)
 
 
+def read_document(
+    line: bytes, request: Request, folder: ModelFolder, settings: Settings
+) -> tuple[DocumentId, Source, Output]:
+    given = _from_json(line, StreamDocument)
+    if request.scope["query_string"]:
+        _add_query_options(given, request)
+    return given.id, _source(given, settings.max_sentences), _output(given, folder)
+
+
+def id_of(line: bytes) -> DocumentId:
+    """The id of a line that was refused, if it can be read."""
+    try:
+        return _Identified.model_validate_json(line.removeprefix(codecs.BOM_UTF8), strict=True).id
+    except ValidationError:
+        return None
+
+
+def check_query(request: Request, folder: ModelFolder) -> None:
+    given = ParseRequest()
+    _add_query_options(given, request)
+    _output(given, folder)
+
+
+def read_timeout(request: Request, settings: Settings) -> float:
+    if (given := request.headers.get(_TIMEOUT_HEADER)) is None:
+        return settings.request_timeout_seconds
+    with suppress(ValueError):
+        if 0 < float(given) < math.inf:
+            return min(float(given), settings.request_timeout_seconds)
+    raise invalid(_TIMEOUT_HEADER, "should be a number of seconds above 0")
+
+
+def too_large(part: str, limit: int) -> Refusal:
+    return Refusal(413, "too_large", f"the {part} is larger than the limit of {limit:,} bytes", "body")
+
+
 async def _read_body(request: Request, limit: int) -> bytes:
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large("body", limit)
     chunks = []
-    size = int(request.headers.get("content-length", 0))
-    if size <= limit:
-        size = 0
-        try:
-            async for chunk in request.stream():
-                size += len(chunk)
-                if size > limit:
-                    break
-                chunks.append(chunk)
-        except ClientDisconnect:
-            raise invalid("body", "the connection closed before it was complete") from None
-    if size > limit:
-        raise Refusal(413, "too_large", f"the body is larger than the limit of {limit:,} bytes", "body")
+    size = 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > limit:
+            raise too_large("body", limit)
+        chunks.append(chunk)
     return b"".join(chunks)
 
 
@@ -52,16 +94,18 @@ def _from_plain_text(body: bytes) -> ParseRequest:
         raise invalid("body", f"not UTF-8, at byte {error.start}") from None
 
 
-def _from_json(body: bytes) -> ParseRequest:
+def _from_json(body: bytes, schema: type[_Body]) -> _Body:
     try:
-        return ParseRequest.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
+        return schema.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         fault = error.errors(include_input=False, include_url=False)[0]
     field = "".join(f"[{step}]" if isinstance(step, int) else step[:_LONGEST_ECHO] for step in fault["loc"])
     advice = {
-        "json_invalid": ". To send running text as it is, set Content-Type: text/plain",
-        "extra_forbidden": f". The known ones are {', '.join(ParseRequest.model_fields)}",
+        "json_invalid": _PLAIN_ADVICE if schema is ParseRequest else "",
+        "extra_forbidden": f". The known ones are {', '.join(schema.model_fields)}",
     }
+    if fault["loc"][:1] == ("id",) and schema is StreamDocument:
+        raise invalid("id", "should be a string or an integer")
     raise invalid(field or "body", fault["msg"] + advice.get(fault["type"], ""))
 
 
@@ -77,7 +121,7 @@ def _add_query_options(given: ParseRequest, request: Request) -> None:
 def _source(given: ParseRequest, max_sentences: int) -> Source:
     sources = []
     if given.text is not None:
-        sources.append(Source("text", [given.text]))
+        sources.append(Source("text", [given.text], max_sentences=max_sentences))
     if given.sentences is not None:
         sources.append(Source("sentences", given.sentences))
     if given.tokens is not None:

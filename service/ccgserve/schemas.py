@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ccgparse.engine.oversize import MAX_WORD_BYTES
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
 from ccgparse.search.searcher import MAX_WORDS
 
@@ -21,7 +22,13 @@ class ParseRequest(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         strict=True,
-        json_schema_extra={"examples": [{"text": "Owls hunt mice. Which mice do they hunt?"}]},
+        json_schema_extra={
+            "examples": [{"text": "Owls hunt mice. Which mice do they hunt?"}],
+            "oneOf": [
+                {"required": [key], "properties": {key: {"type": kind}}}
+                for key, kind in (("text", "string"), ("sentences", "array"), ("tokens", "array"))
+            ],
+        },
     )
 
     text: str | None = Field(default=None, description="Running text, to be split into sentences.")
@@ -33,6 +40,12 @@ class ParseRequest(BaseModel):
     fields: _FieldNames | None = Field(
         default=None, description=f"The keys of `json`. By default: {', '.join(DEFAULT_FIELDS)}."
     )
+
+
+class StreamDocument(ParseRequest):
+    """A line of `/v1/parse/stream`."""
+
+    id: str | int | None = None
 
 
 class Dependency(BaseModel):
@@ -51,7 +64,7 @@ class Sentence(BaseModel):
     model_config = ConfigDict(json_schema_extra=lambda schema: schema.pop("required", None))
 
     status: Literal["parsed", "fragments", "empty", "too_long", "error"] = Field(
-        description=f"`too_long` is more than {MAX_WORDS} words."
+        description=f"`too_long` is over {MAX_WORDS} words, or a word of over {MAX_WORD_BYTES} bytes."
     )
     reason: str | None = Field(description="Why there is no full parse.")
     words: list[str]
@@ -73,7 +86,10 @@ class Limits(BaseModel):
     max_body_bytes: int
     max_sentences: int
     max_words_per_sentence: int
+    max_word_bytes: int
     max_queued_words: int
+    max_open_requests: int
+    request_timeout_seconds: float
 
 
 class ModelReply(BaseModel):

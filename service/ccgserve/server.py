@@ -3,22 +3,24 @@
 import asyncio
 import gc
 import logging
+import math
 import os
 import signal
 import socket
-from collections.abc import Awaitable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import uvicorn
 import uvloop
 
-from ccgparse.engine.core import Engine
+from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.errors import CcgError
 from ccgparse.tagger.folder import ModelFolder
 from ccgserve.app import create_app
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
 from ccgserve.settings import Settings
+from ccgserve.tasks import first
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +40,10 @@ class _HttpServer(uvicorn.Server):
 def serve(settings: Settings) -> None:
     folder = ModelFolder.open(settings.model)
     with _listen(settings.host, settings.port) as listener:
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            # Connections inherit this: the kernel ends one whose client takes no bytes for so long.
+            milliseconds = math.ceil(1000 * settings.request_timeout_seconds)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, milliseconds)
         uvloop.run(_run(settings, folder, listener))
 
 
@@ -53,8 +59,14 @@ def _listen(host: str, port: int) -> socket.socket:
 
 async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket) -> None:
     metrics = Metrics()
-    engine = Engine(folder, settings.engine_settings(), metrics)
-    gate = Gate(engine, settings.max_queued_words)
+    engine_settings = EngineSettings(
+        device=settings.device,
+        workers=settings.workers,
+        max_wait=settings.max_wait_ms / 1000,
+        task_timeout=settings.task_timeout_seconds,
+    )
+    engine = Engine(folder, engine_settings, metrics)
+    gate = Gate(engine, settings.max_queued_words, settings.max_open_requests)
     metrics.watch(engine, gate)
     server = _HttpServer(
         uvicorn.Config(
@@ -79,10 +91,10 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
     logger.info("starting on %s", url)
     serving = asyncio.create_task(server.serve([listener]))
     try:
-        await _first(_run_engine(engine, url), signals.get(), asyncio.shield(serving))
+        await first(_run_engine(engine, url), signals.get(), asyncio.shield(serving))
         logger.info("draining")
         # A second signal cuts the drain short.
-        await _first(gate.drain(), signals.get(), asyncio.sleep(settings.drain_seconds))
+        await first(gate.drain(), signals.get(), asyncio.sleep(settings.drain_seconds))
     finally:
         await engine.close()
         server.should_exit = True
@@ -96,15 +108,3 @@ async def _run_engine(engine: Engine, url: str) -> None:
         "ready on %s (model %s, %s, workers: %d)", url, engine.folder.name, engine.device, engine.workers
     )
     raise await engine.wait_stopped()
-
-
-async def _first(*awaitables: Awaitable[object]) -> None:
-    """Wait for one to end, cancel the others, and raise its error if it has one."""
-    done, pending = await asyncio.wait(
-        [asyncio.ensure_future(one) for one in awaitables], return_when=asyncio.FIRST_COMPLETED
-    )
-    for task in pending:
-        task.cancel()
-    await asyncio.gather(*pending, return_exceptions=True)
-    for task in done:
-        task.result()

@@ -1,11 +1,10 @@
 """The server's settings. Each is a flag and a CCGSERVE_* variable; the flag wins."""
 
 from pathlib import Path
+from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
-
-from ccgparse.engine.core import EngineSettings
 
 
 class Settings(BaseSettings):
@@ -18,15 +17,18 @@ class Settings(BaseSettings):
     workers: int | None = Field(default=None, ge=1, description="worker processes (default: one a core)")
     max_wait_ms: float = Field(default=10, ge=0, description="how long a bucket waits for a busy GPU")
     max_body_bytes: int = Field(default=4 << 20, ge=1, description="the largest request body")
-    max_sentences: int = Field(default=50_000, ge=1, description="the most items of sentences or tokens")
+    max_sentences: int = Field(default=100_000, ge=1, description="the most sentences in a request")
     max_queued_words: int = Field(default=1_000_000, ge=1, description="unanswered words before a 429")
+    max_open_requests: int = Field(default=1000, ge=1, description="open parse requests before a 429")
+    request_timeout_seconds: float = Field(
+        default=300, gt=0, le=86_400, description="when a request's work is dropped"
+    )
     drain_seconds: float = Field(default=25, ge=0, description="how long SIGTERM waits for open requests")
     task_timeout_seconds: float = Field(default=120, gt=0, description="when a silent worker is replaced")
-
-    def engine_settings(self) -> EngineSettings:
-        return EngineSettings(
-            device=self.device,
-            workers=self.workers,
-            max_wait=self.max_wait_ms / 1000,
-            task_timeout=self.task_timeout_seconds,
-        )
+    api_key: SecretStr | None = Field(
+        default=None, min_length=1, description="the bearer key that /v1 routes need (default: none)"
+    )
+    log_format: Literal["text", "json"] = Field(default="text", description="text or json")
+    log_requests: Literal["all", "failed", "none"] = Field(
+        default="failed", description="which parse requests are logged: all, failed or none"
+    )

@@ -1,0 +1,99 @@
+"""What the OpenAPI document says of the parse routes, which read their own bodies."""
+
+from typing import Any
+
+from fastapi import FastAPI
+
+from ccgparse.formats import FIELDS, FORMATS
+from ccgserve.errors import ErrorReply
+from ccgserve.schemas import ParseReply, ParseRequest
+from ccgserve.stream import MEDIA_TYPE
+
+Replies = dict[int | str, dict[str, Any]]
+
+UNAUTHORIZED: Replies = {
+    401: {"model": ErrorReply, "description": "The server has a key, and this is not it."}
+}
+UNAVAILABLE: Replies = {503: {"model": ErrorReply, "description": "Starting or draining."}}
+_REFUSALS: Replies = {
+    **UNAUTHORIZED,
+    422: {"model": ErrorReply, "description": "Malformed; `field` names the part at fault."},
+    429: {"model": ErrorReply, "description": "The queue is full. Try again after `Retry-After` seconds."},
+    **UNAVAILABLE,
+}
+_OTHER_TYPES = {FORMATS[name].media_type.partition(";")[0] for name in FORMATS} - {"application/json"}
+
+PARSE_REPLIES: Replies = {
+    200: {
+        "description": "One result a sentence, in input order. Each format has its own media type.",
+        "model": ParseReply,
+        "content": {media_type: {} for media_type in sorted(_OTHER_TYPES)},
+    },
+    413: {"model": ErrorReply, "description": "Past one of the limits that `/v1/model` states."},
+    **_REFUSALS,
+    504: {"model": ErrorReply, "description": "The deadline passed, and the work was dropped."},
+}
+STREAM_REPLIES: Replies = {
+    200: {
+        "description": "A line for each document, in order: its `id`, and `sentences`, `output` or `error`.",
+        "content": {MEDIA_TYPE: {}},
+    },
+    **_REFUSALS,
+}
+
+_IF_NOT_IN_BODY = "For a body that does not give it."
+_PARAMETERS = [
+    {
+        "name": "format",
+        "in": "query",
+        "description": _IF_NOT_IN_BODY,
+        "schema": {"type": "string", "enum": [*FORMATS]},
+    },
+    {
+        "name": "fields",
+        "in": "query",
+        "description": _IF_NOT_IN_BODY,
+        "explode": False,
+        "schema": {"type": "array", "minItems": 1, "items": {"type": "string", "enum": [*FIELDS]}},
+    },
+    {
+        "name": "X-Request-Timeout",
+        "in": "header",
+        "description": "Seconds after which the work is dropped, if fewer than the server's limit.",
+        "schema": {"type": "number", "exclusiveMinimum": 0},
+    },
+    {
+        "name": "X-Request-Id",
+        "in": "header",
+        "description": "Logged, and sent back. The server makes one if it is missing or unusable.",
+        "schema": {"type": "string"},
+    },
+]
+PARSE_REQUEST = {
+    "requestBody": {
+        "required": True,
+        "content": {
+            "application/json": {"schema": ParseRequest.model_json_schema()},
+            "text/plain": {"schema": {"type": "string", "examples": ["Owls hunt mice."]}},
+        },
+    },
+    "parameters": _PARAMETERS,
+}
+STREAM_REQUEST = {
+    "requestBody": {
+        "description": "Each line is a JSON body of `/v1/parse`, with any string or integer as `id`.",
+        "content": {
+            MEDIA_TYPE: {"schema": {"type": "string"}, "example": '{"id": 1, "text": "Owls hunt."}\n'}
+        },
+    },
+    "parameters": _PARAMETERS,
+}
+
+
+def describe_key(app: FastAPI) -> None:
+    """Mark the routes under /v1 as needing the bearer key. Call it once all routes are added."""
+    document = app.openapi()
+    document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    for path, operations in document["paths"].items():
+        for operation in operations.values() if path.startswith("/v1/") else ():
+            operation["security"] = [{"key": []}]

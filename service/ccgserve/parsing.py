@@ -1,0 +1,83 @@
+"""The life of a parse request: its id, the key, the gate, its answer, and the record that it leaves."""
+
+import asyncio
+import logging
+import re
+import secrets
+import time
+from itertools import count
+
+from starlette.requests import Request
+from starlette.types import Send
+
+from ccgparse.engine.core import Engine
+from ccgparse.engine.logs import request_id
+from ccgserve.access import check_key
+from ccgserve.departure import WhileConnected
+from ccgserve.errors import refusal_for
+from ccgserve.gate import Gate
+from ccgserve.metrics import Metrics
+from ccgserve.replies import accepts_gzip, whole_reply
+from ccgserve.requests import read_request, read_timeout
+from ccgserve.settings import Settings
+from ccgserve.stream import Stream
+
+logger = logging.getLogger(__name__)
+
+PARSE_PATH = "/v1/parse"
+STREAM_PATH = "/v1/parse/stream"
+_USABLE_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
+
+Headers = list[tuple[bytes, bytes]]
+
+
+class ParseRoutes:
+    def __init__(self, engine: Engine, gate: Gate, metrics: Metrics, settings: Settings) -> None:
+        self._engine, self._gate, self._metrics, self._settings = engine, gate, metrics, settings
+        prefix = secrets.token_hex(6)
+        self._new_ids = (f"{prefix}-{number}" for number in count(1))
+
+    async def serve(self, request: Request, send: Send) -> None:
+        started = time.perf_counter()
+        given = request.headers.get("x-request-id", "")
+        request_id.set(id := given if _USABLE_ID.fullmatch(given) else next(self._new_ids))
+        headers = [(b"x-request-id", id.encode())]
+        path = request.scope["path"]
+        outcome: dict[str, object]
+        try:
+            check_key(request, self._settings.api_key)
+            with self._gate.request():
+                words = await (self._parse if path == PARSE_PATH else self._stream)(request, send, headers)
+            status, outcome = 200, {"words": words}
+        except Exception as error:
+            refusal = refusal_for(error)
+            self._metrics.refused(refusal)
+            status, outcome = refusal.status, {"code": refusal.detail.code}
+            response = refusal.response()
+            response.raw_headers += headers
+            await response(request.scope, request.receive, send)
+        seconds = time.perf_counter() - started
+        self._metrics.request_done(status, seconds if path == PARSE_PATH else None)
+        if self._settings.log_requests == "all" or (
+            self._settings.log_requests == "failed" and status != 200
+        ):
+            fields = {"path": path, "status": status, **outcome, "seconds": round(seconds, 4)}
+            logger.info("request", extra={"fields": fields})
+
+    async def _parse(self, request: Request, send: Send, headers: Headers) -> int:
+        folder = self._engine.folder
+        async with asyncio.timeout(read_timeout(request, self._settings)):
+            source, output = await read_request(request, folder, self._settings)
+            words = source.estimated_words()
+            with self._gate.queued(words), WhileConnected(request.receive):
+                records = await self._engine.parse(source, output)
+        gzip = accepts_gzip(request.headers.get("accept-encoding", ""))
+        response = await whole_reply(records, output.format, folder.name, gzip=gzip)
+        response.raw_headers += headers
+        await response(request.scope, request.receive, send)
+        return words
+
+    async def _stream(self, request: Request, send: Send, headers: Headers) -> int:
+        stream = Stream(request, self._engine, self._gate, self._settings, self._metrics.refused)
+        await stream.run(send, headers)
+        return stream.words
