@@ -1,0 +1,88 @@
+"""Parse a whole corpus into shards, on this machine or a Ray cluster. Run it again to resume."""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ccgparse.commands.parse import add_parsing_options, chosen_output
+from ccgparse.corpus.directory import REJECTS
+from ccgparse.corpus.extras import require
+from ccgparse.corpus.inputs import FILE_TYPES, InputFile, find_files
+from ccgparse.corpus.job import Job, check_readable
+from ccgparse.corpus.local import LocalRunner
+from ccgparse.corpus.ray_start import OWN_CLUSTER, connected
+from ccgparse.corpus.records import Reading
+from ccgparse.corpus.running import Runner, run_job
+from ccgparse.errors import InputError
+from ccgparse.formats import FORMATS
+from ccgparse.tagger.folder import ModelFolder
+
+# Below this much input, workers take longer to start than they save.
+_SMALL_CORPUS_BYTES = 1 << 17
+_SHARD_SIZES = range(1_000, 256_000_001)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or a quoted glob")
+    parser.add_argument("--output", required=True, metavar="DIR", help="a new folder, or a job to resume")
+    parser.add_argument("--type", choices=FILE_TYPES, help="what the files are; default: by their names")
+    parser.add_argument("--text-field", default="text", metavar="NAME", help="default: text")
+    parser.add_argument("--id-field", metavar="NAME", help="default: id, where a record has one")
+    add_parsing_options(parser)
+    parser.add_argument("--parquet", action="store_true", help="write the fields of json as Parquet")
+    parser.add_argument(
+        "--shard-size", type=int, default=2_000_000, metavar="N", help="characters of input; default: 2000000"
+    )
+    parser.add_argument(
+        "--ray",
+        nargs="?",
+        const=OWN_CLUSTER,
+        metavar="ADDRESS",
+        help="run on the Ray cluster at HOST:PORT or auto; with no address, on one started for the job",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    model = ModelFolder.open(args.model)
+    job = Job(
+        directory=Path(args.output).resolve(),
+        reading=Reading(args.input, args.text_field, args.id_field),
+        output=chosen_output(args, model),
+        parquet=args.parquet,
+        shard_size=args.shard_size,
+    )
+    _check(job)
+    files = find_files(args.inputs, job.directory, args.type)
+    check_readable(files, job.reading)
+    with _runner(args, model, files) as runner:
+        counts = run_job(job, files, runner)
+    summary = f"ccgparse: done: {counts['sentences']:,} sentences and {counts['words']:,} words"
+    if counts["rejects"]:
+        summary += f"; rejected records: {counts['rejects']:,}, listed in {Path(args.output, REJECTS)}"
+    print(summary, file=sys.stderr)
+
+
+def _check(job: Job) -> None:
+    if job.shard_size not in _SHARD_SIZES:
+        raise InputError(f"--shard-size must be from {_SHARD_SIZES[0]:,} to {_SHARD_SIZES[-1]:,} characters")
+    if FORMATS[job.output.format].assemble:
+        raise InputError(f"{job.output.format} is one picture of all its sentences: use `ccgparse parse`")
+    if job.parquet:
+        require("pyarrow", "parquet", "--parquet")
+        from ccgparse.corpus.parquet import schema_of
+
+        schema_of(job.output)
+
+
+@contextmanager
+def _runner(args: argparse.Namespace, model: ModelFolder, files: Sequence[InputFile]) -> Iterator[Runner]:
+    if args.ray is None:
+        is_small = args.workers is None and sum(file.size for file in files) < _SMALL_CORPUS_BYTES
+        yield LocalRunner(model, args.device, 0 if is_small else args.workers)
+        return
+    with connected(args.ray, args.device):
+        from ccgparse.corpus.ray_runner import RayRunner
+
+        yield RayRunner.for_cluster(args.model, args.device, args.workers)

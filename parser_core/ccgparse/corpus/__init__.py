@@ -1,0 +1,1 @@
+"""Parsing whole corpora into resumable shards, on the local engine or on Ray. See docs/scaling.md."""

@@ -1,0 +1,48 @@
+"""Runs a job's shards on one machine's engine."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import groupby
+
+from ccgparse.corpus.blocks import Traced, trace
+from ccgparse.corpus.inputs import InputFile
+from ccgparse.corpus.job import Job, Shard, read_shards
+from ccgparse.corpus.writing import Receipt, write_shard
+from ccgparse.engine.blocking import BlockingEngine, open_engine
+from ccgparse.engine.hardware import cuda_device
+from ccgparse.engine.messages import Source
+from ccgparse.tagger.folder import ModelFolder
+
+
+@dataclass(frozen=True)
+class LocalRunner:
+    model: ModelFolder
+    device: str
+    workers: int | None
+
+    @property
+    def tagger(self) -> str:
+        return "cuda" if cuda_device(self.device) else "cpu"
+
+    def run(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> Iterator[Receipt]:
+        shards = (shard for group, files in groups.items() for shard in read_shards(job, group, files, skip))
+        with closing(open_engine(self.model, self.device, self.workers)) as engine:
+            yield from parse_shards(engine, job, shards)
+
+
+def parse_shards(engine: BlockingEngine, job: Job, shards: Iterable[Shard]) -> Iterator[Receipt]:
+    """All shards go through the engine as one stream, so its workers do not wait between them."""
+    sent: deque[tuple[Shard, Traced]] = deque()
+
+    def sources() -> Iterator[Source]:
+        for shard in shards:
+            for block in shard.blocks:
+                traced = trace(block, job.reading.input)
+                sent.append((shard, traced))
+                yield traced.source
+
+    answered = ((*sent.popleft(), results) for results in engine.stream(sources(), job.output))
+    for shard, blocks in groupby(answered, key=lambda block: block[0]):
+        yield write_shard(job, shard, ((traced, results) for _, traced, results in blocks))

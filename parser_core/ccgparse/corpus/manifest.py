@@ -1,0 +1,80 @@
+"""What a job's output depends on, and why an earlier job cannot be resumed."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, is_dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from ccgparse.corpus.inputs import InputFile, file_digest
+from ccgparse.corpus.job import Job
+from ccgparse.tagger.folder import ModelFolder
+
+FORMAT_VERSION = 1
+_MODEL_SUFFIXES = (".json", ".npy", ".safetensors")
+
+
+def model_digest(folder: Path) -> str:
+    """The same for the same model, wherever it is kept and whatever notes lie beside it."""
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in _MODEL_SUFFIXES)
+    listing = [(path.relative_to(folder).as_posix(), file_digest(path)) for path in paths]
+    return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+
+
+def describe(job: Job, files: Sequence[InputFile], model: ModelFolder, tagger: str) -> dict[str, Any]:
+    """The part of the manifest that must be the same for a job to resume."""
+    settings = _plain(job.reading) | _plain(job.output)
+    return {
+        "format_version": FORMAT_VERSION,
+        "ccgparse": version("ccgparse"),
+        "model": {"name": model.name, "sha256": model_digest(model.path)},
+        "settings": settings | {"parquet": job.parquet, "shard_size": job.shard_size, "device": tagger},
+        "inputs": [
+            {"file": file.name, "type": file.type, "bytes": file.size, "sha256": file_digest(file.path)}
+            for file in files
+        ],
+    }
+
+
+def _plain(value: Any) -> Any:
+    """Any settings as they come back from JSON, so that an option new to the engine is recorded too."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    elif is_dataclass(value) and not isinstance(value, type):
+        value = asdict(value)
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_plain(item) for item in (value if isinstance(value, list | tuple) else sorted(value))]
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
+    """The first thing that would give a resumed job other records."""
+    if old["format_version"] != FORMAT_VERSION:
+        return f"its manifest has format version {old['format_version']}, and not {FORMAT_VERSION}"
+    if old["ccgparse"] != new["ccgparse"]:
+        return f"it was begun by ccgparse {old['ccgparse']}, and this is {new['ccgparse']}"
+    if old["model"] != new["model"]:
+        before, now = (f"{side['model']['name']} ({side['model']['sha256'][:12]})" for side in (old, new))
+        return f"it was begun with the model {before}, and this is {now}"
+    for key in old["settings"] | new["settings"]:
+        before, now = (json.dumps(side["settings"].get(key)) for side in (old, new))
+        if before != now:
+            return f"its setting {key} was {before}, and is now {now}"
+    return _input_difference(*({entry["file"]: entry for entry in side["inputs"]} for side in (old, new)))
+
+
+def _input_difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
+    for name in old | new:
+        if name not in new:
+            return f"its input {name} is not given now"
+        if name not in old:
+            return f"{name} was not among its inputs"
+        if old[name]["type"] != new[name]["type"]:
+            return f"its input {name} was read as {old[name]['type']}, and now as {new[name]['type']}"
+        if old[name] != new[name]:
+            return f"its input {name} has changed"
+    return None if list(old) == list(new) else "its inputs were given in another order"

@@ -1,0 +1,64 @@
+"""The JSON format's records as Parquet, with the same columns in every shard."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.json
+import pyarrow.parquet
+
+from ccgparse.engine.messages import Output
+from ccgparse.errors import InputError
+from ccgparse.formats import DEFAULT_FIELDS
+
+# A row group is held in memory until it is written.
+_ROW_GROUP_BYTES = 8 << 20
+_STRINGS = pa.list_(pa.string())
+_ORIGIN = {"file": pa.string(), "line": pa.int64(), "id": pa.string()}
+_DEPENDENCY = {
+    "head": pa.int32(),
+    "category": pa.string(),
+    "slot": pa.int32(),
+    "argument": pa.int32(),
+    "long_range": pa.bool_(),
+}
+_COLUMNS = {
+    "status": pa.string(),
+    "reason": pa.string(),
+    "words": _STRINGS,
+    "offsets": pa.list_(pa.list_(pa.int32())),
+    "pos": _STRINGS,
+    "lemmas": _STRINGS,
+    "categories": _STRINGS,
+    "root": pa.string(),
+    "score": pa.float64(),
+    "dependencies": pa.list_(pa.struct(_DEPENDENCY)),
+    "multitags": pa.list_(pa.list_(pa.struct({"category": pa.string(), "probability": pa.float64()}))),
+}
+
+
+def schema_of(output: Output) -> pa.Schema:
+    if output.format != "json":
+        raise InputError(f"--parquet holds the fields of the json format, and cannot hold {output.format}")
+    fields = output.fields or DEFAULT_FIELDS
+    for field in fields:
+        if field not in _COLUMNS:
+            raise InputError(f"the field {field!r} has no Parquet type: leave out the field or --parquet")
+    return pa.schema(_ORIGIN | {name: type for name, type in _COLUMNS.items() if name in fields})
+
+
+def write_parquet(file: BinaryIO, output: Output, json_lines: Iterable[bytes]) -> None:
+    schema = schema_of(output)
+    parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error")
+    with pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer:
+        tables: list[pa.Table] = []
+        size = 0
+        for data in filter(None, json_lines):
+            reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(data) + 1)
+            tables.append(pyarrow.json.read_json(pa.BufferReader(data), reading, parsing))
+            size += tables[-1].nbytes
+            if size >= _ROW_GROUP_BYTES:
+                writer.write_table(pa.concat_tables(tables))
+                tables, size = [], 0
+        if tables:
+            writer.write_table(pa.concat_tables(tables))

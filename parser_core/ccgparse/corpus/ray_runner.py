@@ -1,0 +1,120 @@
+"""Runs a job's shards on Ray Data, which does all the scheduling and retrying."""
+
+import logging
+import pickle
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import pyarrow as pa
+import ray
+import ray.data
+
+from ccgparse.corpus.inputs import InputFile
+from ccgparse.corpus.job import Job, read_shards
+from ccgparse.corpus.manifest import model_digest
+from ccgparse.corpus.ray_stages import COLUMN, ModelReference, Parser, Tagger, TaggingParser, row
+from ccgparse.corpus.writing import Receipt
+from ccgparse.engine.hardware import DeviceError
+from ccgparse.errors import CcgError, InputError
+from ccgparse.tagger.folder import ModelFolder
+
+# One reader outruns this many parsers, even on xz. Readers reserve no core, or they could starve parsers.
+_PARSERS_A_READER = 16
+_RETRIES = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class RayRunner:
+    model: ModelFolder
+    model_path: Path | None
+    parsers: int
+    taggers: int = 0  # with none, each parser tags for itself
+    tagger_device: str | None = "cuda"  # None: the compiled CPU tagger
+
+    @classmethod
+    def for_cluster(cls, model: str | None, device: str, workers: int | None) -> Self:
+        """A parser for each of the connected cluster's cores, and a tagger for each GPU."""
+        if device not in ("auto", "cpu", "cuda"):
+            raise InputError(f"with --ray the device is auto, cpu or cuda, and not {device}")
+        if workers is not None and workers < 1:
+            raise InputError(f"with --ray the number of workers must be at least 1, and not {workers}")
+        resources = ray.cluster_resources()
+        taggers = 0 if device == "cpu" else int(resources.get("GPU", 0))
+        if device == "cuda" and not taggers:
+            raise DeviceError("cannot use cuda: the Ray cluster has no GPU")
+        return cls(
+            model=ModelFolder.open(model),
+            model_path=None if model is None else Path(model).absolute(),
+            parsers=workers or max(1, int(resources.get("CPU", 0)) - taggers),
+            taggers=taggers,
+        )
+
+    @property
+    def tagger(self) -> str:
+        return "cuda" if self.taggers and self.tagger_device else "cpu"
+
+    def run(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> Iterator[Receipt]:
+        _configure()
+        readers = min(len(groups), 1 + self.parsers // _PARSERS_A_READER)
+        rows = ray.data.read_datasource(_Shards(job, groups, skip), num_cpus=0, override_num_blocks=readers)
+        model = ModelReference(self.model_path, model_digest(self.model.path))
+        if self.taggers:
+            gpus = 1 if self.tagger_device else 0
+            rows = _through(rows, Tagger, (job, model, self.tagger_device), self.taggers, 0, gpus)
+        rows = _through(rows, Parser if self.taggers else TaggingParser, (job, model), self.parsers, 1, 0)
+        try:
+            for batch in rows.iter_batches(batch_size=None, prefetch_batches=0):
+                for result in map(pickle.loads, batch[COLUMN]):
+                    if isinstance(result, Exception):
+                        raise result
+                    yield result
+        except ray.exceptions.RayError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise CcgError(f"the Ray job failed, and can be resumed: {cause}") from error
+
+
+def _configure() -> None:
+    context = ray.data.DataContext.get_current()
+    context.target_max_block_size = 1  # pass each shard on at once, and alone
+    context.enable_progress_bars = context.print_on_execution_start = False
+    logging.getLogger("ray.data").setLevel(logging.ERROR)
+
+
+def _through(rows: Any, actor: type, arguments: tuple, size: int, cpus: int, gpus: int) -> Any:
+    return rows.map_batches(
+        actor,
+        fn_constructor_args=arguments,
+        batch_size=1,
+        compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=size, max_size=size),
+        num_cpus=cpus,
+        num_gpus=gpus,
+        max_task_retries=_RETRIES,
+    )
+
+
+class _Shards(ray.data.Datasource):  # type: ignore[misc]
+    """Each task streams some groups of files, and Ray holds it back while the parsers are busy."""
+
+    def __init__(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> None:
+        super().__init__()
+        self._job, self._groups, self._skip = job, list(groups.items()), skip
+
+    def estimate_inmemory_data_size(self) -> None:
+        return None
+
+    def get_read_tasks(self, parallelism: int, *args: Any, **kwargs: Any) -> list[Any]:
+        unknown = ray.data.block.BlockMetadata(None, None, None, None)
+        shares = filter(None, (self._groups[i::parallelism] for i in range(parallelism)))
+        return [ray.data.ReadTask(partial(_read, self._job, share, self._skip), unknown) for share in shares]
+
+
+def _read(job: Job, groups: list[tuple[int, Sequence[InputFile]]], skip: set[str]) -> Iterator[pa.Table]:
+    try:
+        for group, files in groups:
+            for shard in read_shards(job, group, files, skip):
+                yield pa.table(row(shard))
+    except OSError as error:
+        yield pa.table(row(error))

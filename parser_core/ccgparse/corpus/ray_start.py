@@ -1,0 +1,67 @@
+"""Joins a Ray cluster, or starts one for this job that talks to nothing but loopback."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from ccgparse.corpus.extras import require
+from ccgparse.engine.hardware import cuda_device, usable_cores
+from ccgparse.errors import CcgError
+
+OWN_CLUSTER = "local"
+# Despite its name, the first keeps Ray on loopback on Linux too.
+LOOPBACK_ENVIRONMENT = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+
+
+@contextmanager
+def private_nodes() -> Iterator[None]:
+    """Ray nodes started in this block listen on loopback, and report and probe nothing.
+
+    Ray has no setting for the probes. Its API server asks cloud metadata addresses where it is, even with
+    the dashboard and usage statistics off, and so does its search for TPUs. A job needs neither.
+    """
+    with (
+        patch.dict(os.environ, LOOPBACK_ENVIRONMENT),
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        patch("ray._private.node.Node.start_api_server"),
+        patch("ray._private.accelerators.get_all_accelerator_resource_names", return_value=set()),
+    ):
+        yield
+
+
+@contextmanager
+def connected(address: str, device: str) -> Iterator[None]:
+    for module in ("ray", "pyarrow", "pandas"):
+        require(module, "ray", "--ray")
+    if address.startswith("ray://"):
+        raise CcgError("Ray Data does not run through ray://: start the job on a node, with --ray auto")
+    import ray
+
+    if address == OWN_CLUSTER:
+        with private_nodes():
+            ray.init(
+                OWN_CLUSTER,
+                num_cpus=usable_cores(),
+                num_gpus=_count_gpus(device),
+                include_dashboard=False,
+                logging_level=logging.ERROR,
+            )
+    else:
+        try:
+            ray.init(address, logging_level=logging.ERROR)
+        except (ConnectionError, ValueError, RuntimeError) as error:
+            raise CcgError(f"cannot join the Ray cluster at {address}: {error}".splitlines()[0]) from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def _count_gpus(device: str) -> int:
+    if cuda_device(device) is None:
+        return 0
+    import torch
+
+    return torch.cuda.device_count()
