@@ -31,7 +31,7 @@ from ccgparse.treebank.tagged import TaggedSentence
 NAME = "en-1.0.0"
 NETWORK = NetworkSettings()
 TRAINING = TrainingSettings(epochs=7, learning_rate=0.007, min_category_count=12)
-RAW_WORDS = {"questions": None, "wikinews": None, "speeches": 150_000, "oanc": 300_000, "wikipedia": 500_000}
+RAW_WORDS = {"questions": None, "wikinews": None, "speeches": 150_000, "oanc": 300_000, "wikipedia": 400_000}
 GENERAL_COPIES = 2
 TEACHER_CRAFT_WORDS = 220_000
 

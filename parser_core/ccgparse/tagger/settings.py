@@ -15,7 +15,7 @@ class NetworkSettings:
     word_size: int = 96
     affix_size: int = 16
     shape_size: int = 8  # 0: the network does not see case
-    state_size: int = 160
+    state_size: int = 144
     layers: int = 2
     hidden_size: int = 128
     cross_feed: bool = True  # whether upper layers read both directions, or only their own
