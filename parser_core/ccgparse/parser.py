@@ -71,7 +71,7 @@ class Parser:
     ) -> str:
         """What `ccgparse parse --format FORMAT` prints."""
         records = self._records(_sources(text, sentences, tokens), format, fields)
-        return (FORMATS[format].preface + FORMATS[format].join(records)).decode()
+        return FORMATS[format].document(records).decode()
 
     def close(self) -> None:
         """Stop the workers. They also stop when the parser is collected, or the program ends."""

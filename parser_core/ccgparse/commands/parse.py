@@ -64,12 +64,9 @@ def run(args: argparse.Namespace) -> None:
         closing(open_engine(folder, args.device, workers)) as engine,
         nullcontext(sys.stdout.buffer) if args.output in (None, "-") else open(args.output, "wb") as out,
     ):
-        out.write(format.preface)
-        number = 1
-        for records in engine.stream(_sources(paths, args.input), output):
-            out.write(format.join(records, number))
+        for part in format.stream(engine.stream(_sources(paths, args.input), output)):
+            out.write(part)
             out.flush()
-            number += len(records)
 
 
 def _check_input(path: str, output: str | None) -> os.stat_result:
