@@ -23,7 +23,6 @@ from ccgparse.tagger.folder import ModelFolder
 
 # One reader outruns this many parsers, even on xz. Readers reserve no core, or they could starve parsers.
 _PARSERS_A_READER = 16
-_RETRIES = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +90,6 @@ def _through(rows: Any, actor: type, arguments: tuple, size: int, cpus: int, gpu
         compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=size, max_size=size),
         num_cpus=cpus,
         num_gpus=gpus,
-        max_task_retries=_RETRIES,
     )
 
 

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from unittest.mock import patch
 
 from ccgparse.corpus.extras import require
@@ -37,26 +37,19 @@ def connected(address: str, device: str) -> Iterator[None]:
         require(module, "ray", "--ray")
     if address.startswith("ray://"):
         raise CcgError("Ray Data does not run through ray://: start the job on a node, with --ray auto")
-    import ray
+    is_own = address == OWN_CLUSTER
+    with private_nodes() if is_own else nullcontext():
+        import ray
 
-    if address == OWN_CLUSTER:
-        with private_nodes():
-            ray.init(
-                OWN_CLUSTER,
-                num_cpus=usable_cores(),
-                num_gpus=_count_gpus(device),
-                include_dashboard=False,
-                logging_level=logging.ERROR,
-            )
-    else:
+        own = {"num_cpus": usable_cores(), "num_gpus": _count_gpus(device)} if is_own else {}
         try:
-            ray.init(address, logging_level=logging.ERROR)
+            ray.init(address, include_dashboard=False, logging_level=logging.ERROR, **own)
         except (ConnectionError, ValueError, RuntimeError) as error:
-            raise CcgError(f"cannot join the Ray cluster at {address}: {error}".splitlines()[0]) from None
-    try:
-        yield
-    finally:
-        ray.shutdown()
+            raise CcgError(f"cannot use the Ray cluster {address}: {error}".splitlines()[0]) from None
+        try:
+            yield
+        finally:
+            ray.shutdown()
 
 
 def _count_gpus(device: str) -> int:
