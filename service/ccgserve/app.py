@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi.responses import PlainTextResponse
 from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -18,6 +18,7 @@ from ccgserve.access import check_key
 from ccgserve.errors import Refusal, add_error_handlers
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
+from ccgserve.page import add_page
 from ccgserve.parsing import PARSE_PATH, STREAM_PATH, ParseRoutes
 from ccgserve.schemas import Health, Limits, ModelReply
 from ccgserve.settings import Settings
@@ -94,9 +95,7 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
         encode, media_type = choose_encoder(request.headers.get("accept", ""))
         return Response(encode(metrics.registry), media_type=media_type)
 
-    @app.get("/", include_in_schema=False)
-    async def home() -> Response:
-        return RedirectResponse("docs")
+    add_page(app)
 
     if settings.api_key:
         openapi.describe_key(app)
