@@ -19,6 +19,7 @@ from ccgparse.tagger.folder import ModelFolder
 from ccgserve.app import create_app
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
+from ccgserve.protocol import BoundedProtocol
 from ccgserve.settings import Settings
 from ccgserve.tasks import first
 
@@ -71,7 +72,7 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
     server = _HttpServer(
         uvicorn.Config(
             create_app(engine, gate, metrics, settings),
-            http="httptools",
+            http=BoundedProtocol,
             ws="none",
             lifespan="off",
             log_config=None,

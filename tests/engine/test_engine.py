@@ -17,12 +17,14 @@ class Events(Observer):
         self.batches = []
         self.deaths = Counter()
         self.sentences = Counter()
+        self.padding = 0
 
     def batch_left(self, batch):
         self.batches.append(batch)
 
     def task_done(self, tally):
         self.sentences.update(tally.sentences)
+        self.padding += tally.padding
 
     def process_died(self, role):
         self.deaths[role] += 1
@@ -127,7 +129,17 @@ def test_the_tagger_process_feeds_the_workers_and_is_replaced(run, parser, event
     fields = ("status", "words", "pos", "categories")
     sentences = [*varied_sentences[:60], "", "word " * 300]
     requests = [(sentences, fields), (sentences, None), (["Owls hunt KILLTAGGER. " * 30], ("words",))]
-    answers = run(lambda engine: asyncio.gather(*(parse(engine, *r) for r in requests)), tagger=device)
+
+    async def scenario(engine):
+        answering = asyncio.gather(*(parse(engine, *r) for r in requests))
+        while not events.deaths and not answering.done():
+            await asyncio.sleep(0.001)
+        assert not engine.ready
+        answers = await answering
+        assert engine.ready
+        return answers
+
+    answers = run(scenario, tagger=device)
     wanted = [expected(parser, *request) for request in requests]
     for found, plain in zip(answers, wanted, strict=True):
         assert [result["words"] for result in found] == [result["words"] for result in plain]
@@ -139,6 +151,7 @@ def test_the_tagger_process_feeds_the_workers_and_is_replaced(run, parser, event
         assert sum(same) >= 0.98 * len(same)
     assert all(len({ticket.piece.bucket for ticket in batch.tickets}) == 1 for batch in events.batches)
     assert events.deaths == {"tagger": 1}
+    assert events.padding > 0
 
 
 def test_auto_falls_back_to_the_cpu_when_pytorch_finds_no_gpu(run, parser, monkeypatch):

@@ -1,22 +1,13 @@
 import shutil
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
+from serving import SMALL, wait_until
 
 from benchmarks.server import Server
-
-SMALL = {"text": "Owls hunt."}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def is_gone(process):
@@ -71,6 +62,18 @@ def test_a_full_queue_refuses_and_a_killed_worker_loses_nothing(launch, connect,
         assert 'ccg_process_restarts_total{role="worker"} 1.0' in client.get("/metrics").text
 
 
+def test_a_hung_worker_is_replaced_and_readiness_fails_meanwhile(launch, connect):
+    with launch("--workers", "1", "--task-timeout-seconds", "3") as server, connect(server) as client:
+        with held_request(server, client, SMALL) as (worker, reply):
+            server.wait_for("hung and was killed")
+            assert client.get("/health/ready").status_code == 503
+        assert reply.result().json()["sentences"][0]["words"] == ["Owls", "hunt", "."]
+        assert is_gone(worker) and client.get("/health/ready").status_code == 200
+        (replacement,) = server.children()
+        server.process.kill()
+        wait_until(lambda: is_gone(replacement))
+
+
 def test_sigterm_finishes_open_requests_and_refuses_new_ones(launch, connect):
     with launch("--workers", "1") as server, connect(server) as client:
         with held_request(server, client, SMALL) as (worker, reply):
@@ -81,7 +84,7 @@ def test_sigterm_finishes_open_requests_and_refuses_new_ones(launch, connect):
         assert reply.result().status_code == 200
         assert server.process.wait() == 0
     assert is_gone(worker)
-    assert [line.split()[1] for line in server.log] == ["starting", "ready", "draining"]
+    assert [line.split()[1] for line in server.log] == ["starting", "ready", "draining", "request"]
 
 
 def test_a_drain_is_bounded(launch, connect):
@@ -115,6 +118,12 @@ def test_a_busy_port_gets_one_line(launch):
 )
 def test_a_bad_setting_gets_one_line(env, message):
     assert message in failure_of(Server(env=env))
+
+
+def test_a_read_only_install_with_nowhere_to_compile_gets_one_line(launch):
+    # Permissions do not stop root, so Numba is told to look in one place only, which cannot be made.
+    env = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": "/dev/null/cache"}
+    assert "set NUMBA_CACHE_DIR to a writable folder" in failure_of(launch(env=env))
 
 
 def test_a_damaged_model_gets_one_line(launch, shipped_model, tmp_path):

@@ -2,20 +2,11 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 from pydantic import TypeAdapter
+from serving import PLAIN, error_of, scrape
 
 from ccgparse.formats import FIELDS
 from ccgserve.schemas import Sentence
-
-PLAIN = {"Content-Type": "text/plain"}
-
-
-def error_of(reply, status):
-    assert reply.status_code == status
-    (error,) = reply.json().values()
-    assert error.keys() == {"code", "message", "field"}
-    return error
 
 
 @pytest.mark.parametrize(
@@ -126,14 +117,10 @@ def test_model_and_health(client, shipped_model):
 
 
 def test_metrics_count_sentences_by_status(client):
-    def scrape():
-        families = text_string_to_metric_families(client.get("/metrics").text)
-        return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
-
-    before = scrape()
+    before = scrape(client)
     client.post("/v1/parse", json={"sentences": ["The dog ran.", "", ""]})
     client.post("/v1/parse", json={})
-    grown = {key: value - before.get(key, 0) for key, value in scrape().items()}
+    grown = {key: value - before.get(key, 0) for key, value in scrape(client).items()}
     assert (grown["ccg_sentences_total", "parsed"], grown["ccg_sentences_total", "empty"]) == (1, 2)
     assert grown["ccg_words_total", "parsed"] == 4
     assert grown["ccg_requests_total", "200"] == grown["ccg_requests_total", "422"] == 1
@@ -143,7 +130,7 @@ def test_metrics_count_sentences_by_status(client):
 def test_the_openapi_document_describes_the_real_request_and_reply(client):
     document = client.get("/openapi.json").json()
     route = document["paths"]["/v1/parse"]["post"]
-    assert route["responses"].keys() == {"200", "413", "422", "429", "503"}
+    assert route["responses"].keys() == {"200", "401", "413", "422", "429", "503", "504"}
     (example,) = route["requestBody"]["content"]["application/json"]["schema"]["examples"]
     assert list(document["components"]["schemas"]["Sentence"]["properties"]) == list(FIELDS)
     fields = client.get("/v1/model").json()["fields"]

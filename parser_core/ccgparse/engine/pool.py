@@ -13,6 +13,8 @@ logger = logging.getLogger(__name__)
 
 # Seconds to wait before each try at replacing a process.
 _RESTART_DELAYS = (0.0, 0.1, 0.5, 1.0, 2.0)
+# A replacement that is silent for so long has hung, even if it had to compile everything again.
+_REPLACEMENT_SECONDS = 600
 
 
 class Pool:
@@ -62,9 +64,9 @@ class Pool:
         self._children.append(child)
         return child
 
-    async def _warm_up(self, child: ChildProcess, setup: Setup) -> None:
+    async def _warm_up(self, child: ChildProcess, setup: Setup, timeout: float | None = None) -> None:
         answers: asyncio.Queue[object] = asyncio.Queue()
-        child.send(setup, answers.put_nowait)
+        child.send(setup, answers.put_nowait, timeout)
         answer = await answers.get()
         if isinstance(answer, Failure):
             child.kill()
@@ -82,7 +84,7 @@ class Pool:
                 self._children = [other for other in self._children if not other.ended.done()]
                 try:
                     child = await self._spawn_one()
-                    await self._warm_up(child, setup)
+                    await self._warm_up(child, setup, _REPLACEMENT_SECONDS)
                     break
                 except (CcgError, OSError) as error:
                     cause = error

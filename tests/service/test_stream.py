@@ -1,0 +1,145 @@
+import asyncio
+import http.client
+import json
+import random
+import socket
+import zlib
+
+import pytest
+from serving import SMALL, chunk, error_of, metric, open_post, stopped_workers, wait_until
+
+from ccgserve.lines import read_lines
+
+PATH = "/v1/parse/stream"
+CHUNKED = "Transfer-Encoding: chunked"
+
+
+def line_of(document):
+    return json.dumps(document).encode() + b"\n"
+
+
+def answers(client, body, **options):
+    reply = client.post(PATH, content=body, **options)
+    assert (reply.status_code, reply.headers["content-type"]) == (200, "application/x-ndjson")
+    return [json.loads(line) for line in reply.content.split(b"\n")[:-1]]
+
+
+def begun_reply(connection):
+    reply = http.client.HTTPResponse(connection)
+    reply.begin()
+    return reply
+
+
+def test_documents_come_back_in_order_with_their_ids(client, parser, varied_sentences):
+    documents = [{"id": "long", "sentences": varied_sentences}, {"id": 2**70, "tokens": [["Owls", "hunt"]]}]
+    documents += [{"id": i, "text": text} for i, text in enumerate(["", *varied_sentences[:50]])]
+    documents += [{"text": "No id.\u2028Here.", "fields": ["words"]}]
+    assert answers(client, b"".join(map(line_of, documents))) == [
+        {"id": given.pop("id", None), "sentences": [s.to_dict() for s in parser.parse(**given)]}
+        for given in documents
+    ]
+
+
+def test_a_file_as_people_save_it(client, parser):
+    body = '\ufeff{"id": 1, "text": "Owls hunt."}\r\n\r\n  \n{"id": 2, "text": "Mice run."}'.encode()
+    assert answers(client, (bytes([byte]) for byte in body), params={"format": "auto"}) == [
+        {"id": 1, "output": parser.render("Owls hunt.", format="auto")},
+        {"id": 2, "output": parser.render("Mice run.", format="auto")},
+    ]
+    assert answers(client, b"") == []
+
+
+def test_a_bad_line_gets_its_own_error_and_spares_the_rest(client):
+    lines = [
+        b"Owls hunt.\n",
+        line_of({"id": "a", "text": 3}),
+        b'{"id": "b", "text": "\xff"}\n',
+        line_of({"id": "c", "text": "a" * 500_000}),
+        line_of({"id": "d", "text": "Go on. " * 1001}),
+        line_of({"id": [], **SMALL}),
+        line_of({"id": "e", **SMALL}),
+    ]
+    *refused, last = answers(client, b"".join(lines))
+    assert [(r["line"], r["id"], r["error"]["code"], r["error"]["field"]) for r in refused] == [
+        (1, None, "invalid_request", "body"),
+        (2, "a", "invalid_request", "text"),
+        (3, None, "invalid_request", "body"),
+        (4, None, "too_large", "body"),
+        (5, "d", "too_large", "text"),
+        (6, None, "invalid_request", "id"),
+    ]
+    assert (last["id"], len(last["sentences"])) == ("e", 1)
+    assert error_of(client.post(f"{PATH}?format=yaml", content=line_of(SMALL)), 422)["field"] == "format"
+
+
+def test_each_answer_arrives_before_the_next_line_is_sent_even_gzipped(client):
+    with open_post(client, PATH, CHUNKED, "Accept-Encoding: gzip", "Expect: 100-continue") as connection:
+        assert connection.recv(100).startswith(b"HTTP/1.1 100 Continue")
+        connection.sendall(chunk(b"\n"))
+        reply, unzip = begun_reply(connection), zlib.decompressobj(wbits=31)
+        for id in range(3):
+            connection.sendall(chunk(line_of({"id": id, **SMALL})))
+            assert json.loads(unzip.decompress(reply.read1()))["id"] == id
+        connection.sendall(chunk(b""))
+        assert (unzip.decompress(reply.read()), unzip.eof) == (b"", True)
+
+
+def test_a_client_that_does_not_read_is_held_back_and_its_leaving_frees_all(keyed_client):
+    # Too long to search, so that this costs little.
+    line = chunk(line_of({"text": "word " * 2000}))
+    with open_post(keyed_client, PATH, CHUNKED) as connection:
+        connection.settimeout(2)
+        with pytest.raises(socket.timeout):
+            for _ in range(10_000):
+                connection.sendall(line)
+        assert metric(keyed_client, "ccg_queued_words") < 20_000
+    wait_until(lambda: metric(keyed_client, "ccg_open_requests") == 0)
+    assert metric(keyed_client, "ccg_queued_words") == 0
+
+
+def test_a_deadline_applies_to_each_line(production_server, keyed_client):
+    with stopped_workers(production_server):
+        body = line_of({"id": 1, **SMALL}) + line_of({"id": 2, **SMALL})
+        late = answers(keyed_client, body, headers={"X-Request-Timeout": "0.05"})
+    assert [(r["id"], r["error"]["code"]) for r in late] == [(i, "deadline_exceeded") for i in (1, 2)]
+
+
+def test_a_stream_waits_for_room_survives_a_kill_and_says_where_a_drain_stopped_it(launch, connect):
+    with (
+        launch("--workers", "1", "--max-queued-words", "4") as server,
+        connect(server) as client,
+        open_post(client, PATH, CHUNKED) as connection,
+    ):
+        reply = begun_reply(connection)
+        with stopped_workers(server) as (worker,):
+            connection.sendall(chunk(b"".join(line_of({"id": id, **SMALL}) for id in range(5))))
+            wait_until(lambda: metric(client, "ccg_queued_words") == 4)
+            assert error_of(client.post(PATH, content=line_of(SMALL)), 429)["code"] == "overloaded"
+            server.process.terminate()
+            server.wait_for("draining")
+            worker.kill()
+        *served, last = map(json.loads, reply.read().splitlines())
+        assert server.process.wait() == 0
+    assert [(r["id"], r["sentences"][0]["words"]) for r in served] == [
+        (id, ["Owls", "hunt", "."]) for id in (0, 1)
+    ]
+    assert (last["line"], last["error"]["code"]) == (3, "draining")
+
+
+def test_lines_do_not_depend_on_where_chunks_end():
+    async def lines_of(parts):
+        async def chunks():
+            for part in parts:
+                yield part
+
+        return [line async for line in read_lines(chunks(), 5)]
+
+    async def check(draw):
+        for _ in range(2000):
+            data = bytes(draw.choices(b"abcd\n", k=draw.randrange(40)))
+            cuts = [0, *sorted(draw.choices(range(len(data) + 1), k=6)), len(data)]
+            plain = [line.removesuffix(b"\n") for line in data.splitlines(keepends=True)]
+            found = await lines_of(data[cuts[i] : cuts[i + 1]] for i in range(7))
+            assert found == [line if len(line) <= 5 else None for line in plain]
+
+    asyncio.run(check(random.Random(0)))
