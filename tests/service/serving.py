@@ -1,14 +1,27 @@
 """Ways to watch and hold up a real server."""
 
+import shutil
 import socket
+import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 SMALL = {"text": "Owls hunt."}
 PLAIN = {"Content-Type": "text/plain"}
+
+
+def program(name):
+    """A program beside this Python, where CI unpacks it, or on the path. Without it the test is skipped."""
+    return (
+        shutil.which(name, path=Path(sys.executable).parent)
+        or shutil.which(name)
+        or pytest.skip(f"needs {name}")
+    )
 
 
 def wait_until(condition):

@@ -1,0 +1,36 @@
+# docker build --target cpu -t ccgparse .        (the default)
+# docker build --target cuda -t ccgparse:cuda .  (not yet run on a GPU)
+ARG BASE=python:3.12-slim-bookworm
+
+FROM ${BASE} AS source
+COPY . /source
+
+FROM source AS install-cpu
+RUN sh /source/service/deploy/install.sh /source /opt/ccgparse cpu
+
+FROM source AS install-cuda
+RUN sh /source/service/deploy/install.sh /source /opt/ccgparse cuda
+
+FROM ${BASE} AS runtime
+RUN useradd --uid 10001 --no-create-home ccgparse && install -d -o ccgparse /var/cache/ccgparse
+ENV PATH=/opt/ccgparse/bin:$PATH
+ENV NUMBA_CACHE_DIR=/var/cache/ccgparse
+ENV CCGSERVE_HOST=0.0.0.0
+ENV CCGSERVE_PORT=8000
+ENV CCGSERVE_LOG_FORMAT=json
+USER 10001
+EXPOSE 8000
+# The start period allows for compiling again, on a processor unlike the one that built the image.
+HEALTHCHECK --interval=10s --timeout=5s --start-period=300s CMD ["python", "-m", "ccgserve.probe"]
+ENTRYPOINT ["ccgserve"]
+
+FROM runtime AS cuda
+COPY --from=install-cuda /opt/ccgparse /opt/ccgparse
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+RUN echo "Owls hunt mice." | ccgparse parse --device cpu
+ENV CCGSERVE_DEVICE=cuda
+
+FROM runtime AS cpu
+COPY --from=install-cpu /opt/ccgparse /opt/ccgparse
+RUN echo "Owls hunt mice." | ccgparse parse --device cpu
+ENV CCGSERVE_DEVICE=cpu

@@ -1,0 +1,55 @@
+groups:
+  - name: ccgserve
+    rules:
+      - alert: ParserDown
+        expr: up{job="ccgserve"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} cannot be scraped."}
+
+      - alert: ParserNotReady
+        expr: ccg_ready == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} has not been ready for five minutes."}
+
+      - alert: ParserFailsRequests
+        expr: >-
+          sum by (instance) (rate(ccg_rejections_total{reason=~"internal_error|deadline_exceeded"}[5m]))
+          / sum by (instance) (rate(ccg_requests_total[5m])) > 0.01
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} fails over 1% of requests, by errors or deadlines."}
+
+      - alert: ParserOverloaded
+        expr: >-
+          sum by (instance) (rate(ccg_requests_total{code="429"}[5m]))
+          / sum by (instance) (rate(ccg_requests_total[5m])) > 0.05
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} refuses over 5% of requests."}
+
+      - alert: ParserSlow
+        expr: >-
+          histogram_quantile(0.99, sum by (instance, le) (rate(ccg_request_duration_seconds_bucket[5m]))) > 10
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} takes over ten seconds for 1% of requests."}
+
+      - alert: ParserProcessesDying
+        expr: sum by (instance) (increase(ccg_process_restarts_total[15m])) > 3
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} keeps replacing its processes."}
+
+      - alert: ParserGaveUpOnSentences
+        expr: sum by (instance) (increase(ccg_sentences_total{status="error"}[15m])) > 0
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} answered a sentence with the status error."}
+
+      - alert: ParserFindsFewParses
+        expr: >-
+          sum by (instance) (rate(ccg_sentences_total{status=~"fragments|too_long"}[15m]))
+          / sum by (instance) (rate(ccg_sentences_total[15m])) > 0.25
+        for: 15m
+        labels: {severity: info}
+        annotations: {summary: "{{ $labels.instance }} has no full parse for over a quarter of sentences."}
