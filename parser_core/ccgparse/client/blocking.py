@@ -1,0 +1,105 @@
+"""The client for callers with no event loop."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Any, Self
+
+import httpx
+
+from ccgparse.client.base import MODEL_PATH, PARSE_PATH, TOO_LARGE, BaseClient
+from ccgparse.client.batches import Batch, batches_of
+from ccgparse.client.replies import check, reaching, seconds_to_wait, sentences_in
+from ccgparse.sentence import Sentence
+
+
+class Client(BaseClient[httpx.Client]):
+    """A server, with the methods of `ccgparse.Parser`. Threads may share one.
+
+    Further keywords, such as `fields` and `nbest`, are the options of `POST /v1/parse`.
+    """
+
+    _http_class = httpx.Client
+
+    def parse(
+        self,
+        text: str | None = None,
+        *,
+        sentences: Iterable[str] | None = None,
+        tokens: Iterable[Sequence[str]] | None = None,
+        **options: Any,
+    ) -> list[Sentence]:
+        return list(self.stream(text, sentences=sentences, tokens=tokens, **options))
+
+    def stream(
+        self,
+        text: str | None = None,
+        *,
+        sentences: Iterable[str] | None = None,
+        tokens: Iterable[Sequence[str]] | None = None,
+        **options: Any,
+    ) -> Iterator[Sentence]:
+        """As `parse`, but lazily: it reads only `concurrency` batches ahead of the results taken."""
+        return self._in_order(self._json_batches(text, sentences, tokens, options))
+
+    def render(
+        self,
+        text: str | None = None,
+        *,
+        sentences: Iterable[str] | None = None,
+        tokens: Iterable[Sequence[str]] | None = None,
+        format: str,
+        **options: Any,
+    ) -> str:
+        """The server's document in that format. It is one request, since formats number their records."""
+        (batch,) = batches_of(text, sentences, tokens, {"format": format, **options}, None)
+        return check(self._send("POST", PARSE_PATH, batch.body())).text
+
+    def model(self) -> dict[str, Any]:
+        """The reply of `GET /v1/model`."""
+        return check(self._send("GET", MODEL_PATH)).json()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _in_order(self, batches: Iterator[Batch]) -> Iterator[Sentence]:
+        owed: deque[Future[list[Sentence]]] = deque()
+        abandoned = threading.Event()
+        threads = ThreadPoolExecutor(self._concurrency)
+        try:
+            for batch in batches:
+                owed.append(threads.submit(self._parse, batch, abandoned))
+                while owed and (len(owed) == self._concurrency or owed[0].done()):
+                    yield from owed.popleft().result()
+            while owed:
+                yield from owed.popleft().result()
+        finally:
+            abandoned.set()
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _parse(self, batch: Batch, abandoned: threading.Event) -> list[Sentence]:
+        reply = self._send("POST", PARSE_PATH, batch.body(), abandoned)
+        if reply.status_code == TOO_LARGE and batch.size > 1:
+            return [sentence for half in batch.halves() for sentence in self._parse(half, abandoned)]
+        return sentences_in(check(reply, batch.start))
+
+    def _send(
+        self, method: str, path: str, body: bytes | None = None, abandoned: threading.Event | None = None
+    ) -> httpx.Response:
+        abandoned = abandoned or threading.Event()
+        deadline = time.monotonic() + self._retry_seconds
+        while not abandoned.is_set():
+            with reaching(self._http.base_url):
+                reply = self._http.request(method, path, content=body)
+            if (seconds := seconds_to_wait(reply, deadline)) is None:
+                return reply
+            abandoned.wait(seconds)
+        raise CancelledError
