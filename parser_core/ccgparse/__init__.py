@@ -7,12 +7,31 @@ from ccgparse.errors import CcgError, InputError, ModelError
 
 if TYPE_CHECKING:
     from ccgparse.parser import Parser
-    from ccgparse.sentence import Dependency, Sentence
+    from ccgparse.search.options import Constraints
+    from ccgparse.sentence import Dependency, Sentence, Tag
+    from ccgparse.tree import Tree
 
-__all__ = ["CcgError", "Dependency", "InputError", "ModelError", "Parser", "Sentence"]
+__all__ = [
+    "CcgError",
+    "Constraints",
+    "Dependency",
+    "InputError",
+    "ModelError",
+    "Parser",
+    "Sentence",
+    "Tag",
+    "Tree",
+]
 
 # Loaded on first use, so that `ccgparse --help` and the corpus tools do not wait for Numba.
-_LAZY = {"Parser": "parser", "Dependency": "sentence", "Sentence": "sentence"}
+_LAZY = {
+    "Parser": "parser",
+    "Dependency": "sentence",
+    "Sentence": "sentence",
+    "Tag": "sentence",
+    "Tree": "tree",
+    "Constraints": "search.options",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -1,30 +1,45 @@
 """The Python API."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self, TypedDict, Unpack
 
 from ccgparse.engine.blocking import BlockingEngine, open_engine
+from ccgparse.engine.constraints import with_constraints
 from ccgparse.engine.messages import Output, Source
 from ccgparse.errors import InputError
-from ccgparse.formats import FORMATS, check_options
+from ccgparse.formats import DEFAULT_FIELDS, FORMATS, check_options
+from ccgparse.grammar.tables import load_tables
+from ccgparse.search.options import Constraints, SearchOptions
 from ccgparse.sentence import Sentence
 from ccgparse.tagger.folder import ModelFolder
+from ccgparse.tree import PACKED_TREE
 
 _BLOCK_SENTENCES = 512
 
+_EachSentence = Iterable[Constraints | Mapping[str, Any] | None]
+
+
+class Request(TypedDict, total=False):
+    """The keywords of a parser's methods."""
+
+    sentences: Iterable[str] | None
+    tokens: Iterable[Sequence[str]] | None
+    fields: Sequence[str] | None
+    nbest: int
+    roots: Sequence[str] | None
+    beam: float | None
+    constraints: _EachSentence | None
+
 
 class Parser:
-    """A loaded model. Threads may share one.
-
-    Each method takes exactly one of `text` (running text), `sentences` (untokenised strings) and
-    `tokens` (lists of words). The last two give exactly one result an item.
-    """
+    """A loaded model. Threads may share one."""
 
     def __init__(self, folder: ModelFolder, engine: BlockingEngine) -> None:
         self._folder = folder
         self._engine = engine
+        self._tables = load_tables(folder.path)
 
     @classmethod
     def load(cls, model: str | Path | None = None, *, device: str = "auto", workers: int | None = 0) -> Self:
@@ -39,38 +54,29 @@ class Parser:
     def model_name(self) -> str:
         return self._folder.name
 
-    def parse(
-        self,
-        text: str | None = None,
-        *,
-        sentences: Iterable[str] | None = None,
-        tokens: Iterable[Sequence[str]] | None = None,
-        fields: Sequence[str] | None = None,
-    ) -> list[Sentence]:
-        return list(self.stream(text, sentences=sentences, tokens=tokens, fields=fields))
+    def parse(self, text: str | None = None, **request: Unpack[Request]) -> list[Sentence]:
+        """Parse running `text`, or untokenised `sentences`, or `tokens`: exactly one of the three.
 
-    def stream(
-        self,
-        text: str | None = None,
-        *,
-        sentences: Iterable[str] | None = None,
-        tokens: Iterable[Sequence[str]] | None = None,
-        fields: Sequence[str] | None = None,
-    ) -> Iterator[Sentence]:
+        sentences, tokens: strings, or lists of words. Each item gives exactly one result.
+        fields: the attributes that the results have. By default, all but pos, lemmas and multitags.
+        nbest: the most parses of a sentence; those after the first are its `alternatives`.
+        roots: the categories that a full parse may have.
+        beam: the share of a word's best probability that a category needs.
+        constraints: for each sentence, `Constraints`, a mapping of its fields, or None.
+        """
+        return list(self.stream(text, **request))
+
+    def stream(self, text: str | None = None, **request: Unpack[Request]) -> Iterator[Sentence]:
         """As `parse`, but lazily: it reads only a little ahead of the results that have been taken."""
-        return map(Sentence, self._records(_sources(text, sentences, tokens), "json", fields))
+        sources, output = self._work(text, "json", request)
+        if output.fields is None:
+            output = output._replace(fields=(*DEFAULT_FIELDS, PACKED_TREE))
+        records = chain.from_iterable(self._engine.stream(sources, output))
+        return map(Sentence, records, repeat(self._tables.category_names))
 
-    def render(
-        self,
-        text: str | None = None,
-        *,
-        sentences: Iterable[str] | None = None,
-        tokens: Iterable[Sequence[str]] | None = None,
-        format: str,
-        fields: Sequence[str] | None = None,
-    ) -> str:
-        """What `ccgparse parse --format FORMAT` prints."""
-        records = self._records(_sources(text, sentences, tokens), format, fields)
+    def render(self, text: str | None = None, *, format: str, **request: Unpack[Request]) -> str:
+        """What `ccgparse parse --format FORMAT` prints. It takes the keywords of `parse`."""
+        records = chain.from_iterable(self._engine.stream(*self._work(text, format, request)))
         return FORMATS[format].document(records).decode()
 
     def close(self) -> None:
@@ -83,14 +89,24 @@ class Parser:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _records(
-        self, sources: Iterable[Source], format: str, fields: Sequence[str] | None
-    ) -> Iterator[bytes]:
-        if isinstance(fields, str):
+    def _work(
+        self, text: str | None, format: str, request: Request
+    ) -> tuple[Iterable[Source | None], Output]:
+        if unknown := request.keys() - Request.__optional_keys__:
+            raise TypeError(
+                f"unknown keyword {min(unknown)!r}: choose from {', '.join(Request.__annotations__)}"
+            )
+        if isinstance(fields := request.get("fields"), str):
             raise InputError("fields must be a list of names, not one string")
         check_options(format, fields, self._folder)
-        output = Output(format, None if fields is None else tuple(fields))
-        return chain.from_iterable(self._engine.stream(sources, output))
+        search = SearchOptions(request.get("nbest", 1), request.get("roots"), request.get("beam"))
+        search.check(self._tables)
+        sources: Iterable[Source | None] = _sources(text, request.get("sentences"), request.get("tokens"))
+        if (constraints := request.get("constraints")) is not None:
+            if isinstance(constraints, Mapping | str) or not isinstance(constraints, Iterable):
+                raise InputError("constraints must be a list, with an entry for each sentence")
+            sources = with_constraints(sources, constraints)
+        return sources, Output(format, None if fields is None else tuple(fields), search.unless_usual())
 
 
 def _sources(

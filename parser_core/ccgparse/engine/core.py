@@ -22,6 +22,7 @@ class EngineSettings:
     workers: int | None = None  # None: one for each usable core
     max_wait: float = 0.01  # seconds that a bucket waits for a busy GPU
     task_timeout: float = 120.0  # seconds after which a silent process counts as hung
+    warm_nbest: bool = False
 
 
 class Engine:
@@ -72,7 +73,7 @@ class Engine:
 
     async def start(self, setup: Setup | None = None) -> None:
         """Return once every process is warm. `close` is needed even if this raises."""
-        setup = setup or Setup(self.folder.path, self._cuda_device)
+        setup = setup or Setup(self.folder.path, self._cuda_device, ranks=self._settings.warm_nbest)
         await self._workers.spawn()
         tagger = await self._start_tagger(setup) if setup.device else None
         await self._workers.warm_up(setup._replace(device=None, tags=tagger is None))
@@ -99,7 +100,7 @@ class Engine:
         """One record a sentence, in input order. Cancelling the call drops the work that still waits."""
         if self._scheduler is None:
             raise EngineError("the parser has not started")
-        if not source.items:
+        if not source.items and not source.constraints:
             return []
         job = Job(self._scheduler, output, flow or Flow(), self.workers)
         try:

@@ -28,7 +28,8 @@ class Job:
 
     async def run(self, source: Source) -> list[bytes]:
         words = source.estimated_words()
-        if words <= _SMALL_SOURCE_WORDS:
+        # Constraints are checked as the source is divided, where a fault can fail no other request.
+        if words * self.output.effort <= _SMALL_SOURCE_WORDS and source.constraints is None:
             (answer,) = self.scheduler.parse([whole_piece(source, self.output, words)], self.flow)
             if not isinstance(records := await answer, Failure):
                 return records
@@ -36,8 +37,8 @@ class Job:
         if isinstance(divided, Divided):
             return in_input_order(await self._parse(divided.pieces), divided.rank)
         if half := len(source.items) // 2:
-            halves = source.items[:half], source.items[half:]
-            return [record for items in halves for record in await self.run(source._replace(items=items))]
+            halves = source.part(0, half), source.part(half, len(source.items))
+            return [record for part in halves for record in await self.run(part)]
         return await self._give_up(None)
 
     async def _parse(self, pieces: list[Piece], tries_alone: int = 0) -> list[list[bytes]]:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.errors import CcgError, InputError
+from ccgparse.search.options import SearchOptions
 
 CHARACTERS_PER_WORD = 6
 
@@ -22,6 +23,17 @@ class EngineError(CcgError):
 
 class TooManySentencesError(InputError):
     """A text has more sentences than its `Source` allows."""
+
+
+class ConstraintError(InputError):
+    """Made from the index of the sentence at fault, or None, and the cause."""
+
+    @property
+    def field(self) -> str:
+        return "constraints" if self.args[0] is None else f"constraints[{self.args[0]}]"
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.args[1]}"
 
 
 class Source(NamedTuple):
@@ -35,6 +47,16 @@ class Source(NamedTuple):
     items: Sequence
     offset: int = 0  # code points that came before this text
     max_sentences: int | None = None  # for a text, whose sentences are not counted until it is split
+    # One a sentence, as the caller gave them: None, `Constraints` or a mapping of its fields.
+    constraints: Sequence | None = None
+    first_sentence: int = 0  # the caller's number for it, to name a constraint at fault
+
+    def part(self, start: int, stop: int) -> "Source":
+        return self._replace(
+            items=self.items[start:stop],
+            constraints=self.constraints and self.constraints[start:stop],
+            first_sentence=self.first_sentence + start,
+        )
 
     def estimated_words(self) -> int:
         """About how much work this is. Each item counts one more, so that blank ones are not free."""
@@ -43,10 +65,20 @@ class Source(NamedTuple):
 
 
 class Output(NamedTuple):
-    """How results are written. With no `fields`, the format's usual ones."""
+    """How results are found and written. None gives the format's usual fields, or the usual search."""
 
     format: str = "json"
     fields: tuple[str, ...] | None = None
+    search: SearchOptions | None = None
+
+    @property
+    def nbest(self) -> int:
+        return self.search.nbest if self.search else 1
+
+    @property
+    def effort(self) -> int:
+        """How many words of the usual search one word counts for, in queues and against their limits."""
+        return self.search.effort if self.search else 1
 
 
 class Piece(NamedTuple):
@@ -56,8 +88,9 @@ class Piece(NamedTuple):
     output: Output
     bucket: int
     sentences: int
-    words: int
+    words: int  # times the output's effort
     beam: bytes | None = None  # a sealed `Beam`, once the tagger process has seen it
+    constraints: bytes | None = None  # a sealed list, checked, with an entry for each sentence
 
 
 class Divided(NamedTuple):
@@ -74,6 +107,7 @@ class Setup(NamedTuple):
     device: str | None = None  # a PyTorch device, or None for the compiled CPU tagger
     tags: bool = True
     searches: bool = True
+    ranks: bool = False  # warm the n-best kernel too, which otherwise loads when it is first needed
     pipeline: type | None = None  # a subclass of `Pipeline` to use in its place
 
 

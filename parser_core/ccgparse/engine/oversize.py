@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ccgparse.engine.beams import concatenate_beams, slice_beam
 from ccgparse.search.results import NONE, ParseBatch, Status
@@ -12,17 +13,19 @@ from ccgparse.text.batch import TokenBatch, bounds_of
 MAX_WORD_BYTES = 4096
 
 
+def has_only_usual_words(batch: TokenBatch) -> NDArray[np.bool_]:
+    """For each sentence."""
+    is_long = np.diff(batch.word_bounds) > MAX_WORD_BYTES
+    return np.diff(bounds_of(is_long)[batch.sentence_bounds]) == 0
+
+
 def search_within_limits(
     search: Callable[[TokenBatch, Beam], ParseBatch], batch: TokenBatch, beam: Beam
 ) -> ParseBatch:
     """Such a sentence is searched as an empty one, and gets the status `too_long`."""
-    if (
-        len(batch.text) <= MAX_WORD_BYTES
-        or not (is_long := np.diff(batch.word_bounds) > MAX_WORD_BYTES).any()
-    ):
+    if len(batch.text) <= MAX_WORD_BYTES or (fits := has_only_usual_words(batch)).all():
         return search(batch, beam)
     bounds = batch.sentence_bounds
-    fits = np.diff(bounds_of(is_long)[bounds]) == 0
     kept = np.flatnonzero(fits)
     emptied = batch.take(kept)._replace(sentence_bounds=bounds_of(batch.lengths * fits))
     beams = [slice_beam(beam, 0, 0), *(slice_beam(beam, bounds[i], bounds[i + 1]) for i in kept)]

@@ -3,21 +3,25 @@
 import pickle
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ccgparse.engine import beams, pieces
 from ccgparse.engine.compiling import announcing_compilation
+from ccgparse.engine.constraints import checked_constraints
 from ccgparse.engine.hardware import check_torch_device
 from ccgparse.engine.messages import Divided, Output, Piece, Setup, Source, Tally, TooManySentencesError
-from ccgparse.engine.oversize import search_within_limits
-from ccgparse.formats import COMPILED_FORMATS, Writer, make_writer
+from ccgparse.engine.oversize import has_only_usual_words, search_within_limits
+from ccgparse.formats import COMPILED_FORMATS, FORMATS, Writer, make_writer
 from ccgparse.grammar.tables import load_tables
+from ccgparse.search.constraints import take_sentences
+from ccgparse.search.options import Constraints, SearchOptions
 from ccgparse.search.results import NONE, ParseBatch, Status
 from ccgparse.search.searcher import MAX_WORDS, WIDE_BEAM, Searcher
 from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
@@ -32,6 +36,8 @@ _CACHED_WRITERS = 32
 _STATUS_NAMES = [status.name.lower() for status in Status]
 # A full parse and a likely fallback, so that no kernel is first needed during a request.
 _WARM_UP = Source("text", ["Owls hunt the mice that we saw. Of the , and the the of"])
+
+_Key = TypeVar("_Key")
 
 
 class Tagger(Protocol):
@@ -64,6 +70,26 @@ def load_tagger(folder: ModelFolder, device: str | None) -> Tagger:
     return CudaTagger(folder, device)
 
 
+def _widest_beam(output: Output) -> float:
+    return min(WIDE_BEAM, output.search.beam) if output.search and output.search.beam else WIDE_BEAM
+
+
+def _may_need_pos(output: Output) -> bool:
+    """For the tagger process, which has no writers to ask."""
+    return output.format != "json" or not {"pos", "lemmas"}.isdisjoint(output.fields or ())
+
+
+def _places(keys: Iterable[_Key]) -> dict[_Key, list[int]]:
+    places = defaultdict(list)
+    for i, key in enumerate(keys):
+        places[key].append(i)
+    return places
+
+
+def _take(batch: TokenBatch, beam: Beam, sentences: NDArray[np.int32]) -> tuple[TokenBatch, Beam]:
+    return batch.take(sentences), take_sentences(beam, batch.sentence_bounds, sentences)
+
+
 class Pipeline:
     """Ready and warm once it is made. Not for use by two threads at once."""
 
@@ -80,47 +106,57 @@ class Pipeline:
             if setup.searches:
                 self._tables = load_tables(self._folder.path)
                 self._searcher = Searcher(self._tables)
-                self._writer = lru_cache(_CACHED_WRITERS)(self._make_writer)
+                self._writers = lru_cache(_CACHED_WRITERS)(self._make_writer)
                 parses = self._searcher.parse(batch, beam)
                 for name in COMPILED_FORMATS:
                     self._writer(Output(name)).write(batch, beam, parses)
+                if setup.ranks:
+                    self._parse_with(batch, beam, Output(search=SearchOptions(nbest=2)), None)
         self.take_tally()
 
     def run(self, source: Source, output: Output) -> list[bytes]:
         """All stages, with no other process."""
         batch = tokenise(source)
+        constraints = self._constraints(source, batch)
         records = []
         for start in range(0, batch.n_sentences, _IN_PROCESS_SENTENCES):
-            records += self.parse(batch.slice(start, start + _IN_PROCESS_SENTENCES), None, output)
+            stop = start + _IN_PROCESS_SENTENCES
+            records += self._parse_any(batch.slice(start, stop), None, output, constraints[start:stop])
         return records
 
     def divide(self, source: Source, output: Output, workers: int) -> Divided:
         with self._stage("tokenise"):
-            return pieces.divide(tokenise(source), output, workers)
+            batch = tokenise(source)
+            return pieces.divide(batch, output, workers, self._constraints(source, batch))
 
     def tag(self, group: list[Piece]) -> list[bytes]:
         """The tagger process's task: each piece's sealed beam."""
         batches = self._open(group)
-        # This process has no writers to ask, and any output but the usual one may need POS tags.
-        with_pos = bool(self._folder.pos_tags) and any(piece.output != Output() for piece in group)
-        batch = concatenate(batches)
+        with_pos = bool(self._folder.pos_tags) and any(_may_need_pos(piece.output) for piece in group)
+        sealed = [b""] * len(group)
         # The workers cannot come back for more tags, so they get the wide beam at once.
-        beam = self._tag(batch, WIDE_BEAM, with_pos=with_pos)
-        self._tally_device(batch)
-        bounds = accumulate((batch.n_words for batch in batches), initial=0)
-        return [pieces.seal(beams.slice_beam(beam, start, stop)) for start, stop in pairwise(bounds)]
+        for width, members in _places(_widest_beam(piece.output) for piece in group).items():
+            batch = concatenate([batches[i] for i in members])
+            beam = self._tag(batch, width, with_pos=with_pos)
+            self._tally_device(batch)
+            bounds = accumulate((batches[i].n_words for i in members), initial=0)
+            for i, (start, stop) in zip(members, pairwise(bounds), strict=True):
+                sealed[i] = pieces.seal(beams.slice_beam(beam, start, stop))
+        return sealed
 
     def finish(self, group: list[Piece]) -> list[list[bytes]]:
         """A worker's task: each piece's records. Pieces with the same output are parsed as one batch."""
         batches = self._open(group)
-        by_output = defaultdict(list)
-        for i, piece in enumerate(group):
-            by_output[piece.output].append(i)
         results: list[list[bytes]] = [[] for _ in group]
-        for output, members in by_output.items():
+        for (output, _), members in _places((piece.output, not piece.constraints) for piece in group).items():
             given = [pickle.loads(sealed) for i in members if (sealed := group[i].beam)]
+            constraints = [
+                c for i in members if (sealed := group[i].constraints) for c in pickle.loads(sealed)
+            ]
             batch = concatenate([batches[i] for i in members])
-            records = self.parse(batch, beams.concatenate_beams(given) if given else None, output)
+            records = self._parse_any(
+                batch, beams.concatenate_beams(given) if given else None, output, constraints
+            )
             bounds = accumulate((batches[i].n_sentences for i in members), initial=0)
             for i, (start, stop) in zip(members, pairwise(bounds), strict=True):
                 results[i] = records[start:stop]
@@ -146,6 +182,34 @@ class Pipeline:
     def take_tally(self) -> Tally:
         tally, self._tally = self._tally, Tally()
         return tally
+
+    def _constraints(self, source: Source, batch: TokenBatch) -> list[Constraints | None]:
+        return [] if source.constraints is None else checked_constraints(source, batch, self._tables)
+
+    def _parse_any(
+        self, batch: TokenBatch, beam: Beam | None, output: Output, constraints: Sequence[Constraints | None]
+    ) -> list[bytes]:
+        if output.search is None and not any(constraints):
+            return self.parse(batch, beam, output)
+        if beam is None:
+            beam = self._tag(batch, _widest_beam(output), with_pos=self._writer(output).needs_pos)
+        fits = has_only_usual_words(batch)
+        with announcing_compilation():
+            if fits.all():
+                return self._parse_with(batch, beam, output, constraints or None)
+            kept, refused = (np.flatnonzero(mask).astype(np.int32) for mask in (fits, ~fits))
+            records = self.parse(*_take(batch, beam, refused), output)
+            if len(kept):
+                own = [constraints[i] for i in kept] if constraints else None
+                records += self._parse_with(*_take(batch, beam, kept), output, own)
+        return pieces.in_input_order([records], np.argsort(np.append(refused, kept)))
+
+    def _parse_with(
+        self, batch: TokenBatch, beam: Beam, output: Output, constraints: Sequence[Constraints | None] | None
+    ) -> list[bytes]:
+        with self._stage("search"):
+            ranked = self._searcher.parse_with(batch, beam, output.search or SearchOptions(), constraints)
+        return self._write(ranked.batch, ranked.beam, ranked.parses, output, ranked.bounds)
 
     def _open(self, group: list[Piece]) -> list[TokenBatch]:
         with self._stage("tokenise"):
@@ -175,12 +239,26 @@ class Pipeline:
         self._tally.padding += gpu_usage.padding(batch.lengths[batch.lengths <= MAX_WORDS])
         self._tally.gpu_bytes = gpu_usage.reserved_bytes(self._device)
 
-    def _write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch, output: Output) -> list[bytes]:
+    def _write(
+        self,
+        batch: TokenBatch,
+        beam: Beam,
+        parses: ParseBatch,
+        output: Output,
+        rows: NDArray[np.int32] | None = None,
+    ) -> list[bytes]:
+        """Sentence i has the parses `rows[i]:rows[i + 1]`; with no `rows`, one each."""
+        status, lengths = parses.status, batch.lengths
         with self._stage("write"):
             records = self._writer(output).write(batch, beam, parses).split()
+            if output.nbest > 1:
+                rows = np.arange(len(records) + 1, dtype=np.int32) if rows is None else rows
+                merge = FORMATS[output.format].merge
+                records = [merge(records[start:stop]) for start, stop in pairwise(rows.tolist())]
+                status, lengths = status[rows[:-1]], lengths[rows[:-1]]
         tally = self._tally
         tally.steps += int(parses.steps.sum())
-        sentences, words = np.bincount(parses.status), np.bincount(parses.status, batch.lengths)
+        sentences, words = np.bincount(status), np.bincount(status, lengths)
         for name, n_sentences, n_words in zip(
             _STATUS_NAMES, sentences.tolist(), words.tolist(), strict=False
         ):
@@ -189,8 +267,11 @@ class Pipeline:
                 tally.words[name] = tally.words.get(name, 0) + int(n_words)
         return records
 
-    def _make_writer(self, output: Output) -> Writer:
-        return make_writer(output.format, output.fields, self._folder, self._tables)
+    def _writer(self, output: Output) -> Writer:
+        return self._writers(output.format, output.fields)
+
+    def _make_writer(self, format: str, fields: tuple[str, ...] | None) -> Writer:
+        return make_writer(format, fields, self._folder, self._tables)
 
     @contextmanager
     def _stage(self, name: str) -> Iterator[None]:

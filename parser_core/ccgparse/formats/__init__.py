@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 
 from ccgparse.errors import InputError, ModelError
 from ccgparse.formats.json import DEFAULT_FIELDS, FIELDS, NESTED_FIELDS, JsonWriter
+from ccgparse.formats.packed import PackedTreeWriter
 from ccgparse.formats.writer import Format, Records, Vocabulary, Writer
 from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser
+from ccgparse.tree import PACKED_TREE
 
 if TYPE_CHECKING:
     from ccgparse.grammar.tables import Tables
@@ -82,6 +84,8 @@ def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolde
 
 def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder", tables: "Tables") -> Writer:
     """`fields` chooses the keys of `json`; None gives the usual ones."""
+    if fields and fields[-1] == PACKED_TREE:
+        return PackedTreeWriter(make_writer(format, fields[:-1], folder, tables))
     check_options(format, fields, folder)
     vocabulary = Vocabulary(tables.category_names, folder.pos_tags)
     has_lemmas = FORMATS[format].has_lemmas if fields is None else "lemmas" in fields

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ccgparse.formats.escaping import in_xml, unspaced
 from ccgparse.formats.layout import GAP, SYMBOLS, column_starts, rows_of
 from ccgparse.formats.sentences import Parse, by_sentence
+from ccgparse.formats.trees import Tree
 from ccgparse.formats.writer import Format
 
 # In pixels. A character of the 13-pixel font is a little narrower than a cell.
@@ -20,7 +21,11 @@ def _record(parse: Parse) -> str:
         note = f"no derivation: {parse.status}"
         middle = _MARGIN + len(note) * _CELL // 2
         return _image(2 * middle, _TOP + _MARGIN, note, _text(middle, _TOP, note, _FAINT_INK))
-    words, rows = list(map(unspaced, parse.words)), rows_of(parse.trees)
+    return drawing(parse.words, parse.trees, is_full=parse.is_full)
+
+
+def drawing(words: Sequence[str], trees: Sequence[Tree], *, is_full: bool) -> str:
+    words, rows = list(map(unspaced, words)), rows_of(trees)
     lefts = [_MARGIN + _CELL * start for start in column_starts(words, rows)]
     rights = [left - _CELL * GAP for left in lefts]  # of the column before
     parts = [_text((lefts[i] + rights[i + 1]) // 2, _TOP, word, _INK) for i, word in enumerate(words)]
@@ -35,7 +40,7 @@ def _record(parse: Parse) -> str:
             parts.append(_text((left + right) // 2, y + 17, tree.category.text, _CATEGORY_INK))
     parts.append(f'<path d="{"".join(rules)}" stroke="{_FAINT_INK}"/>')
     parts.append(f'<g font-size="10" text-anchor="end" fill="{_FAINT_INK}">{"".join(symbols)}</g>')
-    title = f"CCG {'derivation' if parse.is_full else 'fragments'} of: {' '.join(words)}"
+    title = f"CCG {'derivation' if is_full else 'fragments'} of: {' '.join(words)}"
     return _image(rights[-1] + _MARGIN, _TOP + _ROW * len(rows) + _MARGIN, title, "".join(parts))
 
 

@@ -13,6 +13,7 @@ from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.tables import Tables
 
 MAX_NBEST = 50
+_COSTLY_BEAM = 1e-6
 _LOWEST_SCORE = -1e6  # so that a sentence's sum is finite in 32 bits
 _ROUNDING = 1e-3  # by which a log probability may exceed 0
 
@@ -37,6 +38,15 @@ class SearchOptions:
             if not (_is_list(self.roots) and self.roots):
                 raise _refusal("roots", "a list of one or more categories", self.roots)
             object.__setattr__(self, "roots", tuple(sorted({_category("roots", r) for r in self.roots})))
+
+    @property
+    def effort(self) -> int:
+        """Roughly how many usual searches this costs. With fewer roots, more of them fail and widen."""
+        is_wide = self.roots is not None or (self.beam is not None and self.beam < _COSTLY_BEAM)
+        return (2 + self.nbest // 5 if self.nbest > 1 else 1) + (4 if is_wide else 0)
+
+    def unless_usual(self) -> "SearchOptions | None":
+        return None if self == _USUAL else self
 
     def check(self, tables: Tables) -> None:
         """Refuse roots that the model does not have."""
@@ -157,3 +167,6 @@ def _is_number(value: object, kind: type) -> bool:
 
 def _refusal(field: str, expected: str, value: object) -> InputError:
     return InputError(f"{field} must be {expected}, not {reprlib.repr(value)}")
+
+
+_USUAL = SearchOptions()

@@ -1,0 +1,106 @@
+"""A derivation as the Python API gives it. A long sentence nests deeply, so nothing here recurses."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ccgparse.grammar.category import parse_category
+from ccgparse.grammar.rules import Rule
+
+# The key under which the engine hands the API a derivation, in hexadecimal, to be unpacked if it is wanted.
+PACKED_TREE = "_nodes"
+# A node's category, rule, number of children and head child. Children come before their parent.
+PACKED_NODE = struct.Struct("<IBBB")
+
+_FRAGMENTS = "fragments"
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Tree:
+    """Covers the words from `start` up to `end`. A leaf has a `word`; others have `children`.
+
+    `head` is the index of the head child. Fragments are the children of a tree with no category or head.
+    """
+
+    category: str | None
+    rule: str
+    start: int
+    end: int
+    head: int | None = None
+    children: tuple[Tree, ...] = ()
+    word: str | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return [tree.word for tree in self.walk() if tree.word is not None]
+
+    def walk(self) -> Iterator[Tree]:
+        """This tree and all within it: parents before their children, and from left to right."""
+        stack = [self]
+        while stack:
+            yield (tree := stack.pop())
+            stack += reversed(tree.children)
+
+    def leaves(self) -> list[Tree]:
+        return [tree for tree in self.walk() if not tree.children]
+
+    def to_svg(self) -> str:
+        """The picture that the `svg` format draws."""
+        from ccgparse.formats import svg, trees  # loads Numba, which a client may never need
+
+        drawn: list[trees.Tree] = []
+        for tree in reversed(list(self.walk())):
+            if tree.category is not None:
+                children = tuple(drawn.pop() for _ in tree.children)
+                category, rule = parse_category(tree.category), Rule[tree.rule.upper()]
+                span = tree.start - self.start, tree.end - self.start
+                drawn.append(trees.Tree(category, rule, children, not tree.head, *span))
+        return svg.drawing(self.words, drawn[::-1], is_full=self.rule != _FRAGMENTS)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and self._flat() == other._flat()
+
+    def __hash__(self) -> int:
+        return hash(self._flat())
+
+    def __repr__(self) -> str:
+        return f"<Tree {self.category or self.rule} {' '.join(self.words)!r}>"
+
+    def _flat(self) -> tuple[object, ...]:
+        return tuple((t.category, t.rule, t.start, t.end, t.head, t.word) for t in self.walk())
+
+
+def tree_from_json(root: dict[str, Any]) -> Tree:
+    nodes, stack = [], [root]
+    while stack:
+        nodes.append(node := stack.pop())
+        stack += reversed(node.get("children", ()))
+    trees: list[Tree] = []
+    for node in reversed(nodes):
+        children = tuple(trees.pop() for _ in node.get("children", ()))
+        span = node["start"], node["end"]
+        trees.append(
+            Tree(node["category"], node["rule"], *span, node.get("head"), children, node.get("word"))
+        )
+    return trees[0]
+
+
+def unpack_tree(packed: str, names: Sequence[str], words: Sequence[str], *, is_full: bool) -> Tree | None:
+    trees: list[Tree] = []
+    for category, number, arity, head in PACKED_NODE.iter_unpack(bytes.fromhex(packed)):
+        name, rule = parse_category(names[category]).text, Rule(number).name.lower()
+        if arity:
+            children = tuple(trees[-arity:])
+            trees[-arity:] = [Tree(name, rule, children[0].start, children[-1].end, head, children)]
+        else:
+            start = trees[-1].end if trees else 0
+            trees.append(Tree(name, rule, start, start + 1, word=words[start]))
+    if not trees:
+        return None
+    return trees[0] if is_full else Tree(None, _FRAGMENTS, 0, len(words), children=tuple(trees))
