@@ -14,12 +14,22 @@ from pathlib import Path
 from ccgparse.errors import CcgError
 
 _COMMANDS_FOLDER = Path(__file__).parent / "commands"
+_EXAMPLES = """\
+  echo "Which mice do owls hunt?" | ccgparse parse --format deriv
+  ccgparse corpus articles/ --output parsed/
+  ccgparse parse --help"""
+
+
+def _add_examples(parser: argparse.ArgumentParser, examples: str) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = f"examples:\n{examples}"
 
 
 def _argument_parser(chosen: str | None) -> argparse.ArgumentParser:
     """Only the chosen command is imported, so that parsing never waits for training's libraries."""
     parser = argparse.ArgumentParser(prog="ccgparse", description="A fast CCG parser for English.")
     parser.add_argument("--version", action="version", version=f"ccgparse {version('ccgparse')}")
+    _add_examples(parser, _EXAMPLES)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for source in sorted(_COMMANDS_FOLDER.glob("[!_]*.py")):
         summary = ast.get_docstring(ast.parse(source.read_bytes()))
@@ -27,6 +37,8 @@ def _argument_parser(chosen: str | None) -> argparse.ArgumentParser:
         if source.stem == chosen:
             module = importlib.import_module(f"ccgparse.commands.{chosen}")
             module.add_arguments(command)
+            if hasattr(module, "EXAMPLES"):
+                _add_examples(command, module.EXAMPLES)
             command.set_defaults(run_command=module.run)
     return parser
 

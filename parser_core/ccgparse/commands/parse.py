@@ -1,30 +1,47 @@
 """Parse text, and write each sentence's categories, dependencies or derivation."""
 
 import argparse
-import errno
 import os
-import stat
 import sys
-from collections.abc import Iterator
-from contextlib import closing, nullcontext
-from io import FileIO
+from contextlib import ExitStack, closing, nullcontext
 
+from ccgparse.commands._reading import Inputs, read_constraints
 from ccgparse.engine.blocking import open_engine
+from ccgparse.engine.constraints import with_constraints
 from ccgparse.engine.hardware import usable_cores
-from ccgparse.engine.messages import Output, Source
-from ccgparse.engine.reading import BLOCK_BYTES, read_sources
+from ccgparse.engine.messages import ConstraintError, Output
+from ccgparse.engine.reading import BLOCK_BYTES
 from ccgparse.errors import InputError
 from ccgparse.formats import FIELDS, FORMATS, check_options
+from ccgparse.grammar.tables import load_tables
+from ccgparse.search.options import MAX_NBEST, SearchOptions
 from ccgparse.tagger.folder import ModelFolder
+
+EXAMPLES = """\
+  echo "Which mice do owls hunt?" | ccgparse parse --format deriv
+  ccgparse parse news.txt.gz --output news.jsonl
+  ccgparse parse news.txt --input lines --format auto --nbest 5
+  ccgparse parse questions.txt --roots 'S[q],S[wq]' --fields words,pos,categories"""
 
 # Below this much input for each, a worker takes longer to start than it saves.
 _BYTES_A_WORKER = 4 * BLOCK_BYTES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="UTF-8 text; none, or -, is standard input")
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="UTF-8 text, or .gz, .bz2 or .xz of it; none, or -, is standard input",
+    )
     parser.add_argument("--output", metavar="FILE", help="default: standard output")
     add_parsing_options(parser)
+    parser.add_argument(
+        "--constraints",
+        metavar="FILE",
+        help="a line for each input line: blank, or a JSON object with categories, spans or tag_scores",
+    )
+    parser.add_argument("--quiet", action="store_true", help="draw no progress bar")
 
 
 def add_parsing_options(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +52,30 @@ def add_parsing_options(parser: argparse.ArgumentParser) -> None:
         default="text",
         help="running text (the default), one sentence a line, or one a line with spaces between its words",
     )
-    parser.add_argument("--format", choices=FORMATS, default="json", help="default: json, one object a line")
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        default="json",
+        metavar="NAME",
+        help=f"one of {', '.join(FORMATS)}; default: json, one object a line",
+    )
     parser.add_argument("--fields", metavar="A,B", help=f"the keys of json, from: {', '.join(FIELDS)}")
+    parser.add_argument(
+        "--nbest",
+        type=int,
+        default=1,
+        metavar="N",
+        help=f"parses of each sentence, up to {MAX_NBEST}; default: 1",
+    )
+    parser.add_argument(
+        "--roots", metavar="A,B", help="the categories that a full parse may have; default: the model's"
+    )
+    parser.add_argument(
+        "--beam",
+        type=float,
+        metavar="P",
+        help="the share of a word's best probability that a category needs; default: 0.0001",
+    )
     parser.add_argument("--model", metavar="DIR", help="a model folder; default: the shipped model")
     parser.add_argument("--device", default="auto", help="where to tag: auto (the default), cpu, cuda[:N]")
     parser.add_argument(
@@ -48,47 +87,63 @@ def add_parsing_options(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_output(args: argparse.Namespace, folder: ModelFolder) -> Output:
-    fields = None if args.fields is None else tuple(args.fields.replace(",", " ").split())
+    fields = _names(args.fields)
     check_options(args.format, fields, folder)
-    return Output(args.format, fields)
+    search = SearchOptions(args.nbest, _names(args.roots), args.beam)
+    if search.roots:
+        search.check(load_tables(folder.path))
+    return Output(args.format, fields, search.unless_usual())
 
 
 def run(args: argparse.Namespace) -> None:
     folder = ModelFolder.open(args.model)
     output = chosen_output(args, folder)
-    paths = args.files or ["-"]
-    stats = [_check_input(path, args.output) for path in paths]
-    workers = _default_workers(stats) if args.workers is None else args.workers
-    format = FORMATS[args.format]
+    inputs = Inputs(args.files or ["-"])
+    _check_files(args, inputs)
+    sources = inputs.sources(args.input)
+    if args.constraints:
+        sources = with_constraints(sources, read_constraints(args.constraints))
+    workers = _default_workers(inputs, output) if args.workers is None else args.workers
     with (
         closing(open_engine(folder, args.device, workers)) as engine,
         nullcontext(sys.stdout.buffer) if args.output in (None, "-") else open(args.output, "wb") as out,
+        ExitStack() as stack,
     ):
-        for part in format.stream(engine.stream(_sources(paths, args.input), output)):
-            out.write(part)
-            out.flush()
+        runs = engine.stream(sources, output)
+        # A bar would be drawn among the results, or over what is being typed.
+        if sys.stderr.isatty() and not (args.quiet or out.isatty() or inputs.is_typed):
+            runs = stack.enter_context(closing(inputs.with_progress(runs)))
+        try:
+            for part in FORMATS[args.format].stream(runs):
+                out.write(part)
+                out.flush()
+        except ConstraintError as error:
+            sentence, cause = error.args
+            line = "" if sentence is None else f", line {sentence + 1}"
+            raise InputError(f"{args.constraints}{line}: {cause}") from None
 
 
-def _check_input(path: str, output: str | None) -> os.stat_result:
+def _names(listed: str | None) -> tuple[str, ...] | None:
+    return None if listed is None else tuple(listed.replace(",", " ").split())
+
+
+def _check_files(args: argparse.Namespace, inputs: Inputs) -> None:
     """Find a wrong path now, before the model is loaded and the output file emptied."""
-    found = os.stat(sys.stdin.fileno() if path == "-" else path)
-    if stat.S_ISDIR(found.st_mode):
-        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
-    if output and os.path.isfile(output) and os.path.samestat(found, os.stat(output)):
-        raise InputError(f"the output {output} is also an input, and would be overwritten")
-    return found
+    if args.constraints and args.input == "text":
+        raise InputError("--constraints has a line for each input line, so it needs --input lines or tokens")
+    others = [os.stat(args.constraints)] if args.constraints else []
+    if args.output and os.path.isfile(args.output):
+        written = os.stat(args.output)
+        if inputs.includes(written) or any(os.path.samestat(written, other) for other in others):
+            raise InputError(f"the output {args.output} is also an input, and would be overwritten")
 
 
-def _default_workers(inputs: list[os.stat_result]) -> int | None:
-    if not all(stat.S_ISREG(found.st_mode) for found in inputs):
+def _default_workers(inputs: Inputs, output: Output) -> int | None:
+    if inputs.is_typed:
+        return 0
+    if (size := inputs.text_bytes()) is None:
         return None
-    wanted = sum(found.st_size for found in inputs) // _BYTES_A_WORKER
+    wanted = size * output.effort // _BYTES_A_WORKER
     if wanted < 2:
         return 0
     return wanted if wanted < usable_cores() else None
-
-
-def _sources(paths: list[str], kind: str) -> Iterator[Source | None]:
-    for path in paths:
-        with FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else FileIO(path) as file:
-            yield from read_sources(file, "standard input" if path == "-" else path, kind)

@@ -11,12 +11,12 @@ from ccgparse.errors import InputError
 
 T = TypeVar("T")
 
-_OPENERS: dict[str, Callable[..., IO[str]]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
+OPENERS: dict[str, Callable[..., IO[str]]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
 
 
 def read_lines(path: Path) -> Iterator[str]:
     try:
-        with _OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig") as lines:
+        with OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig") as lines:
             yield from lines
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text") from error
