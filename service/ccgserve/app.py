@@ -11,6 +11,7 @@ from ccgparse.engine.core import Engine
 from ccgparse.engine.oversize import MAX_WORD_BYTES
 from ccgparse.errors import ModelError
 from ccgparse.formats import FIELDS, FORMATS, check_options
+from ccgparse.search.options import MAX_NBEST
 from ccgparse.search.searcher import MAX_WORDS
 from ccgparse.tagger.folder import ModelFolder
 from ccgserve import openapi
@@ -19,7 +20,8 @@ from ccgserve.errors import Refusal, add_error_handlers
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
 from ccgserve.page import add_page
-from ccgserve.parsing import PARSE_PATH, STREAM_PATH, ParseRoutes
+from ccgserve.parsing import LAMBEQ_PATH, PARSE_PATH, STREAM_PATH, ParseRoutes
+from ccgserve.requests import shared_tables
 from ccgserve.schemas import Health, Limits, ModelReply
 from ccgserve.settings import Settings
 
@@ -53,6 +55,11 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
         """Parse any number of documents, one a line. The client must read answers while it sends."""
         return _Deferred(routes)
 
+    @app.get(LAMBEQ_PATH, responses=openapi.LAMBEQ_REPLIES, openapi_extra=openapi.LAMBEQ_REQUEST)
+    async def lambeq() -> Response:
+        """Parse one sentence for lambeq's `WebParser`."""
+        return _Deferred(routes)
+
     @app.get("/v1/model", responses=openapi.UNAUTHORIZED)
     async def model(request: Request) -> ModelReply:
         """The model, and what this server offers and allows."""
@@ -69,10 +76,12 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
                 max_sentences=settings.max_sentences,
                 max_words_per_sentence=MAX_WORDS,
                 max_word_bytes=MAX_WORD_BYTES,
+                max_nbest=MAX_NBEST,
                 max_queued_words=settings.max_queued_words,
                 max_open_requests=settings.max_open_requests,
                 request_timeout_seconds=settings.request_timeout_seconds,
             ),
+            roots=[*shared_tables(folder.path).roots],
             categories=[*folder.categories],
             pos_tags=[*folder.pos_tags],
         )

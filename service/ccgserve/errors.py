@@ -4,12 +4,12 @@ import logging
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from ccgparse.engine.messages import EngineError, TooManySentencesError
+from ccgparse.engine.messages import ConstraintError, EngineError, TooManySentencesError
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +39,10 @@ class Refusal(Exception):
             ErrorReply(error=self.detail).model_dump(), self.status, _HEADERS.get(self.status)
         )
 
+    def plain_response(self) -> PlainTextResponse:
+        """For lambeq's WebParser, which ignores the status and takes any JSON for a tree."""
+        return PlainTextResponse(f"{self.detail.message}\n", self.status, _HEADERS.get(self.status))
+
 
 INTERNAL_ERROR = Refusal(500, "internal_error", "the server failed; its log has the cause")
 DRAINING = Refusal(503, "draining", "the server is shutting down, and did not read this line or any after it")
@@ -50,6 +54,8 @@ def refusal_for(error: Exception) -> Refusal:
             return error
         case TooManySentencesError():
             return Refusal(413, "too_large", str(error), "text")
+        case ConstraintError():
+            return Refusal(422, "invalid_request", str(error), error.field)
         case TimeoutError():
             return Refusal(504, "deadline_exceeded", "the deadline passed before the work was done")
         case ClientDisconnect():  # nginx's status for it; only the log and the metrics see it

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import FastAPI
 
 from ccgparse.formats import FIELDS, FORMATS
+from ccgparse.search.options import MAX_NBEST
 from ccgserve.errors import ErrorReply
 from ccgserve.schemas import ParseReply, ParseRequest
 from ccgserve.stream import MEDIA_TYPE
@@ -40,6 +41,16 @@ STREAM_REPLIES: Replies = {
     },
     **_REFUSALS,
 }
+LAMBEQ_REPLIES: Replies = {
+    200: {"description": "The tree, in the `lambeq` format."},
+    **{
+        status: {"description": "The cause, as text. No full parse is a 422.", "content": {"text/plain": {}}}
+        for status in (*_REFUSALS, 504)
+    },
+}
+LAMBEQ_REQUEST = {
+    "parameters": [{"name": "sentence", "in": "query", "required": True, "schema": {"type": "string"}}]
+}
 
 _IF_NOT_IN_BODY = "For a body that does not give it."
 _PARAMETERS = [
@@ -56,6 +67,14 @@ _PARAMETERS = [
         "explode": False,
         "schema": {"type": "array", "minItems": 1, "items": {"type": "string", "enum": [*FIELDS]}},
     },
+    *(
+        {"name": name, "in": "query", "description": _IF_NOT_IN_BODY, "explode": False, "schema": schema}
+        for name, schema in {
+            "nbest": {"type": "integer", "minimum": 1, "maximum": MAX_NBEST},
+            "roots": {"type": "array", "minItems": 1, "items": {"type": "string"}},
+            "beam": {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
+        }.items()
+    ),
     {
         "name": "X-Request-Timeout",
         "in": "header",

@@ -8,17 +8,18 @@ import time
 from itertools import count
 
 from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import Send
 
 from ccgparse.engine.core import Engine
 from ccgparse.engine.logs import request_id
 from ccgserve.access import check_key
 from ccgserve.departure import WhileConnected
-from ccgserve.errors import refusal_for
+from ccgserve.errors import invalid, refusal_for
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
 from ccgserve.replies import accepts_gzip, whole_reply
-from ccgserve.requests import read_request, read_timeout
+from ccgserve.requests import read_lambeq_query, read_request, read_timeout
 from ccgserve.settings import Settings
 from ccgserve.stream import Stream
 
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 PARSE_PATH = "/v1/parse"
 STREAM_PATH = "/v1/parse/stream"
+LAMBEQ_PATH = "/v1/lambeq"
 _USABLE_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
 
 Headers = list[tuple[bytes, bytes]]
@@ -34,6 +36,7 @@ Headers = list[tuple[bytes, bytes]]
 class ParseRoutes:
     def __init__(self, engine: Engine, gate: Gate, metrics: Metrics, settings: Settings) -> None:
         self._engine, self._gate, self._metrics, self._settings = engine, gate, metrics, settings
+        self._handlers = {PARSE_PATH: self._parse, STREAM_PATH: self._stream, LAMBEQ_PATH: self._lambeq}
         prefix = secrets.token_hex(6)
         self._new_ids = (f"{prefix}-{number}" for number in count(1))
 
@@ -47,13 +50,13 @@ class ParseRoutes:
         try:
             check_key(request, self._settings.api_key)
             with self._gate.request():
-                words = await (self._parse if path == PARSE_PATH else self._stream)(request, send, headers)
+                words = await self._handlers[path](request, send, headers)
             status, outcome = 200, {"words": words}
         except Exception as error:
             refusal = refusal_for(error)
             self._metrics.refused(refusal)
             status, outcome = refusal.status, {"code": refusal.detail.code}
-            response = refusal.response()
+            response = refusal.plain_response() if path == LAMBEQ_PATH else refusal.response()
             response.raw_headers += headers
             await response(request.scope, request.receive, send)
         seconds = time.perf_counter() - started
@@ -69,10 +72,23 @@ class ParseRoutes:
         async with asyncio.timeout(read_timeout(request, self._settings)):
             source, output = await read_request(request, folder, self._settings)
             words = source.estimated_words()
-            with self._gate.queued(words), WhileConnected(request.receive):
+            with self._gate.queued(words * output.effort), WhileConnected(request.receive):
                 records = await self._engine.parse(source, output)
         gzip = accepts_gzip(request.headers.get("accept-encoding", ""))
         response = await whole_reply(records, output.format, folder.name, gzip=gzip)
+        response.raw_headers += headers
+        await response(request.scope, request.receive, send)
+        return words
+
+    async def _lambeq(self, request: Request, send: Send, headers: Headers) -> int:
+        source, output = read_lambeq_query(request)
+        words = source.estimated_words()
+        async with asyncio.timeout(read_timeout(request, self._settings)):
+            with self._gate.queued(words):
+                (record,) = await self._engine.parse(source, output)
+        if record == b"null\n":
+            raise invalid("sentence", "it has no full parse")
+        response = Response(record, media_type="application/json")
         response.raw_headers += headers
         await response(request.scope, request.receive, send)
         return words

@@ -2,24 +2,36 @@
 
 import codecs
 import math
+from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar
 
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
 from ccgparse.engine.messages import Output, Source
-from ccgparse.errors import CcgError
+from ccgparse.errors import CcgError, InputError
 from ccgparse.formats import check_options
+from ccgparse.grammar.tables import load_tables
+from ccgparse.search.options import SearchOptions
 from ccgparse.tagger.folder import ModelFolder
 from ccgserve.errors import Refusal, invalid
 from ccgserve.schemas import ParseRequest, StreamDocument
 from ccgserve.settings import Settings
 
-_QUERY_OPTIONS = ("format", "fields")
+_QUERY_OPTIONS: dict[str, Callable[[str], object]] = {
+    "format": str,
+    "fields": lambda listed: listed.split(","),
+    "nbest": int,
+    "roots": lambda listed: listed.split(","),
+    "beam": float,
+}
 _LONGEST_ECHO = 100
 _PLAIN_ADVICE = ". To send running text as it is, set Content-Type: text/plain"
 _TIMEOUT_HEADER = "X-Request-Timeout"
+
+shared_tables = lru_cache(1)(load_tables)
 
 DocumentId = str | int | None
 _Body = TypeVar("_Body", bound=ParseRequest)
@@ -45,6 +57,12 @@ def read_document(
     if request.scope["query_string"]:
         _add_query_options(given, request)
     return given.id, _source(given, settings.max_sentences), _output(given, folder)
+
+
+def read_lambeq_query(request: Request) -> tuple[Source, Output]:
+    if (sentence := request.query_params.get("sentence")) is None:
+        raise invalid("sentence", "missing from the query")
+    return Source("sentences", [sentence]), Output("lambeq")
 
 
 def id_of(line: bytes) -> DocumentId:
@@ -115,7 +133,10 @@ def _add_query_options(given: ParseRequest, request: Request) -> None:
             raise invalid(name, f"not a query option. The known ones are {', '.join(_QUERY_OPTIONS)}")
         if name in given.model_fields_set:
             raise invalid(name, "given both in the query and in the body")
-        setattr(given, name, value.split(",") if name == "fields" else value)
+        try:
+            setattr(given, name, _QUERY_OPTIONS[name](value))
+        except ValueError:
+            raise invalid(name, f"should be a {'whole ' * (name == 'nbest')}number") from None
 
 
 def _source(given: ParseRequest, max_sentences: int) -> Source:
@@ -133,7 +154,7 @@ def _source(given: ParseRequest, max_sentences: int) -> Source:
     if len(source.items) > max_sentences:
         message = f"{source.kind} has {len(source.items):,} items, and the limit is {max_sentences:,}"
         raise Refusal(413, "too_large", message, source.kind)
-    return source
+    return source if given.constraints is None else source._replace(constraints=given.constraints)
 
 
 def _output(given: ParseRequest, folder: ModelFolder) -> Output:
@@ -142,4 +163,17 @@ def _output(given: ParseRequest, folder: ModelFolder) -> Output:
             check_options(given.format, fields, folder)
         except CcgError as error:
             raise invalid(field, str(error)) from None
-    return Output(given.format, None if given.fields is None else tuple(sorted(set(given.fields))))
+    chosen = None if given.fields is None else tuple(sorted(set(given.fields)))
+    return Output(given.format, chosen, _search(given, folder))
+
+
+def _search(given: ParseRequest, folder: ModelFolder) -> SearchOptions | None:
+    if given.nbest == 1 and given.roots is None and given.beam is None:
+        return None
+    try:
+        search = SearchOptions(given.nbest, given.roots, given.beam)
+        search.check(shared_tables(folder.path))
+    except InputError as error:
+        field = str(error).split()[0].rstrip(":")  # each of its messages starts with one
+        raise Refusal(422, "invalid_request", str(error), field) from None
+    return search

@@ -1,11 +1,12 @@
 """The bodies of requests and replies."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from ccgparse.engine.oversize import MAX_WORD_BYTES
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
+from ccgparse.search.options import MAX_NBEST
 from ccgparse.search.searcher import MAX_WORDS
 
 # Stopping at the first fault keeps a large malformed request cheap.
@@ -14,6 +15,23 @@ _Words = Annotated[list[Annotated[str, Field(min_length=1)]], Field(fail_fast=Tr
 _FieldNames = Annotated[
     list[Annotated[str, Field(json_schema_extra={"enum": [*FIELDS]})]], Field(fail_fast=True)
 ]
+_Scores = dict[str, Annotated[float, Field(le=0)]]
+
+
+class Constraints(BaseModel):
+    """What one sentence's parses must honour. Words count from 0."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    categories: dict[str, str] | None = Field(default=None, description="Forced categories, by word index.")
+    spans: list[tuple[int, int]] | None = Field(default=None, description="[start, end) of constituents.")
+    tag_scores: list[_Scores | None] | None = Field(
+        default=None, description="For each word, log probabilities by category in place of the tagger's."
+    )
+
+
+# Only described here. A worker checks them, since that is work for each word.
+_Constraints = Annotated[Any, WithJsonSchema({"anyOf": [Constraints.model_json_schema(), {"type": "null"}]})]
 
 
 class ParseRequest(BaseModel):
@@ -40,6 +58,12 @@ class ParseRequest(BaseModel):
     fields: _FieldNames | None = Field(
         default=None, description=f"The keys of `json`. By default: {', '.join(DEFAULT_FIELDS)}."
     )
+    nbest: int = Field(default=1, ge=1, le=MAX_NBEST, description="The most parses of each sentence.")
+    roots: _Strings | None = Field(default=None, description="The categories that a full parse may have.")
+    beam: float | None = Field(
+        default=None, gt=0, le=1, description="The share of a word's best probability that a category needs."
+    )
+    constraints: list[_Constraints] | None = Field(default=None, description="An entry for each sentence.")
 
 
 class StreamDocument(ParseRequest):
@@ -56,6 +80,23 @@ class Dependency(BaseModel):
     slot: int
     argument: int
     long_range: bool
+
+
+class Tag(BaseModel):
+    category: str
+    probability: float
+
+
+class Tree(BaseModel):
+    """Covers the words from `start` up to `end`. A leaf has `word`; others have `head` and `children`."""
+
+    category: str | None
+    rule: str
+    start: int
+    end: int
+    word: str = ""
+    head: int | None = None
+    children: list["Tree"] = []
 
 
 class Sentence(BaseModel):
@@ -75,6 +116,11 @@ class Sentence(BaseModel):
     root: str | None
     score: float | None = Field(description="The supertags' natural log probabilities, less the penalties.")
     dependencies: list[Dependency]
+    tree: Tree | None = Field(description="If `fields` asks for it.")
+    multitags: list[list[Tag]] = Field(
+        description="Each word's likely categories, if `fields` asks for them."
+    )
+    alternatives: list["Sentence"] = Field(description="The next best parses, if `nbest` is above 1.")
 
 
 class ParseReply(BaseModel):
@@ -87,6 +133,7 @@ class Limits(BaseModel):
     max_sentences: int
     max_words_per_sentence: int
     max_word_bytes: int
+    max_nbest: int
     max_queued_words: int
     max_open_requests: int
     request_timeout_seconds: float
@@ -100,6 +147,7 @@ class ModelReply(BaseModel):
     formats: list[str]
     fields: list[str]
     limits: Limits
+    roots: list[str]
     categories: list[str]
     pos_tags: list[str]
 

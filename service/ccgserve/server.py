@@ -65,6 +65,7 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
         workers=settings.workers,
         max_wait=settings.max_wait_ms / 1000,
         task_timeout=settings.task_timeout_seconds,
+        warm_nbest=True,
     )
     engine = Engine(folder, engine_settings, metrics)
     gate = Gate(engine, settings.max_queued_words, settings.max_open_requests)

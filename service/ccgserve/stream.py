@@ -112,10 +112,11 @@ class Stream:
             return
         words = source.estimated_words()
         self.words += words
-        self._gate.enqueue(words)
+        work = words * output.effort
+        self._gate.enqueue(work)
         answer = asyncio.create_task(self._answer(id, self._next_line, source, output))
-        answer.add_done_callback(lambda _: self._gate.dequeue(words))
-        self._owe(answer, max(words, weight))
+        answer.add_done_callback(lambda _: self._gate.dequeue(work))
+        self._owe(answer, max(work, weight))
 
     def _refuse(self, id: DocumentId, refusal: Refusal, weight: int) -> None:
         answer: asyncio.Future[bytes] = asyncio.Future()
