@@ -25,7 +25,14 @@ function stacked(dependencies, wordCount) {
       const [left, right] = [Math.min(head, argument), Math.max(head, argument)];
       const level = 1 + Math.max(0, ...skyline.slice(left, right));
       skyline.fill(level, left, right);
-      return { dependency, level, ends: [{ at: left, side: 1 }, { at: right, side: -1 }] };
+      return {
+        dependency,
+        level,
+        ends: [
+          { at: left, side: 1 },
+          { at: right, side: -1 },
+        ],
+      };
     });
 }
 

@@ -3,7 +3,8 @@
 import { lackedBy } from "./arcs.js";
 import { html, word } from "./dom.js";
 
-const TAGS_SHOWN = 3;
+const TAGS_SHOWN = 4;
+const LEAST_SHOWN = 0.005;
 const CHANGES_SHOWN = 2;
 
 function percent(probability) {
@@ -29,7 +30,10 @@ export function tagCards({ words, categories, multitags }) {
       ? multitags[i]
       : [...multitags[i], { category: categories[i], probability: 0 }];
     const rows = tags
-      .filter((tag, rank) => rank < TAGS_SHOWN || tag.category === categories[i])
+      .filter(
+        (tag, rank) =>
+          (rank < TAGS_SHOWN && tag.probability >= LEAST_SHOWN) || tag.category === categories[i],
+      )
       .map((tag) => tagRow(tag, tag.category === categories[i]));
     return html("li", {}, word(text), html("ul", {}, ...rows));
   });
@@ -39,9 +43,8 @@ export function tagCards({ words, categories, multitags }) {
 function difference(parse, best) {
   const added = lackedBy(best, parse);
   const changes = added.length ? added : lackedBy(parse, best);
-  const shown = changes
-    .slice(0, CHANGES_SHOWN)
-    .flatMap(({ head, argument }, i) => [i ? ", " : "", word(best.words[head]), "\u00a0→\u00a0", word(best.words[argument])]);
+  const link = ({ head, argument }) => [word(best.words[head]), "\u00a0→\u00a0", word(best.words[argument])];
+  const shown = changes.slice(0, CHANGES_SHOWN).flatMap((change, i) => [i ? ", " : "", ...link(change)]);
   const more = changes.length > CHANGES_SHOWN ? ` +${changes.length - CHANGES_SHOWN}` : "";
   return [added.length ? "" : "without ", ...shown, html("span", { class: "faint" }, more)];
 }

@@ -61,5 +61,6 @@ function row(nodes) {
 
 export function drawDerivation({ words, tree }) {
   const header = html("tr", {}, ...words.map((text) => html("th", { scope: "col" }, word(text))));
-  return html("table", { class: "derivation" }, header, ...rowsOf(tree).map(row));
+  const steps = rowsOf(tree).map(row);
+  return html("table", { class: "derivation" }, html("thead", {}, header), html("tbody", {}, ...steps));
 }

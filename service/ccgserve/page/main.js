@@ -9,7 +9,18 @@ import { watchThroughput } from "./throughput.js";
 
 const NBEST = 5;
 const MAX_CHARACTERS = 10_000;
-const FIELDS = ["status", "reason", "words", "categories", "root", "score", "dependencies", "tree", "multitags"];
+const ALIGNED_FORMATS = ["deriv", "conll", "multitags"];
+const FIELDS = [
+  "status",
+  "reason",
+  "words",
+  "categories",
+  "root",
+  "score",
+  "dependencies",
+  "tree",
+  "multitags",
+];
 
 let model = null;
 let shown = { text: "", sentences: [] };
@@ -71,6 +82,7 @@ const parseText = latestOnly(async (signal) => {
 
 const loadOutput = latestOnly(async (signal) => {
   byId("output").value = "";
+  byId("output").wrap = ALIGNED_FORMATS.includes(byId("format").value) ? "off" : "soft";
   byId("copy").textContent = "Copy";
   byId("copy").disabled = true;
   const options = { format: byId("format").value, nbest: byId("all-parses").checked ? NBEST : 1 };

@@ -28,7 +28,8 @@ async function call(path, request) {
 
 export const describeModel = async (signal) => (await call("v1/model", { signal })).json();
 
-export const parse = (body, signal) => call("v1/parse", { method: "POST", body: JSON.stringify(body), signal });
+export const parse = (body, signal) =>
+  call("v1/parse", { method: "POST", body: JSON.stringify(body), signal });
 
 export async function sentencesSoFar(signal) {
   const metrics = await (await call("metrics", { signal })).text();

@@ -19,10 +19,13 @@ function show(rate) {
 }
 
 export async function watchThroughput() {
-  const total = document.hidden ? null : await sentencesSoFar(AbortSignal.timeout(TIMEOUT_MS)).catch(() => null);
+  const total = document.hidden
+    ? null
+    : await sentencesSoFar(AbortSignal.timeout(TIMEOUT_MS)).catch(() => null);
   const now = total === null ? null : { total, seconds: performance.now() / 1000 };
   // A counter that fell belongs to a server that was restarted.
-  if (now && before && now.total >= before.total) show((now.total - before.total) / (now.seconds - before.seconds));
+  if (now && before && now.total >= before.total)
+    show((now.total - before.total) / (now.seconds - before.seconds));
   else byId("rate").textContent = "–";
   before = now;
   setTimeout(watchThroughput, INTERVAL_MS);

@@ -1,0 +1,260 @@
+"""The page in headless Chromium, against a real server that has a key."""
+
+import re
+import shutil
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.server import Server
+
+KEY = "clé for tests"
+OFFLINE = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+RELATIVE_CLAUSE = "This is the book that she wanted to read."
+AMBIGUOUS = "I saw the man with the telescope."
+LONG = (
+    "The committee that the mayor appointed last spring said on Tuesday that it would ask the owners of the "
+    "old mill, which the town has long wanted to buy, to repair the roof and clear the yard before the first "
+    "heavy snow of the winter closes the only road there."
+)
+FIELDS = ["words", "categories", "score", "dependencies", "tree", "multitags"]
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def server(shipped_model, parser):
+    options = ["--model", str(shipped_model.path), "--device", "cpu", "--workers", "1"]
+    with Server(*options, env={"CCGSERVE_API_KEY": KEY}) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def api(server):
+    headers = {"Authorization": f"Bearer {KEY}".encode()}
+    with httpx.Client(base_url=server.url, headers=headers, trust_env=False, timeout=300) as client:
+        yield client
+
+
+# Not for the session: while Playwright runs, its event loop keeps other tests from starting one.
+@pytest.fixture(scope="module")
+def browser_context():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE.split())
+        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+        context.set_default_timeout(120_000)
+        yield context
+        browser.close()
+
+
+@pytest.fixture
+def locked_page(browser_context, server):
+    """Fails its test on a script error, a breach of the policy, or a request to anywhere else."""
+    faults = []
+    page = browser_context.new_page()
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    page.goto(server.url)
+    expect(page.locator("#key")).to_be_focused()
+    yield page
+    page.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(locked_page):
+    locked_page.keyboard.insert_text(KEY)
+    locked_page.keyboard.press("Enter")
+    expect(locked_page.locator("#derivation table")).to_be_visible()
+    return locked_page
+
+
+def submit(page, text):
+    page.fill("#text", text)
+    page.keyboard.press("Enter")
+    expect(page.locator("#status")).not_to_have_text("Parsing…")
+
+
+def parse_of(api, text, **options):
+    return api.post("/v1/parse", json={"text": text, "fields": FIELDS, **options}).json()["sentences"][0]
+
+
+def nodes_of(tree):
+    return [tree, *(node for child in tree.get("children", ()) for node in nodes_of(child))]
+
+
+def assert_draws(page, parse):
+    """Compares what is on the screen, by its geometry, with the server's reply."""
+    words = parse["words"]
+    expect(page.locator("#derivation th")).to_have_text(words)
+    expect(page.locator("#arcs .word")).to_have_text(words)
+    expect(page.locator("#tags [aria-current] .category")).to_have_text(parse["categories"])
+    steps = page.evaluate("""() => {
+        const boxes = [...document.querySelectorAll(".derivation th")].map((x) => x.getBoundingClientRect());
+        const before = (x) => boxes.filter((box) => box.left + box.width / 2 < x).length;
+        return [...document.querySelectorAll(".step")].map((step) => {
+            const { left, right } = step.getBoundingClientRect();
+            return [before(left), before(right), step.querySelector(".category").textContent];
+        });
+    }""")
+    nodes = [node for node in nodes_of(parse["tree"]) if node["category"]]
+    assert sorted(steps) == sorted([node["start"], node["end"], node["category"]] for node in nodes)
+    arcs = page.evaluate("""() => {
+        const xs = [...document.querySelectorAll(".word")].map((word) => Number(word.getAttribute("x")));
+        const nearest = (x) => xs.indexOf([...xs].sort((a, b) => Math.abs(a - x) - Math.abs(b - x))[0]);
+        return [...document.querySelectorAll(".arc")].map((arc) => {
+            const [line, tip] = [arc.querySelector(".line"), arc.querySelector(".tip").getBBox()];
+            const ends = [0, line.getTotalLength()].map((at) => nearest(line.getPointAtLength(at).x));
+            const argument = nearest(tip.x + tip.width / 2);
+            const isDashed = getComputedStyle(line).strokeDasharray !== "none";
+            const slot = Number(arc.querySelector("text").textContent);
+            return [ends.find((end) => end !== argument), slot, argument, isDashed];
+        });
+    }""")
+    links = [[d["head"], d["slot"], d["argument"], d["long_range"]] for d in parse["dependencies"]]
+    assert sorted(arcs) == sorted(links)
+    expect(page.locator("#dependencies tr")).to_have_count(len(links))
+
+
+def test_the_files_are_open_and_under_a_strict_policy(server):
+    with httpx.Client(base_url=server.url, trust_env=False) as anyone:
+        policy = anyone.get("/").headers["content-security-policy"]
+        assert "default-src 'none'" in policy
+        assert not re.search(r"unsafe|\*|:", policy)
+        assert anyone.get("/page/main.js").headers["content-type"].startswith("text/javascript")
+        assert anyone.get("/page/__init__.py").json()["error"]["code"] == "not_found"
+
+
+def test_it_asks_for_the_key_until_one_fits(locked_page):
+    page = locked_page
+    expect(page.locator("#result")).to_be_hidden()
+    page.keyboard.type("wrong\n")
+    expect(page.get_by_role("alert")).to_contain_text("did not accept")
+    page.keyboard.insert_text(KEY)
+    page.keyboard.press("Enter")
+    expect(page.locator("#result")).to_be_visible()
+    expect(page.locator("#key")).to_be_hidden()
+
+
+def test_it_draws_the_parse_with_long_range_arcs_dashed(page, api):
+    parse = parse_of(api, RELATIVE_CLAUSE)
+    assert {dependency["long_range"] for dependency in parse["dependencies"]} == {True, False}
+    submit(page, RELATIVE_CLAUSE)
+    assert_draws(page, parse)
+    likeliest = [tags[0]["category"] for tags in parse["multitags"]]
+    expect(page.locator("#tags ul li:first-child .category")).to_have_text(likeliest)
+
+
+def test_the_keyboard_reaches_the_other_parses_and_copies(page, api):
+    def tab_to(selector):
+        for _ in range(20):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus").count():
+                return
+        pytest.fail(f"Tab never reached {selector}")
+
+    others = parse_of(api, AMBIGUOUS, nbest=5)["alternatives"]
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(AMBIGUOUS + "\n")
+    expect(page.locator("#derivation")).to_contain_text("telescope")
+    expect(page.get_by_role("radio")).to_have_count(1 + len(others))
+    tab_to("#parses input")
+    page.keyboard.press("ArrowDown")
+    assert_draws(page, {**parse_of(api, AMBIGUOUS), **others[0]})
+    tab_to("#all-parses")
+    page.keyboard.press("Space")
+    wanted = api.post("/v1/parse", json={"text": AMBIGUOUS, "format": "auto", "nbest": 5}).text
+    expect(page.locator("#output")).to_have_value(wanted)
+    tab_to("#copy")
+    page.keyboard.press("Enter")
+    expect(page.locator("#copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == wanted
+
+
+def test_every_format_is_offered_and_copies_without_https(page, api):
+    submit(page, AMBIGUOUS)
+    formats = api.get("/v1/model").json()["formats"]
+    expect(page.locator("#format option")).to_have_text(formats)
+    for name in formats:
+        page.select_option("#format", name)
+        wanted = api.post("/v1/parse", json={"text": AMBIGUOUS, "format": name}).text
+        expect(page.locator("#output")).to_have_value(wanted)
+    page.evaluate("() => { navigator.clipboard.writeText = undefined; }")
+    page.click("#copy")
+    expect(page.locator("#copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == wanted
+
+
+def test_markup_stays_text(page, api):
+    text = "She wrote <img src=x onerror=alert(1)> and </svg><script>x</script> &amp; שלום"
+    submit(page, text)
+    assert_draws(page, parse_of(api, text))
+    page.select_option("#format", "svg")
+    expect(page.locator("#output")).to_have_value(re.compile("^<svg"))
+    expect(page.locator("main img, main script")).to_have_count(0)
+
+
+def test_fifty_words_on_a_narrow_screen(page, api):
+    page.set_viewport_size({"width": 320, "height": 640})
+    parse = parse_of(api, LONG)
+    assert len(parse["words"]) >= 50
+    submit(page, LONG)
+    assert_draws(page, parse)
+    page.click("summary")
+
+    def overflow(selector):
+        return page.eval_on_selector(selector, "box => box.scrollWidth - box.clientWidth")
+
+    assert overflow("html") == 0
+    page.focus("#derivation")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#derivation")).not_to_have_js_property("scrollLeft", 0)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.check("#fit")
+    assert overflow("#derivation") == overflow("#arcs") == 0
+
+
+def test_input_that_gives_no_single_parse_is_explained(page):
+    submit(page, " \n ")
+    expect(page.locator("#status")).to_have_text("Type a sentence to parse.")
+    submit(page, "owls " * 2001)
+    expect(page.get_by_role("alert")).to_contain_text("10,000 characters")
+    expect(page.locator("#result")).to_be_hidden()
+    submit(page, "owls " * 251 + "\n\nBirds sing.")
+    expect(page.locator("#reason")).to_contain_text("250")
+    expect(page.locator("#analysis")).to_be_hidden()
+    page.select_option("#sentence", index=1)
+    expect(page.locator("#derivation th")).to_have_text(["Birds", "sing", "."])
+    expect(page.locator("#reason")).to_be_hidden()
+
+
+def test_it_waits_out_a_busy_server_and_reports_a_lost_one(page):
+    busy = {"error": {"code": "overloaded", "message": "the queue is full", "field": None}}
+    page.route(
+        "**/v1/parse", lambda route: route.fulfill(status=429, json=busy, headers={"Retry-After": "1"})
+    )
+    submit(page, "Birds sing.")
+    expect(page.get_by_role("alert")).to_have_text("The queue is full. Trying again…")
+    page.unroute("**/v1/parse")
+    expect(page.locator("#derivation th")).to_have_text(["Birds", "sing", "."])
+    page.route("**/v1/parse", lambda route: route.abort())
+    submit(page, "Owls hunt.")
+    expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
+
+
+def test_the_rate_follows_other_clients(page, api):
+    expect(page.locator("#rate")).to_have_text("0")
+    page.evaluate("""() => {
+        const rate = document.getElementById("rate");
+        const note = () => /[1-9]/.test(rate.textContent) && (rate.dataset.rose = "yes");
+        new MutationObserver(note).observe(rate, { childList: true });
+    }""")
+    api.post("/v1/parse", json={"sentences": ["Birds sing."] * 200}).raise_for_status()
+    expect(page.locator("#rate")).to_have_attribute("data-rose", "yes")
