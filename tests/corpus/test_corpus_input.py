@@ -15,6 +15,7 @@ from ccgparse.corpus import records
 from ccgparse.corpus.inputs import find_files
 from ccgparse.corpus.job import Job, read_shards
 from ccgparse.engine.messages import Output
+from ccgparse.search.options import SearchOptions
 
 ORIGIN = ("file", "line", "id")
 
@@ -151,6 +152,16 @@ def test_parquet_in_and_out(corpus):
         assert rows == [record | {"id": str(record["id"])} for record in plain.records]
         assert [(row["line"], row["id"]) for row in rows] == [(1, "0"), (1, "0"), (5, "4")]
         assert [reject["line"] for reject in done.rejects] == [2, 3]
+
+
+def test_alternatives_reach_parquet(corpus, monkeypatch):
+    output = Output(search=SearchOptions(nbest=3, beam=1e-6))
+    monkeypatch.setattr("ccgparse.commands.corpus.chosen_output", lambda *_: output)
+    Path("in.txt").write_text("Owls hunt mice in barns with cats.\n\n")
+    plain = corpus("in.txt", "--input", "lines", output="plain")
+    done = corpus("in.txt", "--input", "lines", "--parquet")
+    assert pq.read_table(done.directory / "shards").to_pylist() == plain.records
+    assert plain.records[0]["alternatives"] and done.manifest["settings"]["search"]["nbest"] == 3
 
 
 def test_other_formats_are_whole_documents_with_an_index(corpus, parser, documents):

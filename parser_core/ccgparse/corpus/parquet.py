@@ -44,7 +44,10 @@ def schema_of(output: Output) -> pa.Schema:
     for field in fields:
         if field not in _COLUMNS:
             raise InputError(f"the field {field!r} has no Parquet type: leave out the field or --parquet")
-    return pa.schema(_ORIGIN | {name: type for name, type in _COLUMNS.items() if name in fields})
+    columns = {name: type for name, type in _COLUMNS.items() if name in fields}
+    if output.nbest > 1:
+        columns["alternatives"] = pa.list_(pa.struct(columns))
+    return pa.schema(_ORIGIN | columns)
 
 
 def write_parquet(file: BinaryIO, output: Output, json_lines: Iterable[bytes]) -> None:

@@ -11,6 +11,7 @@ from typing import Any, Self
 import pyarrow as pa
 import ray
 import ray.data
+from ray.data.exceptions import ExecutionTimeoutError
 
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import Job, read_shards
@@ -31,7 +32,7 @@ class RayRunner:
     model_path: Path | None
     parsers: int
     taggers: int = 0  # with none, each parser tags for itself
-    tagger_device: str | None = "cuda"  # None: the compiled CPU tagger
+    tagger_device: str = "cuda"  # a PyTorch device
 
     @classmethod
     def for_cluster(cls, model: str | None, device: str, workers: int | None) -> Self:
@@ -53,7 +54,7 @@ class RayRunner:
 
     @property
     def tagger(self) -> str:
-        return "cuda" if self.taggers and self.tagger_device else "cpu"
+        return self.tagger_device if self.taggers else "cpu"
 
     def run(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> Iterator[Receipt]:
         _configure()
@@ -61,7 +62,7 @@ class RayRunner:
         rows = ray.data.read_datasource(_Shards(job, groups, skip), num_cpus=0, override_num_blocks=readers)
         model = ModelReference(self.model_path, model_digest(self.model.path))
         if self.taggers:
-            gpus = 1 if self.tagger_device else 0
+            gpus = int(self.tagger_device == "cuda")
             rows = _through(rows, Tagger, (job, model, self.tagger_device), self.taggers, 0, gpus)
         rows = _through(rows, Parser if self.taggers else TaggingParser, (job, model), self.parsers, 1, 0)
         try:
@@ -70,8 +71,10 @@ class RayRunner:
                     if isinstance(result, Exception):
                         raise result
                     yield result
-        except ray.exceptions.RayError as error:
-            cause = str(error).strip().splitlines()[-1]
+        except ray.exceptions.RayTaskError:
+            raise  # a bug, whose traceback is wanted
+        except (ray.exceptions.RayError, ExecutionTimeoutError) as error:
+            cause = str(error).strip().partition("\n")[0]
             raise CcgError(f"the Ray job failed, and can be resumed: {cause}") from error
 
 
