@@ -203,10 +203,18 @@ def test_markup_stays_text(page, api):
 
 def test_fifty_words_on_a_narrow_screen(page, api):
     page.set_viewport_size({"width": 320, "height": 640})
-    parse = parse_of(api, LONG)
+    parse = parse_of(api, LONG, nbest=5)
     assert len(parse["words"]) >= 50
     submit(page, LONG)
     assert_draws(page, parse)
+    links = {(d["head"], d["slot"], d["argument"]) for d in parse["dependencies"]}
+    adds_a_link = [
+        any((d["head"], d["slot"], d["argument"]) not in links for d in other["dependencies"])
+        for other in parse["alternatives"]
+    ]
+    page.get_by_role("radio").nth(1 + adds_a_link.index(True)).check()
+    page.locator("#arcs").scroll_into_view_if_needed()
+    expect(page.locator(".arc.changed circle").first).to_be_in_viewport()
     page.click("summary")
 
     def overflow(selector):

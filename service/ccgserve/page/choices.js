@@ -43,9 +43,12 @@ export function tagCards({ words, categories, multitags }) {
 function difference(parse, best) {
   const added = lackedBy(best, parse);
   const changes = added.length ? added : lackedBy(parse, best);
-  const link = ({ head, argument }) => [word(best.words[head]), "\u00a0→\u00a0", word(best.words[argument])];
+  const { words } = best;
+  const isRepeated = (i) => words.indexOf(words[i]) !== words.lastIndexOf(words[i]);
+  const named = (i) => [word(words[i]), isRepeated(i) ? html("sub", {}, i + 1) : ""];
+  const link = ({ head, argument }) => [...named(head), "\u00a0→\u00a0", ...named(argument)];
   const shown = changes.slice(0, CHANGES_SHOWN).flatMap((change, i) => [i ? ", " : "", ...link(change)]);
-  const more = changes.length > CHANGES_SHOWN ? ` +${changes.length - CHANGES_SHOWN}` : "";
+  const more = changes.length > CHANGES_SHOWN ? `\u00a0+${changes.length - CHANGES_SHOWN}` : "";
   return [added.length ? "" : "without ", ...shown, html("span", { class: "faint" }, more)];
 }
 

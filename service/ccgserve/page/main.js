@@ -128,6 +128,14 @@ function showParse(rank) {
   byId("dependencies").replaceChildren(...dependencyRows(chosen));
   byId("tags").replaceChildren(...tagCards(chosen));
   fitFigures();
+  revealChange();
+}
+
+/** In a long sentence, the arc that sets a parse apart can be far to one side. */
+function revealChange() {
+  const frame = byId("arcs").getBoundingClientRect();
+  const label = byId("arcs").querySelector(".changed circle")?.getBoundingClientRect();
+  if (label) byId("arcs").scrollLeft += label.left - frame.left - frame.width / 2;
 }
 
 function fitFigures() {
