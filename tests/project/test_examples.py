@@ -70,7 +70,7 @@ def test_every_example_is_well_formed(page):
                 _argument_parser(arguments[0]).parse_args(arguments)
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES))
+@pytest.mark.parametrize("page", list(filter(runnable, PAGES)))
 def test_the_examples_run(page, url, tmp_path):
     for name, data in FILES.items():
         (tmp_path / name).write_bytes(data)

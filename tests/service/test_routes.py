@@ -132,7 +132,7 @@ def test_the_openapi_document_describes_the_real_request_and_reply(client):
     route = document["paths"]["/v1/parse"]["post"]
     assert route["responses"].keys() == {"200", "401", "413", "422", "429", "503", "504"}
     (example,) = route["requestBody"]["content"]["application/json"]["schema"]["examples"]
-    assert list(document["components"]["schemas"]["Sentence"]["properties"]) == list(FIELDS)
+    assert list(document["components"]["schemas"]["Sentence"]["properties"]) == [*FIELDS, "alternatives"]
     fields = client.get("/v1/model").json()["fields"]
     first, _ = client.post("/v1/parse", json={**example, "fields": fields}).json()["sentences"]
     assert list(first) == fields

@@ -1,0 +1,33 @@
+"""Search options stay with their own sentences, however pieces are mixed or split."""
+
+import json
+import pickle
+
+from ccgparse.engine.messages import Output, Setup, Source
+from ccgparse.engine.pieces import single_sentences
+from ccgparse.engine.pipeline import Pipeline
+from ccgparse.search.options import SearchOptions
+
+SENTENCES = ["Owls hunt mice.", "Ada saw the man with the telescope."]
+
+
+def test_a_wide_beam_does_not_reach_its_neighbours_in_the_tagger_process(shipped_model, parser):
+    tagger = Pipeline(Setup(shipped_model.path, "cpu", searches=False))
+    outputs = Output(), Output(search=SearchOptions(nbest=2, beam=1e-12))
+    group = [tagger.divide(Source("sentences", SENTENCES), output, 1).pieces[0] for output in outputs]
+    usual, wide = beams = tagger.tag(group)
+    assert tagger.tag(group[:1]) == [usual]
+    assert len(pickle.loads(wide).tags) > len(pickle.loads(usual).tags)
+    tagged = [piece._replace(beam=beam) for piece, beam in zip(group, beams, strict=True)]
+    finished = Pipeline(Setup(shipped_model.path, tags=False)).finish(tagged)
+    assert ["alternatives" in json.loads(records[0]) for records in finished] == [False, True]
+
+
+def test_sentences_that_are_retried_alone_keep_their_constraints(shipped_model, parser):
+    pipeline = Pipeline(Setup(shipped_model.path))
+    source = Source("sentences", SENTENCES, constraints=[{"spans": [[0, 2], [1, 3]]}, None])
+    (piece,) = pipeline.divide(source, Output(), 1).pieces
+    longer, shorter = (record for (record,) in pipeline.finish(single_sentences(piece)))
+    assert [shorter, longer] == pipeline.run(source, Output())
+    assert json.loads(shorter)["status"] == "fragments"
+    assert pipeline.run(source.part(1, 2), Output()) == [longer]
