@@ -101,7 +101,9 @@ def test_bad_records_are_listed_and_the_rest_go_on(corpus, monkeypatch):
     monkeypatch.setattr(records, "MAX_RECORD", 5000)
     bad = {
         b'{"text": "cut': "not one JSON object",
-        b"[1]": "not one JSON object",
+        b"[1]": "it begins an array",
+        b"1": "another kind of value",
+        b"{}\r{}": "carriage return",
         b"[" * 4000: "not one JSON object",
         b'{"body": "x"}': "no field 'text', only 'body'",
         b'{"text": null}': "is null",

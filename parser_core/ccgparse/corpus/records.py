@@ -98,15 +98,9 @@ class FileReader:
             # Not orjson, which would round an id of more than 64 bits.
             row = json.loads(line)
         except (ValueError, RecursionError) as error:
-            cause = (
-                f"{error.msg}, column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
-            )
-            yield self._reject(f"the line is not one JSON object: {cause}")
-            return
-        if isinstance(row, dict):
-            yield from self._document(row)
+            yield self._reject(_json_fault(line, error))
         else:
-            yield self._reject("the line is not one JSON object")
+            yield from self._document(row) if isinstance(row, dict) else [self._reject(_json_fault(line))]
 
     def _rows(self, raw: BinaryIO) -> Iterator[Record | Reject]:
         import pyarrow.parquet as pq
@@ -160,6 +154,17 @@ def _encoding_fault(line: str) -> str | None:
     if not line.isascii() and (found := _SURROGATE.search(line)):
         return f"the line is not UTF-8: it has the byte 0x{ord(found[0]) - 0xDC00:02X}"
     return None
+
+
+def _json_fault(line: str, error: Exception | None = None) -> str:
+    cause = str(error or "it is another kind of value")
+    if line.lstrip().startswith("["):
+        cause = "it begins an array, and JSON Lines has an object on each line"
+    elif "}\r{" in line:
+        cause = "only a line feed ends a line, and not a carriage return"
+    elif isinstance(error, json.JSONDecodeError):
+        cause = f"{error.msg}, column {error.pos + 1}"
+    return f"the line is not one JSON object: {cause}"
 
 
 def _value(cell: Any) -> Any:
