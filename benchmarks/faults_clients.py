@@ -14,6 +14,8 @@ from urllib.parse import urlsplit
 
 _SCORE_TOLERANCE = 1e-3
 _SOCKET_SECONDS = 300
+# Left to itself, a stream fills the socket buffers with work that lasts long past the end of the run.
+_STREAM_LINES_AHEAD = 16
 
 
 def faults_in(found: list[dict], expected: list[dict]) -> Counter[str]:
@@ -65,7 +67,8 @@ class Clients:
             list(threads.map(send_all, range(connections)))
 
     def send_stream(self, end: float) -> None:
-        """One stream that sends as fast as the server lets it, until `end`."""
+        """One stream that always has lines waiting, until `end`."""
+        ahead = threading.Semaphore(_STREAM_LINES_AHEAD)
         with closing(self._connect()) as connection, ThreadPoolExecutor(1) as sender:
             connection.putrequest("POST", "/v1/parse/stream")
             connection.putheader("Transfer-Encoding", "chunked")
@@ -73,7 +76,7 @@ class Clients:
             reply = connection.getresponse()
             if reply.status != 200:
                 raise RuntimeError(f"the stream was refused with {reply.status}")
-            sending = sender.submit(self._send_lines, connection, end)
+            sending = sender.submit(self._send_lines, connection, ahead, end)
             answered = 0
             while line := reply.readline():
                 id, _, rest = line.partition(b",")
@@ -82,12 +85,15 @@ class Clients:
                     self._count(reordered=self._size)
                 self._check(line, which, rest == self._lines[which])
                 answered += 1
+                ahead.release()
             missing = (sending.result() - answered) * self._size
             self._count(streamed=answered * self._size, lost=max(missing, 0), repeated=max(-missing, 0))
 
-    def _send_lines(self, connection: http.client.HTTPConnection, end: float) -> int:
+    def _send_lines(
+        self, connection: http.client.HTTPConnection, ahead: threading.Semaphore, end: float
+    ) -> int:
         for id in count():
-            if time.monotonic() >= end:
+            if (left := end - time.monotonic()) <= 0 or not ahead.acquire(timeout=left):
                 break
             line = b'{"id":%d,%b\n' % (id, self._bodies[id % len(self._bodies)][1:])
             connection.send(b"%x\r\n%b\r\n" % (len(line), line))
