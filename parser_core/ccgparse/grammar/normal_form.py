@@ -116,7 +116,7 @@ class _Constraints:
                 return Form.PLAIN if mark_is_right else None
             return form
         if mark_is_right and atom not in OPENERS:
-            return Form.PUNCTUATED if form is Form.PLAIN else form
+            return form if form is Form.EDGED else Form.PUNCTUATED
         return Form.EDGED if category in self._roots else None
 
     def _combine(self, left: State, right: State, option: Combination) -> Form | None:

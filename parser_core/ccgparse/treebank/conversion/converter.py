@@ -1,7 +1,7 @@
 """Penn-style trees to CCG derivations, after Hockenmaier and Steedman (2007)."""
 
 from ccgparse.grammar.category import Category, atomic
-from ccgparse.grammar.derivation import Derivation, is_valid
+from ccgparse.grammar.derivation import Derivation, is_valid, leaves
 from ccgparse.treebank.conversion import clauses, nominals, subordination  # noqa: F401  (they register planners)
 from ccgparse.treebank.conversion.cleaning import clean
 from ccgparse.treebank.conversion.coordination import group_conjuncts
@@ -19,9 +19,10 @@ MAX_WORDS = 250
 def convert(tree: Tree) -> Derivation:
     """The tree's derivation, or a ConversionError that says why it has none. Changes the tree."""
     tree = clean(tree)
+    words = [leaf.word for leaf in tree.words()]
     if not content(tree.words()):
         raise ConversionError("no words")
-    if len(tree.words()) > MAX_WORDS:
+    if len(words) > MAX_WORDS:
         raise ConversionError(f"more than {MAX_WORDS} words")
     quotes = remove_quotes(tree)
     _prepare(tree)
@@ -30,6 +31,8 @@ def convert(tree: Tree) -> Derivation:
     if gap:
         raise ConversionError("a gap has no filler")
     derivation = restore_quotes(derivation, quotes)
+    if [leaf.word for leaf in leaves(derivation)] != words:
+        raise ConversionError("a word has no place in the derivation")
     if not is_valid(derivation):
         raise ConversionError("no rule joins two phrases")
     return derivation

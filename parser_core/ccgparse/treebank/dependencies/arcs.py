@@ -16,6 +16,7 @@ _TAGS = {"HYPH": ":", "NFP": ":", "ADD": "NNP", "XX": "FW", "_SP": "SYM", "AFX":
 _MARKS = (
     {",": ",", ";": ":", "“": "``", "”": "''"} | dict.fromkeys("([{", "-LRB-") | dict.fromkeys(")]}", "-RRB-")
 )
+_DASHES = frozenset("-–‐/")  # as symbols, the converter would join them to their neighbours
 _INSIDE_WH_PHRASE = ("det", "poss", "amod", "nummod", "quantmod", "compound")
 
 
@@ -58,7 +59,7 @@ class Token:
 
 def make_leaves(words: Sequence[str], tags: Sequence[str]) -> list[Tree]:
     tagged = zip(words, correct_tags(words, tags), strict=True)
-    return [Tree(_TAGS.get(tag, tag), word=word) for word, tag in tagged]
+    return [Tree(":" if word in _DASHES else _TAGS.get(tag, tag), word=word) for word, tag in tagged]
 
 
 def correct_tags(words: Sequence[str], tags: Sequence[str]) -> list[str]:
