@@ -11,7 +11,7 @@ from ccgparse.engine.hardware import usable_cores
 from ccgparse.engine.pipeline import Tagger, load_tagger
 from ccgparse.grammar.tables import Tables, load_tables
 from ccgparse.search.searcher import MAX_WORDS, WIDE_BEAM, Searcher
-from ccgparse.tagger.beam import Beam
+from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
 from ccgparse.tagger.folder import ModelFolder
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.tokeniser import tokenise_sentences
@@ -49,7 +49,7 @@ class Bench:
 
     def tag(self, batch: TokenBatch, with_pos: bool = False) -> Beam:
         """With the beam that the engine asks for."""
-        return self.tagger.tag(batch, WIDE_BEAM, with_pos)
+        return self.tagger.tag(batch, DEFAULT_BEAM if self.device == "cpu" else WIDE_BEAM, with_pos)
 
     def server(self) -> Server:
         return Server("--model", str(self.folder.path), "--device", self.device)

@@ -8,8 +8,10 @@ en_core_web_trf and en_core_web_lg.
 """
 
 import argparse
+import sys
 from collections import defaultdict
 from contextlib import closing
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -30,8 +32,9 @@ from ccgparse.treebank.tagged import TaggedSentence
 
 NAME = "en-1.0.0"
 NETWORK = NetworkSettings()
-TRAINING = TrainingSettings(epochs=7, learning_rate=0.007, min_category_count=12)
-RAW_WORDS = {"questions": None, "wikinews": None, "speeches": 150_000, "oanc": 300_000, "wikipedia": 400_000}
+TRAINING = TrainingSettings(epochs=8, learning_rate=0.007, min_category_count=12)
+RAW_WORDS = {"questions": None, "wikinews": None, "speeches": 150_000, "oanc": 300_000, "wikipedia": 300_000}
+GOLD_ONLY_EPOCHS = 5
 GENERAL_COPIES = 2
 TEACHER_CRAFT_WORDS = 220_000
 
@@ -66,21 +69,23 @@ def first_words(corpus: Corpus, count: int) -> list[TaggedSentence]:
     return [sentence for sentence, total in zip(corpus.sentences, totals, strict=True) if total <= count]
 
 
-def training_data(data: Path, work: Path, *, agreed_only: bool = False) -> tuple[Corpus, Corpus]:
-    """The gold data with its copies, and the model-labelled data."""
+def gold_data(work: Path, craft_words: int = sys.maxsize) -> Corpus:
+    """The general treebanks count double, since the biomedical one is three times their size."""
     general = read_corpus([work / "masc.auto", work / "gum.auto"])
     biomedical = read_corpus([work / "craft.auto"])
-    rule_counts = general.rule_counts + biomedical.rule_counts
-    gold = Corpus(general.sentences * GENERAL_COPIES + biomedical.sentences, rule_counts)
-    lessons = Corpus(
-        general.sentences * GENERAL_COPIES + first_words(biomedical, TEACHER_CRAFT_WORDS), rule_counts
-    )
+    sentences = general.sentences * GENERAL_COPIES + first_words(biomedical, craft_words)
+    return Corpus(sentences, general.rule_counts + biomedical.rule_counts)
+
+
+def training_data(data: Path, work: Path) -> tuple[Corpus, Corpus]:
+    """The gold data, and the model-labelled data."""
+    gold, lessons = gold_data(work), gold_data(work, TEACHER_CRAFT_WORDS)
     texts = [sample_sentences(work / "ewt.txt")]
     texts += [sample_sentences(data / "text" / f"{name}.txt.xz", words) for name, words in RAW_WORDS.items()]
     with closing(AnalysisStore(work / "analyses.sqlite")) as store:
         voters = (TeacherVoter(store, lessons, work, report), RuleVoter(store))
         report("gum-dev: " + check_agreement(read_corpus([work / "gum-dev.auto"]).sentences, voters, work))
-        return gold, label(texts, gold, voters, work, agreed_only=agreed_only, report=report)
+        return gold, label(texts, gold, voters, work, report=report)
 
 
 def pos_sentences(path: Path) -> list[TaggedSentence]:
@@ -98,22 +103,29 @@ def main() -> None:
     for name in ("data", "work", "output"):
         parser.add_argument(name, type=Path, metavar=name.upper())
     parser.add_argument("--threads", type=int)
+    parser.add_argument("--gold-only", action="store_true", help="the card's model without tri-training")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     if not all((args.work / f"{part}.auto").exists() for part in TREEBANKS):
         prepare(args.data, args.work)
-    gold, silver = training_data(args.data, args.work)
     treebanks = [args.data / "ud" / f"{name}.conllu.xz" for name in ("ewt-train", "gum")]
+    if args.gold_only:
+        name, settings = f"{NAME}-gold", replace(TRAINING, epochs=GOLD_ONLY_EPOCHS, min_category_count=5)
+        sentences, rule_counts = gold_data(args.work)
+    else:
+        name, settings = NAME, TRAINING
+        gold, (labelled, rule_counts) = training_data(args.data, args.work)
+        sentences = [*gold.sentences, *labelled, *pos_sentences(treebanks[0])]
     train(
-        [*gold.sentences, *silver.sentences, *pos_sentences(treebanks[0])],
+        sentences,
         args.output,
         dev=read_corpus([args.work / "gum-dev.auto"]).sentences,
-        rule_counts=silver.rule_counts,
+        rule_counts=rule_counts,
         network=NETWORK,
-        settings=TRAINING,
+        settings=settings,
         vectors=read_vectors("en_core_web_lg"),
-        name=NAME,
-        checkpoint=args.work / f"{NAME}.checkpoint",
+        name=name,
+        checkpoint=args.work / f"{name}.checkpoint",
         resume=True,
         overwrite=True,
         threads=args.threads,
