@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from ccgparse.errors import CcgError
+from ccgparse.errors import CcgError, explaining_cache_errors
 
 _COMMANDS_FOLDER = Path(__file__).parent / "commands"
 _EXAMPLES = """\
@@ -47,8 +47,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     logging.basicConfig(format="ccgparse: %(message)s")
     try:
-        args = _argument_parser(arguments[0] if arguments else None).parse_args(arguments)
-        args.run_command(args)
+        with explaining_cache_errors():
+            args = _argument_parser(arguments[0] if arguments else None).parse_args(arguments)
+            args.run_command(args)
         sys.stdout.flush()
     except BrokenPipeError:
         # Python flushes standard output again on exit, which would complain of the same pipe.

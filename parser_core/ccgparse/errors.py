@@ -1,5 +1,8 @@
 """Errors whose message is meant for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class CcgError(Exception):
     """A failure that the caller can mend; the message names the cause in one line."""
@@ -11,3 +14,16 @@ class InputError(CcgError, ValueError):
 
 class ModelError(CcgError):
     """A model folder or checkpoint is missing, damaged or of an unknown format."""
+
+
+@contextmanager
+def explaining_cache_errors() -> Iterator[None]:
+    """Goes round the import of kernels: Numba looks for a writable cache as each one is defined."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "cannot cache function" not in str(error):
+            raise
+        raise CcgError(
+            "there is nowhere to keep the compiled parser: set NUMBA_CACHE_DIR to a writable folder"
+        ) from None

@@ -8,10 +8,10 @@ from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ccgparse.engine.core import Engine
-from ccgparse.engine.oversize import MAX_WORD_BYTES
 from ccgparse.errors import ModelError
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.search.options import MAX_NBEST
+from ccgparse.search.results import MAX_WORD_BYTES
 from ccgparse.search.searcher import MAX_WORDS
 from ccgparse.tagger.folder import ModelFolder
 from ccgserve import openapi

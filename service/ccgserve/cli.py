@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pydantic import ValidationError
 
 from ccgparse.engine.logs import FORMAT_VARIABLE, configure_logging
-from ccgparse.errors import CcgError, InputError
+from ccgparse.errors import CcgError, InputError, explaining_cache_errors
 from ccgserve.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -46,14 +46,8 @@ def read_settings(argv: Sequence[str] | None) -> Settings:
 def _serve(settings: Settings) -> None:
     os.environ[FORMAT_VARIABLE] = settings.log_format
     configure_logging("ccgserve")
-    try:
-        from ccgserve.server import serve  # Numba looks for its cache as each kernel is defined
-    except RuntimeError as error:
-        if "cannot cache function" not in str(error):
-            raise
-        raise CcgError(
-            "there is nowhere to keep the compiled parser: set NUMBA_CACHE_DIR to a writable folder"
-        ) from None
+    with explaining_cache_errors():
+        from ccgserve.server import serve
     serve(settings)
 
 

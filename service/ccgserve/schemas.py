@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
-from ccgparse.engine.oversize import MAX_WORD_BYTES
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
 from ccgparse.search.options import MAX_NBEST
+from ccgparse.search.results import MAX_WORD_BYTES
 from ccgparse.search.searcher import MAX_WORDS
 
 # Stopping at the first fault keeps a large malformed request cheap.

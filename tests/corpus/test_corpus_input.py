@@ -15,7 +15,6 @@ from ccgparse.corpus import records
 from ccgparse.corpus.inputs import find_files
 from ccgparse.corpus.job import Job, read_shards
 from ccgparse.engine.messages import Output
-from ccgparse.search.options import SearchOptions
 
 ORIGIN = ("file", "line", "id")
 
@@ -156,12 +155,11 @@ def test_parquet_in_and_out(corpus):
         assert [reject["line"] for reject in done.rejects] == [2, 3]
 
 
-def test_alternatives_reach_parquet(corpus, monkeypatch):
-    output = Output(search=SearchOptions(nbest=3, beam=1e-6))
-    monkeypatch.setattr("ccgparse.commands.corpus.chosen_output", lambda *_: output)
+def test_alternatives_reach_parquet(corpus):
+    arguments = "in.txt", "--input", "lines", "--nbest", "3", "--beam", "1e-6"
     Path("in.txt").write_text("Owls hunt mice in barns with cats.\n\n")
-    plain = corpus("in.txt", "--input", "lines", output="plain")
-    done = corpus("in.txt", "--input", "lines", "--parquet")
+    plain = corpus(*arguments, output="plain")
+    done = corpus(*arguments, "--parquet")
     assert pq.read_table(done.directory / "shards").to_pylist() == plain.records
     assert plain.records[0]["alternatives"] and done.manifest["settings"]["search"]["nbest"] == 3
 

@@ -24,7 +24,7 @@ def model_digest(folder: Path) -> str:
 
 
 def describe(job: Job, files: Sequence[InputFile], model: ModelFolder, tagger: str) -> dict[str, Any]:
-    """The part of the manifest that must be the same for a job to resume."""
+    """What the job is. All but the version of ccgparse must be the same for it to resume."""
     settings = _plain(job.reading) | _plain(job.output)
     return {
         "format_version": FORMAT_VERSION,
@@ -55,8 +55,6 @@ def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     """The first thing that would give a resumed job other records."""
     if old["format_version"] != FORMAT_VERSION:
         return f"its manifest has format version {old['format_version']}, and not {FORMAT_VERSION}"
-    if old["ccgparse"] != new["ccgparse"]:
-        return f"it was begun by ccgparse {old['ccgparse']}, and this is {new['ccgparse']}"
     if old["model"] != new["model"]:
         before, now = (f"{side['model']['name']} ({side['model']['sha256'][:12]})" for side in (old, new))
         return f"it was begun with the model {before}, and this is {now}"

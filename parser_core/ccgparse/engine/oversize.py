@@ -6,11 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.engine.beams import concatenate_beams, slice_beam
-from ccgparse.search.results import NONE, ParseBatch, Status
+from ccgparse.search.results import MAX_WORD_BYTES, NONE, ParseBatch, Status
 from ccgparse.tagger.beam import Beam
 from ccgparse.text.batch import TokenBatch, bounds_of
-
-MAX_WORD_BYTES = 4096
 
 
 def has_only_usual_words(batch: TokenBatch) -> NDArray[np.bool_]:

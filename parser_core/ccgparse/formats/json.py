@@ -19,7 +19,7 @@ from ccgparse.formats.emit import (
     put_score,
 )
 from ccgparse.formats.writer import Format, Records, Vocabulary, merge_as_alternatives
-from ccgparse.search.results import ParseBatch, Status
+from ccgparse.search.results import MAX_WORD_BYTES, ParseBatch, Status
 from ccgparse.search.searcher import MAX_WORDS
 from ccgparse.tagger.beam import Beam
 from ccgparse.text.batch import TokenBatch
@@ -45,7 +45,7 @@ REASONS = {
     Status.PARSED: None,
     Status.FRAGMENTS: "no derivation that spans the sentence was found",
     Status.EMPTY: "the sentence has no words",
-    Status.TOO_LONG: f"the sentence has more than {MAX_WORDS} words",
+    Status.TOO_LONG: f"the sentence has more than {MAX_WORDS} words, or a word of more than {MAX_WORD_BYTES} bytes",
     Status.ERROR: "the parser failed on this sentence",
 }
 _LAST_ANALYSED = int(Status.FRAGMENTS)

@@ -12,6 +12,7 @@ from ccgparse.grammar.derivation import Derivation, Leaf, Node
 from ccgparse.tagger.beam import Beam
 from ccgparse.text.batch import TokenBatch
 
+MAX_WORD_BYTES = 4096  # a sentence with a longer word is too long
 NONE = -1
 
 
