@@ -1,14 +1,14 @@
 """Gathers records into blocks for the engine, and traces each sentence back to its record."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from ccgparse.corpus.records import PARAGRAPH_BREAK, Record, Reject
 from ccgparse.engine.messages import Source
 from ccgparse.engine.pipeline import tokenise
-from ccgparse.engine.reading import _safe_cut
+from ccgparse.engine.reading import safe_cut
 
 # Counted for each record, so that a block of blank lines or of rejects is no larger than any other.
 _RECORD_COST = 16
@@ -60,7 +60,7 @@ def gather(items: Iterable[Record | Reject], size: int, *, running: bool) -> Ite
 
 def _cut(records: list[Record]) -> tuple[list[Record], list[Record]]:
     """Part running text at a late sentence break, which may lie inside a record."""
-    left = _safe_cut("".join(record.text for record in records))
+    left = safe_cut("".join(record.text for record in records))
     for i, record in enumerate(records):
         if left == 0:
             return records[:i], records[i:]
@@ -85,4 +85,4 @@ def trace(block: Block, input: str) -> Traced:
     shifts = np.array([record.start for record in block.records], np.int64) - bounds[:-1]
     # The engine adds `offset` to its [word, 2] array, so a column moves each word into its own record.
     column = np.repeat(shifts[origins], batch.lengths).astype(np.int32)[:, None]
-    return Traced(block, source._replace(offset=cast(int, column)), origins.tolist(), batch.n_words)
+    return Traced(block, source._replace(offset=column), origins.tolist(), batch.n_words)

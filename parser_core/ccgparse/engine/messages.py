@@ -45,7 +45,7 @@ class Source(NamedTuple):
 
     kind: Literal["text", "sentences", "spaced", "tokens"]
     items: Sequence
-    offset: int = 0  # code points that came before this text
+    offset: int | NDArray[np.integer] = 0  # code points before this text; or a column, with one for each word
     max_sentences: int | None = None  # for a text, whose sentences are not counted until it is split
     # One a sentence, as the caller gave them: None, `Constraints` or a mapping of its fields.
     constraints: Sequence | None = None

@@ -76,14 +76,14 @@ def _cut_text(blocks: Iterable[str | None], name: str) -> Iterator[Source | None
             raise InputError(
                 f"{name} has more than {_MAX_OFFSET:,} characters: split it, or use --input lines"
             )
-        if cut := _safe_cut(text):
+        if cut := safe_cut(text):
             yield Source("text", [text[:cut]], offset)
             text, offset = text[cut:], offset + cut
     if text:
         yield Source("text", [text], offset)
 
 
-def _safe_cut(text: str) -> int:
+def safe_cut(text: str) -> int:
     """A late position that no sentence spans, whatever text follows; 0 if it is better to read on."""
     if paragraphs := _UP_TO_LAST_BLANK_LINE.match(text):
         return paragraphs.end()

@@ -45,7 +45,7 @@ REASONS = {
     Status.PARSED: None,
     Status.FRAGMENTS: "no derivation that spans the sentence was found",
     Status.EMPTY: "the sentence has no words",
-    Status.TOO_LONG: f"the sentence has more than {MAX_WORDS} words, or a word of more than {MAX_WORD_BYTES} bytes",
+    Status.TOO_LONG: f"the sentence has more than {MAX_WORDS} words, or one of over {MAX_WORD_BYTES} bytes",
     Status.ERROR: "the parser failed on this sentence",
 }
 _LAST_ANALYSED = int(Status.FRAGMENTS)
