@@ -43,7 +43,9 @@ def train_missing(data: Path, work: Path) -> None:
         if (work / name / MANIFEST).exists():
             continue
         gold, silver = corpora()
-        labelled = [s for s in silver.sentences if not (s.soft_targets and name.endswith("agreed-only"))]
+        labelled = silver.sentences(without=recipe.SECOND_PASS_STYLES)
+        if name.endswith("agreed-only"):
+            labelled = [sentence for sentence in labelled if not sentence.soft_targets]
         sentences = gold.sentences + labelled
         random.Random(0).shuffle(sentences)
         train(

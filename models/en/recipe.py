@@ -8,19 +8,22 @@ en_core_web_trf and en_core_web_lg.
 """
 
 import argparse
+import random
 import sys
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
+from ccgparse.tagger.folder import ModelFolder
 from ccgparse.tagger.settings import NetworkSettings
 from ccgparse.training.lemma_rules import build_lemma_rules
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.teacher.store import AnalysisStore
 from ccgparse.training.trainer import train
-from ccgparse.training.tritraining.labelling import check_agreement, label
+from ccgparse.training.tritraining.labelling import Silver, check_agreement, label
 from ccgparse.training.tritraining.raw_text import sample_sentences
 from ccgparse.training.tritraining.voters import RuleVoter, TeacherVoter
 from ccgparse.training.vectors import read_vectors
@@ -33,8 +36,12 @@ from ccgparse.treebank.tagged import TaggedSentence
 NAME = "en-1.0.0"
 NETWORK = NetworkSettings()
 TRAINING = TrainingSettings(epochs=8, learning_rate=0.007, min_category_count=12)
+GOLD_ONLY = replace(TRAINING, epochs=5, min_category_count=5)
+# A short second pass adds two more styles, and gives gold POS tags more weight.
+SECOND_PASS = replace(TRAINING, epochs=1, learning_rate=0.001, pos_weight=0.7, min_word_count=10)
+SECOND_PASS_STYLES = ("quotation", "object relative")
+SECOND_PASS_SHARE = 0.5
 RAW_WORDS = {"questions": None, "wikinews": None, "speeches": 150_000, "oanc": 300_000, "wikipedia": 300_000}
-GOLD_ONLY_EPOCHS = 5
 GENERAL_COPIES = 2
 TEACHER_CRAFT_WORDS = 220_000
 
@@ -77,7 +84,7 @@ def gold_data(work: Path, craft_words: int = sys.maxsize) -> Corpus:
     return Corpus(sentences, general.rule_counts + biomedical.rule_counts)
 
 
-def training_data(data: Path, work: Path) -> tuple[Corpus, Corpus]:
+def training_data(data: Path, work: Path) -> tuple[Corpus, Silver]:
     """The gold data, and the model-labelled data."""
     gold, lessons = gold_data(work), gold_data(work, TEACHER_CRAFT_WORDS)
     texts = [sample_sentences(work / "ewt.txt")]
@@ -109,27 +116,52 @@ def main() -> None:
     if not all((args.work / f"{part}.auto").exists() for part in TREEBANKS):
         prepare(args.data, args.work)
     treebanks = [args.data / "ud" / f"{name}.conllu.xz" for name in ("ewt-train", "gum")]
+    dev = read_corpus([args.work / "gum-dev.auto"]).sentences
+
+    def run(sentences: list[TaggedSentence], output: Path, step: str, **options: Any) -> ModelFolder:
+        checkpoint = args.work / f"{step}.checkpoint"
+        if "base" not in options:
+            options |= {"network": NETWORK, "vectors": read_vectors("en_core_web_lg")}
+        return train(
+            sentences,
+            output,
+            checkpoint=checkpoint,
+            resume=True,
+            overwrite=True,
+            threads=args.threads,
+            **options,
+        )
+
     if args.gold_only:
-        name, settings = f"{NAME}-gold", replace(TRAINING, epochs=GOLD_ONLY_EPOCHS, min_category_count=5)
-        sentences, rule_counts = gold_data(args.work)
+        sentences, rules = gold_data(args.work)
+        run(
+            sentences,
+            args.output,
+            "gold",
+            dev=dev,
+            rule_counts=rules,
+            settings=GOLD_ONLY,
+            name=f"{NAME}-gold",
+        )
     else:
-        name, settings = NAME, TRAINING
-        gold, (labelled, rule_counts) = training_data(args.data, args.work)
-        sentences = [*gold.sentences, *labelled, *pos_sentences(treebanks[0])]
-    train(
-        sentences,
-        args.output,
-        dev=read_corpus([args.work / "gum-dev.auto"]).sentences,
-        rule_counts=rule_counts,
-        network=NETWORK,
-        settings=settings,
-        vectors=read_vectors("en_core_web_lg"),
-        name=name,
-        checkpoint=args.work / f"{name}.checkpoint",
-        resume=True,
-        overwrite=True,
-        threads=args.threads,
-    )
+        gold, silver = training_data(args.data, args.work)
+        pos = pos_sentences(treebanks[0])
+        labelled = [*gold.sentences, *silver.sentences(without=SECOND_PASS_STYLES)]
+        first = args.work / "first-pass"
+        base = run(
+            [*labelled, *pos], first, "first", dev=dev, rule_counts=silver.rule_counts, settings=TRAINING
+        )
+        sample = random.Random(0).sample(labelled, int(len(labelled) * SECOND_PASS_SHARE))
+        news = [sentence for style in SECOND_PASS_STYLES for sentence in silver.varied[style]]
+        run(
+            [*sample, *news, *pos, *pos],
+            args.output,
+            "second",
+            dev=dev,
+            base=base,
+            settings=SECOND_PASS,
+            name=NAME,
+        )
     build_lemma_rules(treebanks, args.output)
 
 

@@ -38,7 +38,7 @@ class FixedVoter:
 
 
 def label(sentences, voters, work, **options):
-    return labelling.label([sentences], GOLD, voters, work, report=lambda _: None, **options).sentences
+    return labelling.label([sentences], GOLD, voters, work, report=lambda _: None, **options).sentences()
 
 
 def test_agreed_sentences_get_their_tags_and_disputed_ones_a_mixture(tmp_path):
@@ -125,14 +125,30 @@ def test_varied_copies_keep_categories_that_parse():
         r"Cats|NNS|N eat|VBP|(S[dcl]\NP)/NP voles|NNS|N .|.|.",
     ]
     sentences = [parse_stagged(line) for line in lines]
-    extra = ["(N/N)/(N/N)", ":", ",", "LQU", "RQU", "conj", r"(S[dcl]\S[dcl])\NP", r"(S[dcl]\S[dcl])/NP"]
+    extra = [
+        "(N/N)/(N/N)",
+        ":",
+        ",",
+        "LQU",
+        "RQU",
+        "conj",
+        r"(NP\NP)/(S[dcl]/NP)",
+        r"(S[dcl]\S[dcl])\NP",
+        r"(S[dcl]\S[dcl])/NP",
+    ]
     decoder = Decoder([*dict.fromkeys(c for s in sentences for c in s.categories), *extra], None)
-    texts = {" ".join(sentence.words) for sentence in variations(sentences * 100, decoder)}
+    texts = {
+        " ".join(sentence.words)
+        for group in variations(sentences * 100, decoder).values()
+        for sentence in group
+    }
     assert texts >= {
         "Ada said the well - fed owl sang .",
         '" The well-fed owl sang , " said Ada .',
         "Ada Said Well-fed Owl Sang",
         "Mend nets .",
+        '" Cats eat voles , " owls said .',
+        "Voles that cats eat hunt mice .",
         "owls hunt mice .",
         "Owls hunt and cats eat voles .",
     }

@@ -59,4 +59,4 @@ def run(args: argparse.Namespace) -> None:
         first, second = (built_in.get(name) or ModelVoter(ModelFolder.open(name)) for name in args.parsers)
         _report(f"development data: {check_agreement(job.dev, (first, second), work)}")
         silver = label(texts, job.gold, (first, second), work, agreed_only=args.agreed_only, report=_report)
-    job.train(Corpus(job.gold.sentences * args.gold_copies + silver.sentences, silver.rule_counts))
+    job.train(Corpus(job.gold.sentences * args.gold_copies + silver.sentences(), silver.rule_counts))

@@ -87,7 +87,7 @@ def trace(label: str, kind: str, *functions: str) -> Tree:
 
 def read_trees(path: Path) -> Iterator[tuple[str, str]]:
     """Each tree's document name and bracketed text. A tree may span lines; `# name` starts a document."""
-    document, pending, depth = path.name.partition(".")[0], [], 0
+    document, pending, depth = path.name.partition(".")[0], list[str](), 0
     for line in read_lines(path):
         if line.startswith("#") and not pending:
             document = "_".join(line[1:].split()) or document

@@ -1,8 +1,10 @@
 """Labelling raw text shard by shard, and mixing it with the gold data."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from ccgparse.training.tritraining.decoding import Decoder
 from ccgparse.training.tritraining.silver import Agreement, agree, agreed_sentence, disputed_sentences
@@ -16,6 +18,16 @@ SHARD_SENTENCES = 2000
 _MIN_COUNT = 5  # of a category or a rule instance that only parsers' output attests
 
 
+class Silver(NamedTuple):
+    labelled: list[TaggedSentence]
+    varied: dict[str, list[TaggedSentence]]  # copies of agreed sentences, by style
+    rule_counts: Counter[tuple[str, str]]  # with the gold data's
+
+    def sentences(self, without: Collection[str] = ()) -> list[TaggedSentence]:
+        copies = (sentences for style, sentences in self.varied.items() if style not in without)
+        return list(chain(self.labelled, *copies))
+
+
 def label(
     texts: Sequence[Sequence[Words]],
     gold: Corpus,
@@ -24,8 +36,7 @@ def label(
     *,
     agreed_only: bool = False,
     report: Callable[[str], None],
-) -> Corpus:
-    """Model-labelled sentences, with varied copies of the agreed ones, and the rules that the data needs."""
+) -> Silver:
     agreed: list[TaggedSentence] = []
     disputes: list[tuple[Words, Vote, Vote]] = []
     agreement, rules = Agreement(), Counter[tuple[str, str]]()
@@ -46,7 +57,7 @@ def label(
     known = [category for category, count in categories.most_common() if category and count >= _MIN_COUNT]
     decoder = Decoder(known, rule_counts)
     soft = disputed_sentences(disputes, decoder, known)
-    return Corpus([*agreed, *soft, *variations(agreed, decoder)], rule_counts)
+    return Silver([*agreed, *soft], variations(agreed, decoder), rule_counts)
 
 
 def check_agreement(dev: Sequence[TaggedSentence], voters: tuple[Voter, Voter], work: Path) -> str:
