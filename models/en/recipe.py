@@ -37,9 +37,9 @@ NAME = "en-1.0.0"
 NETWORK = NetworkSettings()
 TRAINING = TrainingSettings(epochs=8, learning_rate=0.007, min_category_count=12)
 GOLD_ONLY = replace(TRAINING, epochs=5, min_category_count=5)
-# A short second pass adds two more styles, and gives gold POS tags more weight.
+# A short second pass adds four more styles, and gives gold POS tags more weight.
 SECOND_PASS = replace(TRAINING, epochs=1, learning_rate=0.001, pos_weight=0.7, min_word_count=10)
-SECOND_PASS_STYLES = ("quotation", "object relative")
+SECOND_PASS_STYLES = ("quotation", "object relative", "short shared object", "noun list")
 SECOND_PASS_SHARE = 0.5
 RAW_WORDS = {"questions": None, "wikinews": None, "speeches": 150_000, "oanc": 300_000, "wikipedia": 300_000}
 GENERAL_COPIES = 2

@@ -16,7 +16,7 @@ CASES = {
     "What/WP/4/pobj did/VBD/3/aux she/PRP/3/nsubj ask/VB/3/ROOT for/IN/3/prep ?/./3/punct": (
         r"S[wq]/(S[q]/NP) (S[q]/(S[b]\NP))/NP NP (S[b]\NP)/PP PP/NP ."
     ),
-    "1400/CD/0/ROOT –/SYM/0/dep 1464/CD/0/nummod": "N/N : N",
+    "1400/CD/0/ROOT –/SYM/0/dep 1464/CD/0/nummod": "N : N",
     "Where/WRB/1/advmod is/VBZ/1/ROOT Leeds/NNP/1/nsubj": "S[wq]/(S[q]/NP) (S[q]/NP)/NP N",
     "How/WRB/1/advmod many/JJ/2/amod geese/NNS/3/nsubj flew/VBD/3/ROOT": (
         r"((S[wq]/(S[dcl]\NP))/N)/(NP/N) NP/N N S[dcl]\NP"

@@ -200,7 +200,7 @@ class Pipeline:
             kept, refused = (np.flatnonzero(mask).astype(np.int32) for mask in (fits, ~fits))
             records = self.parse(*_take(batch, beam, refused), output)
             if len(kept):
-                own = [constraints[i] for i in kept] if constraints else None
+                own = [constraints[i] for i in kept.tolist()] if constraints else None
                 records += self._parse_with(*_take(batch, beam, kept), output, own)
         return pieces.in_input_order([records], np.argsort(np.append(refused, kept)))
 

@@ -1,6 +1,7 @@
 """Ways to rewrite a tagged sentence in a style that the corpora lack, with the categories that follow."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ class Style(NamedTuple):
     rewrite: Callable[[list[Row], list[Row], Random], list[Row]]  # of a sentence and another; [] if unfit
     share: float
     root: str | None = None
+    draws_on: Callable[[list[Row]], object] = bool  # which sentences it is given
 
 
 _COMMAND, _TRANSITIVE, _DETERMINER = r"S[b]\NP", r"(S[dcl]\NP)/NP", "NP[nb]/N"
@@ -165,8 +167,7 @@ def _last_adjunct(rows: list[Row]) -> list[Row]:
 def _object_relative(rows: list[Row], other: list[Row], chance: Random) -> list[Row]:
     """From "Owls hunt mice" to "mice that owls hunt", alone or as the subject of the other sentence."""
     verb = _transitive_verb(rows)
-    after = (i for i in range(verb + 1, len(rows)) if rows[i].category not in (_DETERMINER, "N/N", "N"))
-    noun = rows[verb + 1 : next(after, len(rows))]
+    noun = _noun_after(rows, verb)
     if not verb or not noun or noun[-1].pos not in ("NN", "NNS") or not (subject := _subject(rows)):
         return []
     pronoun = chance.choice(
@@ -185,6 +186,34 @@ def _shared_object(rows: list[Row], other: list[Row], _: Random) -> list[Row]:
     if not all(verbs) or len(rows) > _SHORT:
         return []
     return [*other[: verbs[0] + 1], Row("and", "CC", "conj"), _in_mid_sentence(rows[0]), *rows[1:]]
+
+
+def _short_shared_object(rows: list[Row], other: list[Row], chance: Random) -> list[Row]:
+    """The same from longer sentences, cut after the object's noun."""
+    verb = _transitive_verb(rows)
+    noun = _noun_after(rows, verb)
+    return _shared_object([*rows[: verb + 1], *noun, rows[-1]], other, chance) if noun else []
+
+
+def _noun_list(rows: list[Row], other: list[Row], chance: Random) -> list[Row]:
+    """A preposition's last object becomes a list of bare nouns, which look like one compound."""
+    at = max((i for i, row in enumerate(rows) if row.pos == "IN"), default=0)
+    nouns = [
+        [row for row in _noun_after(source, i) if row.pos in ("NN", "NNS", "JJ")][-chance.randint(1, 2) :]
+        for source in (rows, other)
+        for i, word in enumerate(source)
+        if word.pos == "IN" or word.category == _TRANSITIVE
+    ]
+    nouns = [noun for noun in nouns if noun and noun[-1].category == "N"][:4]
+    if len(nouns) < 3 or not at or at + len(_noun_after(rows, at)) + 2 != len(rows):
+        return []
+    listed = [row for noun in nouns[:-1] for row in (*noun, _COMMA)]
+    conjunction = Row(chance.choice(["and", "and", "or"]), "CC", "conj")
+    return [*rows[: at + 1], *listed[: len(listed) - chance.randint(0, 1)], conjunction, *nouns[-1], rows[-1]]
+
+
+def _noun_after(rows: list[Row], at: int) -> list[Row]:
+    return list(takewhile(lambda row: row.category in (_DETERMINER, "N/N", "N"), rows[at + 1 :]))
 
 
 def _transitive_verb(rows: list[Row]) -> int:
@@ -213,4 +242,6 @@ STYLES = {
     "shared object": Style(_shared_object, 1.0, "S[dcl]"),
     "quotation": Style(_quotation, 0.3, "S[dcl]"),  # news is full of these, and the open corpora are not
     "object relative": Style(_object_relative, 1.0),
+    "short shared object": Style(_short_shared_object, 0.8, "S[dcl]", _transitive_verb),
+    "noun list": Style(_noun_list, 0.5),
 }

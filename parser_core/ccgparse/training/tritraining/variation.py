@@ -14,10 +14,10 @@ def variations(sentences: Sequence[TaggedSentence], decoder: Decoder) -> dict[st
     chance = Random(0)
     rows = [[Row(w, p, c or "") for w, p, c in zip(*sentence[:3], strict=True)] for sentence in sentences]
     varied = {}
-    for name, (rewrite, share, root) in STYLES.items():
-        drawn = [(own, other) for other, own in pairwise(rows) if chance.random() < share]
+    for name, (rewrite, share, root, draws_on) in STYLES.items():
+        drawn = [(own, other) for other, own in pairwise(filter(draws_on, rows)) if chance.random() < share]
         proposed = [new for own, other in drawn if (new := rewrite(own, other, chance)) and new != own]
-        columns = [TaggedSentence(*zip(*new, strict=True)) for new in proposed]
+        columns = [_tagged(new) for new in proposed]
         parses = decoder.decode(
             [s.words for s in columns], [[{r.category: 1.0} for r in new] for new in proposed]
         )
@@ -27,3 +27,8 @@ def variations(sentences: Sequence[TaggedSentence], decoder: Decoder) -> dict[st
             if tuple(parse.categories) == sentence.categories and root in (None, parse.root)
         ]
     return varied
+
+
+def _tagged(rows: list[Row]) -> TaggedSentence:
+    words, pos, categories = zip(*rows, strict=True)
+    return TaggedSentence(words, pos, categories)
