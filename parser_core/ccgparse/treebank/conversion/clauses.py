@@ -43,7 +43,7 @@ def plan_verb_phrase(tree: Tree) -> Plan:
     if head.label == "VP":
         return surround(plan(head), children, at)
     if not head.is_word and head.label != "HEADS":
-        if len(content(children)) > 1 and not tree.has("ALONE"):
+        if len(content(children)) > 1:
             raise ConversionError("a verb phrase has no verb (gapping)")
         return plan_fragment(tree)
     taken = verb_complements(head, children[at + 1 :])
