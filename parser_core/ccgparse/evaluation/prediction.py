@@ -15,11 +15,14 @@ from ccgparse.text.batch import TokenBatch, from_tokens
 _BATCH_SENTENCES = 512
 
 
-def predict(sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables) -> Iterator[Prediction]:
-    searcher = Searcher(tables)
+def predict(
+    sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables, searcher: Searcher | None = None
+) -> Iterator[Prediction]:
+    with_pos = searcher is not None and searcher.needs_pos
+    searcher = searcher or Searcher(tables)
     names = [comparable(name) for name in tables.category_names]
     for batch in _batches(sentences):
-        beam = tagger.tag(batch, WIDE_BEAM)
+        beam = tagger.tag(batch, WIDE_BEAM, with_pos)
         parses = searcher.parse(batch, beam)
         entries = [*zip([names[tag] for tag in beam.tags.tolist()], beam.scores.tolist(), strict=True)]
         candidates = [entries[start:end] for start, end in pairwise(beam.bounds.tolist())]
@@ -37,9 +40,13 @@ def predict(sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables) 
 
 
 def predict_parses(
-    sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables, pos_tags: Sequence[str]
+    sentences: Sequence[Sequence[str]],
+    tagger: Tagger,
+    tables: Tables,
+    pos_tags: Sequence[str],
+    searcher: Searcher | None = None,
 ) -> Iterator[Parse]:
-    searcher = Searcher(tables)
+    searcher = searcher or Searcher(tables)
     vocabulary = Vocabulary(tables.category_names, pos_tags)
     for batch in _batches(sentences):
         beam = tagger.tag(batch, WIDE_BEAM, with_pos=bool(pos_tags))
