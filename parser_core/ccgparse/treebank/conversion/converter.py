@@ -9,7 +9,8 @@ from ccgparse.treebank.conversion.gaps import resolve_traces
 from ccgparse.treebank.conversion.planning import content, plan
 from ccgparse.treebank.conversion.plans import PP, ConversionError
 from ccgparse.treebank.conversion.quotes import remove_quotes, restore_quotes
-from ccgparse.treebank.conversion.shaping import mark_finiteness, mark_quotes, repair, reshape
+from ccgparse.treebank.conversion.repair import repair
+from ccgparse.treebank.conversion.shaping import mark_finiteness, mark_quotes, reshape
 from ccgparse.treebank.conversion.verb_forms import mark_forms
 from ccgparse.treebank.penn import Tree
 

@@ -1,0 +1,99 @@
+"""Mending a tree's brackets, labels and subjects before it is converted."""
+
+from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content
+from ccgparse.treebank.conversion.shaping import is_report
+from ccgparse.treebank.penn import Tree, phrase
+
+
+def repair(tree: Tree) -> None:
+    """Mend what parser-made and older trees leave out, before traces are read."""
+    for parent in list(tree.subtrees())[::-1]:
+        _lift_punctuation(parent)
+    for parent in tree.subtrees():
+        _group_brackets(parent)
+        _split_negated_conjunction(parent)
+        children = parent.children
+        if (
+            [child.text for child in children[:1]] == ["in"]
+            and children[-1].label == "FW"
+            and len(children) == 2
+        ):
+            parent.label, children[0].label = "PP", "IN"  # in vitro
+        if parent.label == "PP" and parent.text.startswith("in order to ") and len(children) == 2:
+            parent.label, children[1:] = "SBAR", children[1].children
+            parent.mark("PRP")
+        if parent.label in ("SBAR", "SBARQ") and len(children) > 1:
+            first = children[0]
+            if not first.is_empty and not first.label.startswith(("WH", "S")) and _starts_wh(first):
+                label = "WHADVP" if first.words()[0].label == "WRB" else "WHNP"
+                children[0] = phrase(label, first.children or [first])
+        if parent.label in ("S", "SQ", "SINV") and not any(child.has("SBJ") for child in children):
+            _mark_subject(parent)
+        for child in children:
+            if child.label == "VP":
+                child.functions -= {"SBJ"}
+
+
+def _lift_punctuation(parent: Tree) -> None:
+    """A comma or colon that ends a phrase stands between it and the next."""
+    for index, child in reversed(list(enumerate(parent.children))):
+        while child.label != "PRN" and content(child.children) and child.children[-1].label in (",", ":"):
+            parent.children.insert(index + 1, child.children.pop())
+
+
+def _split_negated_conjunction(parent: Tree) -> None:
+    """In "but not" and "but also", only `but` is the conjunction."""
+    for index, child in reversed(list(enumerate(parent.children))):
+        if child.label == "CONJP" and child.children[0].label == "CC":
+            parent.children[index : index + 1] = child.children
+
+
+def _starts_wh(tree: Tree) -> bool:
+    return tree.words()[0].label.startswith("W")
+
+
+def _mark_subject(clause: Tree) -> None:
+    children = clause.children
+    at = next(
+        (i for i, c in enumerate(children) if c.label.startswith(("VP", "VB", "MD")) or c.has("PRD")), None
+    )
+    if at is not None:
+        nearest = (
+            children[at + 1 :] if children[at].is_word or clause.label == "SINV" else children[:at][::-1]
+        )
+        if subject := next((c for c in nearest if c.label == "NP" and not c.has(*ADVERBIAL, "PRD")), None):
+            subject.mark("SBJ")
+
+
+def _group_brackets(parent: Tree) -> None:
+    """Make each pair of brackets a PRN, and dissolve a PRN that only commas set off."""
+    children = parent.children
+    index = 0
+    while index < len(children):
+        child = children[index]
+        if child.label == "PRN" and child.children and child.children[0].label not in ("-LRB-", ":"):
+            for part in content(child.children):
+                part.mark("REPORT" if is_report(part) else "ADV")
+            children[index : index + 1] = child.children
+            continue
+        if child.label == "-LRB-":
+            end = _closing_bracket(children, index)
+            if end and content(children[:index] + children[end + 1 :]):
+                children[index : end + 1] = [phrase("PRN", children[index : end + 1])]
+            elif (
+                end and parent.label not in ("PRN", "LST", *CLAUSES, "FRAG") and not parent.has("SBJ", "ROOT")
+            ):
+                parent.children = [child, phrase(parent.label, children[index + 1 : end]), children[end]]
+                parent.children = [*children[:index], *parent.children, *children[end + 1 :]]
+                parent.label = "PRN"
+                return
+        index += 1
+
+
+def _closing_bracket(children: list[Tree], start: int) -> int | None:
+    depth = 0
+    for index in range(start, len(children)):
+        depth += (children[index].label == "-LRB-") - (children[index].label == "-RRB-")
+        if depth == 0:
+            return index if index > start + 1 else None
+    return None
