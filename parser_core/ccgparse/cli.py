@@ -33,9 +33,10 @@ def _argument_parser(chosen: str | None) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for source in sorted(_COMMANDS_FOLDER.glob("[!_]*.py")):
         summary = ast.get_docstring(ast.parse(source.read_bytes()))
-        command = commands.add_parser(source.stem, help=summary, description=summary)
-        if source.stem == chosen:
-            module = importlib.import_module(f"ccgparse.commands.{chosen}")
+        name = source.stem.replace("_", "-")
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = importlib.import_module(f"ccgparse.commands.{source.stem}")
             module.add_arguments(command)
             if hasattr(module, "EXAMPLES"):
                 _add_examples(command, module.EXAMPLES)

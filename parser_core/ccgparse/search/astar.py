@@ -163,7 +163,7 @@ def _offer(
     slot = find_slot(chart, start, end, state)
     index = chart.table[slot]["item"]
     if index == NOTHING:
-        as_left, as_right = _outside_bounds(sentence, grammar, attempt, start, end, state)
+        as_left, as_right = outside_bounds(sentence, grammar, attempt, start, end, state)
         if cost + min(as_left, as_right) > attempt.max_cost:
             return NOTHING
         if end > sentence.words[start]["latest_end"] or start < sentence.words[end - 1]["earliest_start"]:
@@ -179,7 +179,7 @@ def _offer(
 
 
 @inlined
-def _outside_bounds(
+def outside_bounds(
     sentence: Sentence, grammar: Grammar, attempt: Attempt, start: int, end: int, state: int
 ) -> tuple[int, int]:
     """Lower bounds on the cost outside an item, if it is to be a left child and if a right one.

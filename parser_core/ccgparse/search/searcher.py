@@ -39,7 +39,7 @@ Retag = Callable[[TokenBatch, float], Beam]
 
 WIDE_BEAM = 1e-6  # for sentences with no parse in the usual beam
 _MOST_STEPS = 10_000_000
-_NO_LIMITS = np.empty((0, 2), np.uint8)
+NO_LIMITS = np.empty((0, 2), np.uint8)
 
 
 class Searcher:
@@ -49,6 +49,8 @@ class Searcher:
     finds no parse, the second takes every tag that it was given. `epsilon` is attach-low's cost for
     one word of distance, and `max_steps` the budget of each search.
     """
+
+    needs_pos = False  # whether a beam must carry parts of speech
 
     def __init__(
         self,
@@ -96,7 +98,7 @@ class Searcher:
             failed = (outcomes["status"] == Status.FRAGMENTS) & (outcomes["steps"] < self._settings.max_steps)
             if retag and failed.any():
                 again = batch.take(np.flatnonzero(failed))
-                output = _replace(output, batch, failed, self._search(again, retag(again, WIDE_BEAM)))
+                output = replace_results(output, batch, failed, self._search(again, retag(again, WIDE_BEAM)))
             return self._extract(output)
 
     def parse_with(
@@ -108,7 +110,7 @@ class Searcher:
     ) -> RankedParses:
         """Parse under a request's options and, if given, one entry of `constraints` for each sentence."""
         self._check(batch, beam)
-        grammar, settings, limits = self._grammar, self._settings, _NO_LIMITS
+        grammar, settings, limits = self._grammar, self._settings, NO_LIMITS
         if options.roots is not None:
             options.check(self._tables)
             grammar = with_roots(grammar, [self._root_ids.get(root, NONE) for root in options.roots])
@@ -117,10 +119,11 @@ class Searcher:
         if constraints is not None:
             beam = constrain_beam(beam, batch.lengths.tolist(), constraints, self._tables)
             limits = span_limits(batch.lengths.tolist(), constraints)
-        given, counts = _input(batch, beam, limits), np.ones(batch.n_sentences, np.int32)
+        counts = np.ones(batch.n_sentences, np.int32)
         with self._lock:
-            output = self._run(grammar, settings, given)
+            output = self._run(grammar, settings, batch, beam, limits)
             if options.nbest > 1:
+                given = kernel_input(batch, beam, limits)
                 output, counts = self._ranker.extend(grammar, settings, given, output, options.nbest)
             parses = self._extract(output)
         rows = np.repeat(np.arange(batch.n_sentences, dtype=np.int32), counts)
@@ -164,11 +167,13 @@ class Searcher:
 
     def _search(self, batch: TokenBatch, beam: Beam) -> Output:
         self._check(batch, beam)
-        return self._run(self._grammar, self._settings, _input(batch, beam, _NO_LIMITS))
+        return self._run(self._grammar, self._settings, batch, beam, NO_LIMITS)
 
-    def _run(self, grammar: Grammar, settings: Settings, given: Input) -> Output:
-        output = new_output(len(given.sentence_bounds) - 1, len(given.word_bounds) - 1)
-        search_batch(self._space, grammar, settings, given, output)
+    def _run(
+        self, grammar: Grammar, settings: Settings, batch: TokenBatch, beam: Beam, limits: NDArray[np.uint8]
+    ) -> Output:
+        output = new_output(batch.n_sentences, batch.n_words)
+        search_batch(self._space, grammar, settings, kernel_input(batch, beam, limits), output)
         return output
 
     def _check(self, batch: TokenBatch, beam: Beam) -> None:
@@ -192,12 +197,12 @@ def _width(beam: float) -> float:
     return min(-math.log(beam), WIDEST_BEAM)
 
 
-def _input(batch: TokenBatch, beam: Beam, limits: NDArray[np.uint8]) -> Input:
+def kernel_input(batch: TokenBatch, beam: Beam, limits: NDArray[np.uint8]) -> Input:
     given = (batch.text, batch.word_bounds, batch.sentence_bounds, beam.tags, beam.scores, beam.bounds)
     return Input(*map(_read_only, (*given, limits)))
 
 
-def _replace(output: Output, batch: TokenBatch, chosen: NDArray[np.bool_], new: Output) -> Output:
+def replace_results(output: Output, batch: TokenBatch, chosen: NDArray[np.bool_], new: Output) -> Output:
     """Put the results of a second search in the place of the chosen sentences' first."""
     new.outcomes["steps"] += output.outcomes["steps"][chosen]
     output.outcomes[chosen] = new.outcomes
