@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ccgparse.errors import ModelError
+from ccgparse.errors import InputError, ModelError
 from ccgparse.tagger.settings import NetworkSettings
 from ccgparse.text.features import SHAPES, Vocabulary
 
@@ -20,6 +21,7 @@ FORMAT_VERSION = 1
 MANIFEST = "model.json"
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
+LSTM, MAXENT = TAGGERS = ("lstm", "maxent")
 
 Weights = dict[str, NDArray[np.float32]]
 
@@ -32,7 +34,8 @@ class ModelFolder:
     name: str
     categories: Sequence[str]
     pos_tags: Sequence[str]
-    settings: NetworkSettings
+    tagger: str = LSTM
+    settings: NetworkSettings = field(default_factory=NetworkSettings)  # only an LSTM's mean anything
     training: Mapping[str, Any]  # how it was trained, for people to read
 
     @classmethod
@@ -44,27 +47,36 @@ class ModelFolder:
         for name in (MANIFEST, VOCABULARY, WEIGHTS):
             if not (path / name).is_file():
                 raise ModelError(f"{path} is not a model folder: it has no {name}")
-        with _reading(path / MANIFEST):
+        with reading(path / MANIFEST):
             manifest = json.loads((path / MANIFEST).read_text("utf-8-sig"))
             if manifest["format_version"] != FORMAT_VERSION:
                 raise ModelError(
                     f"the model at {path} has format version {manifest['format_version']}, "
                     f"and this ccgparse reads version {FORMAT_VERSION}"
                 )
+            if (tagger := manifest.get("tagger", LSTM)) not in TAGGERS:
+                raise ModelError(f"the model at {path} has a tagger that this ccgparse lacks: {tagger!r}")
             return cls(
                 path=path,
                 name=manifest["name"],
                 categories=list(manifest["categories"]),
                 pos_tags=list(manifest["pos_tags"]),
-                settings=NetworkSettings(**manifest["network"]),
+                tagger=tagger,
+                settings=NetworkSettings(**manifest["network"] if tagger == LSTM else {}),
                 training=manifest["training"],
             )
 
-    def read_vocabulary(self) -> Vocabulary:
-        with _reading(self.path / VOCABULARY):
+    def read_word_lists(self) -> Vocabulary:
+        with reading(self.path / VOCABULARY):
             lists = json.loads((self.path / VOCABULARY).read_text("utf-8-sig"))
-            vocabulary = Vocabulary(lists["words"], lists["affixes"])
-        with _reading(self.path / WEIGHTS), safetensors.safe_open(self.path / WEIGHTS, "np") as file:
+            return Vocabulary(lists["words"], lists["affixes"])
+
+    def read_vocabulary(self) -> Vocabulary:
+        """The word lists, checked against the network's embeddings."""
+        if self.tagger != LSTM:
+            raise ModelError(f"the model at {self.path} is a {self.tagger} tagger, and this needs an LSTM")
+        vocabulary = self.read_word_lists()
+        with reading(self.path / WEIGHTS), safetensors.safe_open(self.path / WEIGHTS, "np") as file:
             rows = [file.get_slice(f"{name}.weight").get_shape()[0] for name in ("words", "affixes")]
         if rows != [vocabulary.word_rows, vocabulary.affix_rows]:
             raise ModelError(f"{self.path / VOCABULARY} does not belong with {WEIGHTS}")
@@ -72,7 +84,7 @@ class ModelFolder:
 
     def read_weights(self) -> Weights:
         """The network's weights in float32, checked: compiled code trusts their shapes."""
-        with _reading(self.path / WEIGHTS):
+        with reading(self.path / WEIGHTS):
             stored = safetensors.numpy.load_file(self.path / WEIGHTS)
             weights = {name: array.astype(np.float32) for name, array in stored.items()}
             weights["words.weight"] *= weights.pop("words.scale")[:, None]
@@ -84,7 +96,7 @@ class ModelFolder:
         return weights
 
     def write(self, vocabulary: Vocabulary, weights: Weights) -> None:
-        """Write the tagger's files: float16, and int8 with a scale a row for the word table."""
+        """Write an LSTM's files: float16, and int8 with a scale a row for the word table."""
         words = weights["words.weight"]
         scale = np.maximum(np.abs(words).max(axis=1), np.float32(1e-12)) / np.float32(127)
         stored: dict[str, NDArray[Any]] = {
@@ -92,17 +104,21 @@ class ModelFolder:
             "words.weight": np.rint(words / scale[:, None]).astype(np.int8),
             "words.scale": scale,
         }
+        self.write_files(vocabulary, safetensors.numpy.save(stored))
+
+    def write_files(self, vocabulary: Vocabulary, weights: bytes) -> None:
         lists = {"words": vocabulary.words, "affixes": vocabulary.affixes}
         manifest = {
             "format_version": FORMAT_VERSION,
             "name": self.name,
-            "network": asdict(self.settings),
+            "tagger": self.tagger,
+            **({"network": asdict(self.settings)} if self.tagger == LSTM else {}),
             "training": dict(self.training),
             "categories": list(self.categories),
             "pos_tags": list(self.pos_tags),
         }
         self.path.mkdir(parents=True, exist_ok=True)
-        (self.path / WEIGHTS).write_bytes(safetensors.numpy.save(stored))
+        (self.path / WEIGHTS).write_bytes(weights)
         (self.path / VOCABULARY).write_text(json.dumps(lists, separators=(",", ":")) + "\n")
         (self.path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
 
@@ -131,6 +147,27 @@ class ModelFolder:
         return shapes
 
 
+def check_output(path: Path, *, may_replace: bool) -> None:
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file, and a model needs a folder")
+    if (path / MANIFEST).exists() and not may_replace:
+        raise InputError(f"{path} already holds a model: give --overwrite to replace it")
+
+
+@contextmanager
+def written_aside(path: Path) -> Iterator[Path]:
+    """A folder whose files then move into `path`, so that a failed write spoils no earlier model."""
+    path.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path, prefix=".writing-") as name:
+        aside = Path(name)
+        yield aside
+        for file in sorted(aside.rglob("*"), key=lambda file: file.name == MANIFEST):
+            if file.is_file():
+                target = path / file.relative_to(aside)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                file.replace(target)
+
+
 def _shipped_path() -> Path:
     package = Path(__file__).resolve().parents[1]
     in_wheel = package / "models" / "en"
@@ -138,7 +175,7 @@ def _shipped_path() -> Path:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
