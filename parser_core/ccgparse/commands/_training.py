@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ccgparse.errors import InputError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.tagger.folder import LSTM, MAXENT, TAGGERS, ModelFolder, check_output
 from ccgparse.tagger.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
+from ccgparse.training.maxent.settings import MaxentSettings
 from ccgparse.training.settings import OPTIMISERS, PAPER_TRAINING, TrainingSettings
 from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.corpus import Corpus, read_corpus
@@ -17,6 +18,11 @@ from ccgparse.treebank.tagged import TaggedSentence
 _PRESETS = {"default": TrainingSettings(), "paper": PAPER_TRAINING}
 _NETWORKS = {"default": NetworkSettings(), "paper": PAPER_NETWORK}
 _CHOICES = {"peepholes": PEEPHOLES, "optimiser": OPTIMISERS}
+_SHARED_SETTINGS = ("epochs", "min_category_count", "seed")
+_LSTM_OPTIONS = (
+    *("base", "vectors", "checkpoint", "resume", "threads", "network", "preset"),
+    *(field.name for field in fields(NetworkSettings) + fields(TrainingSettings)),
+)
 _HELD_OUT_SHARE = 0.05
 _MOST_HELD_OUT = 1000
 _HELP = {
@@ -53,6 +59,13 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--output", "-o", required=True, type=Path, metavar="DIR", help="the model folder to write")
     add(
+        "--tagger",
+        choices=TAGGERS,
+        default=LSTM,
+        help="lstm (default), or maxent: a maximum-entropy baseline, whose only settings are "
+        f"--epochs (default: {MaxentSettings.epochs}), --min-category-count and --seed",
+    )
+    add(
         "--dev",
         nargs="+",
         type=Path,
@@ -72,7 +85,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, metavar="N", help="CPU threads (default: the cores, up to 4)")
     earlier_run = parser.add_mutually_exclusive_group()
     earlier_run.add_argument(
-        "--resume", action="store_true", help="go on from the checkpoint, if there is one"
+        "--resume", action="store_true", default=None, help="go on from the checkpoint, if there is one"
     )
     earlier_run.add_argument(
         "--overwrite", action="store_true", help="replace an earlier model and checkpoint"
@@ -86,12 +99,17 @@ class Job:
 
     def __init__(self, args: argparse.Namespace, data: list[Path]) -> None:
         self._args = args
+        self._maxent = _maxent_settings(args) if args.tagger == MAXENT else None
         self._settings = replace(_PRESETS[args.preset or "default"], **_given(args, TrainingSettings))
         sizes = _given(args, NetworkSettings)
         self._network = (
             replace(_NETWORKS[args.network or "default"], **sizes) if args.network or sizes else None
         )
         self._base = None if args.base is None else ModelFolder.open(args.base or None)
+        if self._base and self._base.tagger != LSTM:
+            raise InputError(
+                f"{args.base} is a {self._base.tagger} tagger, and only an LSTM can be fine-tuned"
+            )
         self.gold = read_corpus(data)
         if dev_paths := args.dev or [path for path in data if path.is_dir()]:
             self.dev = read_corpus(dev_paths, "dev").sentences
@@ -102,10 +120,27 @@ class Job:
             self.gold = self.gold._replace(sentences=sentences)
 
     def train(self, corpus: Corpus) -> None:
+        folder = self._train_maxent(corpus) if self._maxent else self._train_lstm(corpus)
+        print(f"{folder.path} holds the model of epoch {folder.training['epoch']}")
+
+    def _train_maxent(self, corpus: Corpus) -> ModelFolder:
+        from ccgparse.training.maxent.trainer import train_maxent
+
+        return train_maxent(
+            corpus.sentences,
+            self._args.output,
+            rule_counts=corpus.rule_counts,
+            dev=self.dev,
+            settings=self._maxent,
+            name=self._args.name,
+            overwrite=self._args.overwrite,
+        )
+
+    def _train_lstm(self, corpus: Corpus) -> ModelFolder:
         from ccgparse.training.trainer import train  # PyTorch is slow to import
 
         args = self._args
-        folder = train(
+        return train(
             corpus.sentences,
             args.output,
             dev=self.dev,
@@ -116,12 +151,21 @@ class Job:
             base=self._base,
             name=args.name,
             checkpoint=args.checkpoint,
-            resume=args.resume,
+            resume=bool(args.resume),
             overwrite=args.overwrite,
             device=args.device,
             threads=args.threads,
         )
-        print(f"{folder.path} holds the model of epoch {folder.training['epoch']}")
+
+
+def _maxent_settings(args: argparse.Namespace) -> MaxentSettings:
+    given = {name: value for name in _LSTM_OPTIONS if (value := getattr(args, name)) is not None}
+    if refused := [f"--{name.replace('_', '-')}" for name in given if name not in _SHARED_SETTINGS]:
+        raise InputError(f"only the LSTM takes {', '.join(refused)}, and --tagger is maxent")
+    if args.device not in ("auto", "cpu"):
+        raise InputError(f"cannot use {args.device}: a maximum-entropy tagger trains only on the CPU")
+    check_output(args.output, may_replace=args.overwrite)
+    return MaxentSettings(**given)
 
 
 def _add_settings(parser: argparse.ArgumentParser, flag: str, presets: dict[str, Any], title: str) -> None:

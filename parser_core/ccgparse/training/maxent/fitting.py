@@ -76,6 +76,7 @@ def find_events(data: Labelled, templates: Sequence[str], n_tags: int, min_count
         rows[:, template] = own
         keys.append(distinct[is_kept])
         counts.append(np.bincount(places, copies)[is_kept].astype(np.float32))
+        # Asking for counts makes NumPy sort, which is much faster here than its hashing.
         pairs.append(np.unique((own * n_tags + answers)[own != NO_ROW], return_counts=True)[0])
         n_rows += len(keys[-1])
     owners, tags = np.divmod(np.concatenate(pairs), n_tags)
@@ -89,10 +90,10 @@ def find_events(data: Labelled, templates: Sequence[str], n_tags: int, min_count
 def run_epoch(
     events: Events, order: NDArray, weights: NDArray, errors: NDArray, rate: float, precision: float
 ) -> float:
-    """AdaGrad, a word at a time, on -sum(log P(answer)) + precision * sum(weight²) / 2. Returns the first term.
+    """AdaGrad, a word at a time, on -sum(log P(answer)) + precision * sum(weight²) / 2.
 
-    `weights` holds each weight and the sum of its squared gradients. A weight's penalty is shared among the
-    events that have its key, so a step touches no other weights.
+    Returns the first term. `weights` holds each weight and the sum of its squared gradients. A weight's
+    penalty is shared among the events that have its key, so a step touches no other weights.
     """
     loss, tags, bounds = 0.0, events.tags, events.bounds
     for event in order:

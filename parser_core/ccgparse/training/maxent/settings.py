@@ -30,11 +30,11 @@ class MaxentSettings:
     epochs: int = 5
     min_category_count: int = 5
     seed: int = 0
-    learning_rate: float = 0.2
-    variance: float = 2.0  # of the Gaussian prior on each weight
+    learning_rate: float = 0.15
+    variance: float = 1.0  # of the Gaussian prior on each weight
     min_feature_count: int = 2
     dictionary_count: int = 20  # a word seen so often has a tag dictionary of its own
-    outside_dictionary: float = 0.1
+    outside_dictionary: float = 0.2
 
     def __post_init__(self) -> None:
         for name in ("epochs", "min_category_count"):
