@@ -89,6 +89,7 @@ def _checked(model: MarkovModel) -> MarkovModel:
         and bounds[-1] == len(model.tags) == len(model.weights)
         and (bounds[:-1] <= bounds[1:]).all()
         and model.tags.max(initial=0) < model.n_tags
+        and np.isin(np.flatnonzero(model.tags[1:] <= model.tags[:-1]) + 1, bounds).all()  # a key's tags rise
     ):
         raise ValueError("its arrays do not fit together")
     if not (np.abs(model.weights) <= MAX_WEIGHT).all():

@@ -29,8 +29,6 @@ class MaxentTagger:
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, with_pos: bool = False) -> Beam:
         """Give each word the categories whose probability is at least `beam` times its best."""
         share = math.exp(-beam_width(beam))
-        if not batch.n_words:
-            return assemble([])
         attributes = attributes_of(self._vocabulary.features(batch))
         attributes[:, POS_COLUMN] = best_tags(self._pos, attributes, batch.sentence_bounds)
         parts = []
@@ -62,6 +60,8 @@ def best_tags(tagger: MarkovTagger, attributes: Attributes, bounds: NDArray[np.i
 def _tiles(bounds: NDArray[np.int32]) -> list[tuple[NDArray[np.int64], NDArray[np.int32]]]:
     """Runs of whole sentences: their words, and their bounds from 0."""
     lengths = np.diff(bounds)
+    if not lengths.any():
+        return []
     runs = split_by_words(np.flatnonzero(lengths), lengths, _TILE_WORDS)
-    edges = (bounds[run[0] : run[-1] + 2] for run in runs if len(run))
+    edges = (bounds[run[0] : run[-1] + 2] for run in runs)
     return [(np.arange(own[0], own[-1]), own - own[0]) for own in edges]
