@@ -183,13 +183,20 @@ def _node_for(
 
 @inlined
 def _add_edge(forest: Forest, parent: int, rule: int, left: int, right: int, cost: int) -> bool:
-    """Record an edge, and say whether it is its parent's best so far."""
+    """Record an edge, and say whether it is its parent's best so far. Ties go as they do in A*."""
     forest.counts[0]["edges"] += 1
     edge, node = forest.edges[forest.counts[0]["edges"]], forest.nodes[parent]
     edge["parent"], edge["rule"], edge["cost"] = parent, rule, cost
     edge["left"], edge["right"] = left, right
-    inside = cost + forest.nodes[left]["cost"] + forest.nodes[right]["cost"]
-    if inside >= node["cost"]:
+    first, second = forest.nodes[left], forest.nodes[right]
+    inside = cost + first["cost"] + second["cost"]
+    if inside > node["cost"]:
         return False
-    node["cost"], node["best_edge"] = inside, forest.counts[0]["edges"]
+    as_left = first["outside_as_left"]
+    if right == NOTHING:
+        as_left = min(as_left, first["outside_as_right"])
+    due = max(first["cost"] + as_left, second["cost"] + second["outside_as_right"])
+    if inside == node["cost"] and due >= node["due"]:
+        return False
+    node["cost"], node["due"], node["best_edge"] = inside, due, forest.counts[0]["edges"]
     return True

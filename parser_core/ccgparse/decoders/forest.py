@@ -23,6 +23,7 @@ _NODE = np.dtype(
         ("outside_as_left", np.int32),
         ("outside_as_right", np.int32),
         ("best_edge", np.uint32),
+        ("due", np.int32),  # when A* would meet that edge
         ("copy", np.uint32),  # its number in the pruned forest
         ("state", np.uint16),
         ("start", np.uint8),
