@@ -46,11 +46,8 @@ def compute_bounds(bounds: Bounds, chart: Chart, problem: Problem) -> bool:
     """False if the forest has more heads than a chart could hold."""
     forest, nodes = problem.forest, bounds.nodes
     for index in range(1, forest.counts[0]["nodes"] + 1):
-        nodes[index]["inside"], nodes[index]["outside"], nodes[index]["first_head"] = (
-            -np.inf,
-            -np.inf,
-            NOTHING,
-        )
+        node = nodes[index]
+        node["inside"], node["outside"], node["first_head"] = -np.inf, -np.inf, NOTHING
     n_heads = n_pairs = next_slot = 0
     for index in range(1, forest.counts[0]["edges"] + 1):
         edge, best = forest.edges[index], -np.inf

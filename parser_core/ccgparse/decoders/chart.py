@@ -111,10 +111,8 @@ def start_chart(chart: Chart, problem: Problem) -> bool:
         if forest.edges[index]["rule"] != LEAF:
             continue
         node, split = forest.nodes[forest.edges[index]["parent"]], chart.splits[forest.edges[index]["parent"]]
-        tag, is_promise = (
-            problem.grammar.tags[node["state"]],
-            problem.words[node["start"]]["has_subject_control"],
-        )
+        tag = problem.grammar.tags[node["state"]]
+        is_promise = problem.words[node["start"]]["has_subject_control"]
         template = split["template"] = tag["subject_control_template"] if is_promise else tag["template"]
         split["first_slot"] = counts["slots"]
         for part in problem.templates[template : template + problem.templates[template]["size"]]:
@@ -158,7 +156,7 @@ def add_way(chart: Chart, problem: Problem, index: int, left: int, right: int) -
     if score <= parent["score"] or parent["is_finished"]:
         return NOTHING
     parent["score"], parent["best_way"] = score, counts["ways"]
-    return np.int64(way["parent"])
+    return int(np.int64(way["parent"]))
 
 
 @inlined
@@ -190,7 +188,7 @@ def _item_for(chart: Chart, problem: Problem, edge: np.void, left: np.void, righ
         item = chart.items[index]
         if item["signature"] == signature and item["head"] == head and item["kind"] == kind:
             space.counts[0]["pool"] = valency  # it was the last thing stored
-            return np.int64(index)
+            return int(np.int64(index))
         index = item["next"]
         chart.counts[0]["steps"] += 1
     chart.counts[0]["items"] += 1

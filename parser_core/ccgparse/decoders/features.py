@@ -99,7 +99,7 @@ def find_entry(table: NDArray[np.void], key: int) -> int:
     index = np.uint32(key & mask)
     while table[index]["key"] != key and table[index]["key"] != 0:
         index = np.uint32((index + 1) & mask)
-    return index
+    return int(index)
 
 
 @inlined

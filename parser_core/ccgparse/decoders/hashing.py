@@ -9,4 +9,4 @@ from ccgparse.search.kernel import inlined
 def mix(bits: int, value: int) -> int:
     """Fold a value into a 64-bit hash. The arithmetic is unsigned, since it must wrap around."""
     mixed = (np.uint64(bits) + np.uint64(value) + np.uint64(1)) * np.uint64(0x5851F42D4C957F2D)
-    return np.int64((mixed ^ (mixed >> np.uint64(29))) * np.uint64(0x2545F4914F6CDD1D))
+    return int(np.int64((mixed ^ (mixed >> np.uint64(29))) * np.uint64(0x2545F4914F6CDD1D)))

@@ -34,12 +34,12 @@ class Problem(NamedTuple):
 def head_of(problem: Problem, edge: np.void, left: np.void, right: np.void) -> tuple[int, int]:
     """The head word of what an edge builds, and its kind as far as attachment costs care."""
     if edge["rule"] == LEAF:
-        return np.int64(problem.forest.nodes[edge["parent"]]["start"]), Rule.LEXICAL.value
+        return int(np.int64(problem.forest.nodes[edge["parent"]]["start"])), Rule.LEXICAL.value
     if edge["rule"] == ROOT:
         return 0, Rule.LEXICAL.value
     rule = problem.grammar.rules[edge["rule"]]
     kind = Rule.COORDINATION.value if rule["kind"] == Rule.COORDINATION else Rule.LEXICAL.value
-    return np.int64(left["head"] if rule["head_is_left"] else right["head"]), kind
+    return int(np.int64(left["head"] if rule["head_is_left"] else right["head"])), kind
 
 
 @inlined
@@ -58,7 +58,7 @@ def step_keys(problem: Problem, edge: np.void, left: np.void, right: np.void) ->
 def step_score(problem: Problem, edge: np.void, left: np.void, right: np.void) -> float:
     """The weights of `step_keys`, less the tagger's and the attachment's weighted costs."""
     scorer = problem.scorer
-    cost, attachment = np.int64(edge["cost"]), 0
+    cost, attachment = np.int64(edge["cost"]), np.int64(0)
     if edge["rule"] >= 0:
         rule = problem.grammar.rules[edge["rule"]]
         cost, attachment = problem.unary_penalty * rule["pays_penalty"], np.int64(rule["bias"])

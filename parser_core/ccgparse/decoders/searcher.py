@@ -25,7 +25,7 @@ from ccgparse.tagger.beam import Beam
 from ccgparse.tagger.folder import ModelFolder
 from ccgparse.text.batch import TokenBatch
 
-MARGIN = 4.0  # in nats of supertag score
+MARGIN = 3.0  # in nats of supertag score; a wider one is slower and no more accurate
 MAX_EDGES = 1_000_000
 MAX_WAYS = 100_000
 # Beside a parse model, attach-low and its kin are a prior. Without one they only break ties.

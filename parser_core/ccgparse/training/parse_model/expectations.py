@@ -116,14 +116,9 @@ def _list_counts(
         if abs(shares[index]) <= least_share:
             continue
         way = chart.ways[index]
-        edge, left, right = (
-            problem.forest.edges[way["edge"]],
-            chart.items[way["left"]],
-            chart.items[way["right"]],
-        )
-        size = _append(
-            counts, size, problem.scorer.keys, step_keys(problem, edge, left, right), shares[index]
-        )
+        left, right = chart.items[way["left"]], chart.items[way["right"]]
+        n_keys = step_keys(problem, problem.forest.edges[way["edge"]], left, right)
+        size = _append(counts, size, problem.scorer.keys, n_keys, shares[index])
         for filling in chart.valencies.fillings[way["first_filling"] : way["end_filling"]]:
             slot, arguments = chart.slots[filling["slot"]], members(chart.valencies, filling["words"])
             for at in arguments:

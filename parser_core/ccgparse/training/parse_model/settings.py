@@ -16,7 +16,7 @@ class ParseTrainingSettings:
     min_count: int = 2  # of a feature in the gold parses
     learning_rate: float = 0.1  # AdaGrad's; the size of the perceptron's steps
     l2: float = 1e-3  # the log-linear trainer's pull to zero, on each weight that a sentence touches
-    margin: float = 8.0  # wider than in parsing, since a tagger is surer of its own training data
+    margin: float = 6.0  # wider than in parsing, since a tagger is surer of its own training data
     beams: tuple[float, ...] = (0.005, 0.001)  # likewise, for "cky"
     tagger_weight: float = 0.0  # during training
     seed: int = 0

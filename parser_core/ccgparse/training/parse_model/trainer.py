@@ -116,4 +116,6 @@ def _gold_features(
     if not found:
         raise InputError("the model parses none of the training sentences, so there is nothing to learn from")
     keys, counts = np.unique(np.concatenate(found), return_counts=True)
+    if counts.max() < min_count:
+        raise InputError(f"no feature is in {min_count} sentences: give more data, or lower min_count")
     return keys[counts >= min_count], len(found)
