@@ -1,7 +1,7 @@
 """Closing a set of lexical categories under the rules and the seen-rule filter."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from ccgparse.grammar.category import Category, parse_category, without_conj
 from ccgparse.grammar.rules import Combination, Rule, combine, unary_results
@@ -58,18 +58,24 @@ class SeenRules:
             return True
         return (_shape(left), _shape(right)) in self._shapes
 
+    def combine(self, left: Category, right: Category) -> list[Combination]:
+        return [option for option in combine(left, right) if self.licenses(left, right, option.rule)]
+
+    def outline(self, category: Category) -> Category:
+        """What any two categories that unify have in common."""
+        return _shape(category)
+
 
 def close(lexicon: Sequence[Category], seen: SeenRules) -> dict[Pair, list[Combination]]:
     """Return every binary rule instance among the categories that the lexicon derives."""
     categories = list(dict.fromkeys(lexicon))
     known = set(categories)
     instances: dict[Pair, list[Combination]] = {}
-    neighbours = _Neighbours()
+    neighbours = _Neighbours(seen.outline)
     for category in categories:  # grows as it is read
         made = list(unary_results(category))
         for left, right in neighbours.add(category):
-            licensed = [option for option in combine(left, right) if seen.licenses(left, right, option.rule)]
-            if licensed:
+            if licensed := seen.combine(left, right):
                 instances[left, right] = licensed
                 made += licensed
         for option in made:
@@ -82,7 +88,8 @@ def close(lexicon: Sequence[Category], seen: SeenRules) -> dict[Pair, list[Combi
 class _Neighbours:
     """Finds the pairs whose shapes could combine, which are few among all pairs."""
 
-    def __init__(self) -> None:
+    def __init__(self, outline: Callable[[Category], Category]) -> None:
+        self._outline = outline
         self._lefts: dict[object, list[Category]] = defaultdict(list)
         self._rights: dict[object, list[Category]] = defaultdict(list)
 
@@ -97,10 +104,9 @@ class _Neighbours:
             self._rights[key].append(category)
         return list(dict.fromkeys(pairs))
 
-    @staticmethod
-    def _keys(category: Category, own_side: str, other_side: str) -> list[object]:
+    def _keys(self, category: Category, own_side: str, other_side: str) -> list[object]:
         """What a category seeks and offers on one side. Two neighbours may combine if they share a key."""
-        shape = _shape(category)
+        shape = self._outline(category)
         keys: list[object] = [("conjunct", shape), ("mark", other_side)]
         if category.is_punctuation or category.atom == "conj":
             keys.append(("mark", own_side))

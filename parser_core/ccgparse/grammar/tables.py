@@ -80,17 +80,18 @@ def build_tables(
     categories: Sequence[str],
     rule_counts: Counter[tuple[str, str]] | None,
     roots: Sequence[str] = DEFAULT_ROOTS,
+    seen: SeenRules | None = None,
 ) -> Tables:
     """Close lexical categories under the rules, the seen-rule filter and the normal form.
 
     `rule_counts` counts the (left, right) children of binary nodes in the training data. It is None,
-    or empty, where the data had no derivations.
+    or empty, where the data had no derivations. `seen` takes the place of the filter that they give.
     """
     lexicon = [parse_category(name) for name in categories]
     if len(set(lexicon)) != len(lexicon):
         raise InputError(f"the category {Counter(lexicon).most_common(1)[0][0]} is listed twice")
     root_categories = {parse_category(name) for name in roots}
-    instances = close(lexicon, SeenRules(rule_counts or ()))
+    instances = close(lexicon, seen or SeenRules(rule_counts or ()))
     root_states = {(category, form) for category in root_categories for form in Form}
     useful = _leading_to(root_states, productions(lexicon, instances, root_categories))
 

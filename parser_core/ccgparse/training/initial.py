@@ -37,10 +37,14 @@ class AnchoredWords(nn.Embedding):
 
 
 def initial_network(
-    settings: NetworkSettings, inventory: Inventory, vectors: WordVectors | None, base: ModelFolder | None
+    settings: NetworkSettings,
+    inventory: Inventory,
+    vectors: WordVectors | None,
+    base: ModelFolder | None,
+    architecture: type[Supertagger] = Supertagger,
 ) -> Supertagger:
     vocabulary = inventory.vocabulary
-    network = Supertagger(
+    network = architecture(
         settings,
         word_rows=vocabulary.word_rows,
         affix_rows=vocabulary.affix_rows,

@@ -17,6 +17,7 @@ from ccgparse.errors import InputError
 from ccgparse.grammar.tables import build_tables
 from ccgparse.tagger.devices import torch_device
 from ccgparse.tagger.folder import MANIFEST, ModelFolder
+from ccgparse.tagger.network import Supertagger
 from ccgparse.tagger.settings import NetworkSettings
 from ccgparse.training.checkpoint import Checkpoint, Position
 from ccgparse.training.examples import Examples, encode_examples, make_batches
@@ -45,6 +46,7 @@ def train(
     dev: Sequence[TaggedSentence] = (),
     rule_counts: RuleCounts | None = None,
     network: NetworkSettings | None = None,
+    architecture: type[Supertagger] = Supertagger,
     settings: TrainingSettings | None = None,
     vectors: WordVectors | None = None,
     base: ModelFolder | None = None,
@@ -60,6 +62,7 @@ def train(
 
     With no `dev` the last epoch is kept. The checkpoint is `<output>.checkpoint` unless named;
     `resume` goes on from it if it is there. List a sentence several times to give it more weight.
+    Another `architecture` is for experiments: the parser cannot load its weights.
     """
     settings, output = settings or TrainingSettings(), output.resolve()
     checkpoint = (checkpoint or output.with_name(output.name + ".checkpoint")).resolve()
@@ -84,7 +87,7 @@ def train(
     tables = build_tables(inventory.categories, rules_for(rule_counts, base))
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
-        model = initial_network(network, inventory, vectors, base).to(target)
+        model = initial_network(network, inventory, vectors, base, architecture).to(target)
     optimiser = Optimiser(model, settings)
     origin = (network, settings, inventory.categories, base and base.name, vectors and vectors.table.shape)
     saver = Checkpoint(checkpoint, _fingerprint(origin, examples, held_out), model, optimiser)
