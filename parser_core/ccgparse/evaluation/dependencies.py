@@ -6,7 +6,7 @@ from ccgparse.evaluation.analysis import Gold, Link, Prediction
 from ccgparse.evaluation.measures import Report, by_group, overall
 
 # Each band's name, by its shortest length.
-_LENGTH_BANDS = {1: "1", 2: "2", 3: "3-4", 5: "5-9", 10: "10-19", 20: "20+"}
+LENGTH_BANDS = {1: "1", 2: "2", 3: "3-4", 5: "5-9", 10: "10-19", 20: "20+"}
 
 
 def score_dependencies(golds: Sequence[Gold], predictions: Sequence[Prediction]) -> Report:
@@ -23,7 +23,7 @@ def score_dependencies(golds: Sequence[Gold], predictions: Sequence[Prediction])
             {"match": "labelled", **overall(lambda link: link, pairs)},
             {"match": "unlabelled", **overall(lambda link: (link.head, link.argument), pairs)},
         ],
-        "lengths": [{"length": _LENGTH_BANDS[band], **row} for band, row in by_group(_band, pairs).items()],
+        "lengths": [{"length": LENGTH_BANDS[band], **row} for band, row in by_group(band_of, pairs).items()],
         "relations": [
             {"category": category, "slot": slot, **row}
             for (category, slot), row in sorted(relations.items(), key=lambda item: -item[1]["gold"])
@@ -31,5 +31,5 @@ def score_dependencies(golds: Sequence[Gold], predictions: Sequence[Prediction])
     }
 
 
-def _band(link: Link) -> int:
-    return max((shortest for shortest in _LENGTH_BANDS if shortest <= link.length), default=1)
+def band_of(link: Link) -> int:
+    return max((shortest for shortest in LENGTH_BANDS if shortest <= link.length), default=1)

@@ -54,16 +54,6 @@ def score_supertags(
     golds: Sequence[Gold], predictions: Sequence[Prediction], usages: Usages | None
 ) -> Report:
     words = [word for pair in zip(golds, predictions, strict=True) for word in _words(*pair)]
-    classes: dict[str, Callable[[_Word], bool]] = {"all": lambda word: True}
-    if usages is not None:
-        classes["unseen words"] = lambda word: word.spelling not in usages
-        classes["unseen usages"] = lambda word: word.gold not in usages.get(word.spelling, {word.gold})
-    if any(word.pos for word in words):
-        classes["prepositions"] = lambda word: word.pos in ("IN", "TO")
-        classes["verbs"] = lambda word: word.pos.startswith("VB")
-        classes["wh-words"] = lambda word: word.pos.startswith("W")
-    if any(gold.links is not None for gold in golds):
-        classes["long range"] = lambda word: word.is_long_range
     confusions = Counter((word.gold, word.parsed) for word in words if word.parsed not in (word.gold, None))
     return {
         "supertags": [
@@ -73,13 +63,39 @@ def score_supertags(
         "multitagger": [_multitagger(words, beam) for beam in BEAMS],
         "word_classes": [
             {"class": name, **accuracy(word.tagged == word.gold for word in filter(belongs, words))}
-            for name, belongs in classes.items()
+            for name, belongs in _classes(golds, usages).items()
         ],
         "confusions": [
             {"gold": gold, "predicted": predicted, "words": count}
             for (gold, predicted), count in confusions.most_common()
         ],
     }
+
+
+def right_by_class(
+    golds: Sequence[Gold], predictions: Sequence[Prediction], usages: Usages | None
+) -> dict[str, list[tuple[int, int]]]:
+    """For each word class and each sentence: how many of its words the tagger has right, of how many."""
+    sentences = [_words(*pair) for pair in zip(golds, predictions, strict=True)]
+    counts = {}
+    for name, belongs in _classes(golds, usages).items():
+        outcomes = ([word.tagged == word.gold for word in filter(belongs, words)] for words in sentences)
+        counts[name] = [(sum(own), len(own)) for own in outcomes]
+    return counts
+
+
+def _classes(golds: Sequence[Gold], usages: Usages | None) -> dict[str, Callable[[_Word], bool]]:
+    classes: dict[str, Callable[[_Word], bool]] = {"all": lambda word: True}
+    if usages is not None:
+        classes["unseen words"] = lambda word: word.spelling not in usages
+        classes["unseen usages"] = lambda word: word.gold not in usages.get(word.spelling, {word.gold})
+    if any(any(gold.pos) for gold in golds):
+        classes["prepositions"] = lambda word: word.pos in ("IN", "TO")
+        classes["verbs"] = lambda word: word.pos.startswith("VB")
+        classes["wh-words"] = lambda word: word.pos.startswith("W")
+    if any(gold.links is not None for gold in golds):
+        classes["long range"] = lambda word: word.is_long_range
+    return classes
 
 
 def _words(gold: Gold, prediction: Prediction) -> list[_Word]:
