@@ -1,0 +1,1 @@
+"""The papers' experiments on any treebank. See docs/experiments.md."""

@@ -1,0 +1,104 @@
+"""An experiment's folder, which keeps every finished step so that a stopped run can go on."""
+
+import fcntl
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ccgparse.errors import InputError, ModelError
+
+FORMAT_VERSION = 1
+MANIFEST = "experiment.json"
+
+
+class ExperimentFolder:
+    def __init__(self, path: Path, report: Callable[[str], None]) -> None:
+        self.path = path
+        self.report = report
+        if (path / MANIFEST).exists():
+            manifest = _read(path / MANIFEST)
+            if manifest.get("format_version") != FORMAT_VERSION:
+                raise ModelError(
+                    f"the experiment in {path} has format version {manifest.get('format_version')}, "
+                    f"and this ccgparse reads version {FORMAT_VERSION}"
+                )
+            if not isinstance(manifest.get("settings"), dict):
+                raise ModelError(f"{path / MANIFEST} is damaged: it has no settings")
+            self._settings: dict[str, Any] = manifest["settings"]
+        elif any(file.name != f"{MANIFEST}.partial" for file in path.iterdir()):
+            raise InputError(f"{path} exists and holds no experiment: name a new or empty folder")
+        else:
+            self._settings = {}
+
+    def is_settled(self, name: str) -> bool:
+        return name in self._settings
+
+    def settle(self, settings: dict[str, Any]) -> None:
+        """Record what the steps depend on, and refuse whatever differs from an earlier record."""
+        for name, value in settings.items():
+            if self._settings.get(name, value) != value:
+                raise InputError(
+                    f"{self.path} holds an experiment with other {name}: give the same, or another --output"
+                )
+        self._settings |= settings
+        manifest = {"format_version": FORMAT_VERSION, "settings": self._settings}
+        write_whole(self.path / MANIFEST, json.dumps(manifest, indent=1) + "\n")
+
+    def step(self, name: str, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """The result of `work` as JSON holds it. It runs only if none is kept."""
+        file = self.path / "steps" / f"{name}.json"
+        if not file.exists():
+            self.report(name)
+            write_whole(file, json.dumps(work()))
+        return _read(file)
+
+
+@contextmanager
+def claimed(path: Path, report: Callable[[str], None]) -> Iterator[ExperimentFolder]:
+    """Open a new folder or an earlier run's, and keep other runs out."""
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file, and an experiment needs a folder")
+    path.mkdir(parents=True, exist_ok=True)
+    lock = os.open(path, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"another experiment is running in {path}") from None
+        yield ExperimentFolder(path, report)
+    finally:
+        os.close(lock)
+
+
+def digest(files: Iterable[Path]) -> str:
+    """A fingerprint of the files' contents, whatever their names."""
+    total = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            total.update(hashlib.file_digest(file, "sha256").digest())
+    return total.hexdigest()
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write a file so that it is there in full or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(path.name + ".partial")
+    with partial.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise ModelError(f"{path} is damaged: {error}") from None
+    if not isinstance(content, dict):
+        raise ModelError(f"{path} is damaged: it holds no JSON object")
+    return content
