@@ -17,6 +17,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from ccgparse import cli
 from ccgparse.tagger.folder import ModelFolder
 from ccgparse.tagger.settings import NetworkSettings
 from ccgparse.training.lemma_rules import build_lemma_rules
@@ -163,6 +164,8 @@ def main() -> None:
             name=NAME,
         )
     build_lemma_rules(treebanks, args.output)
+    masc, gum, gum_dev = (str(args.work / f"{part}.auto") for part in ("masc", "gum", "gum-dev"))
+    sys.exit(cli.main(["train-parser", masc, gum, "--dev", gum_dev, f"--model={args.output}", "--overwrite"]))
 
 
 if __name__ == "__main__":

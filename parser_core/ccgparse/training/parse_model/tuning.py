@@ -12,7 +12,7 @@ from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.prediction import predict
 from ccgparse.grammar.tables import Tables
 
-TAGGER_WEIGHTS = (0.25, 0.5, 0.75, 1.0, 1.4, 1.8, 2.5, 3.5, 5.0, 8.0)
+TAGGER_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.4, 1.8, 2.5, 3.5, 5.0, 8.0)
 
 
 def tune_tagger_weight(
