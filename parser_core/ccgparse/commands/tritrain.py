@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs=2,
         default=["teacher", "rules"],
         metavar="PARSER",
-        help="two of: teacher, rules, a model folder (default: teacher rules)",
+        help="two of: teacher, rules, maxent, a model folder (default: teacher rules)",
     )
     add("--work", type=Path, metavar="DIR", help="keeps the labels between runs (default: OUTPUT.work)")
     add("--max-words", type=int, metavar="N", help="label a sample of at most N words of each TEXT")
@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> None:
 
     from ccgparse.training.teacher.store import AnalysisStore  # these import PyTorch, which is slow
     from ccgparse.training.tritraining.labelling import check_agreement, label
+    from ccgparse.training.tritraining.maxent_voter import MaxentVoter
     from ccgparse.training.tritraining.raw_text import sample_sentences
     from ccgparse.training.tritraining.voters import ModelVoter, RuleVoter, TeacherVoter
     from ccgparse.training.tritraining.votes import Voter
@@ -55,6 +56,7 @@ def run(args: argparse.Namespace) -> None:
         built_in: dict[str, Voter] = {
             "teacher": TeacherVoter(store, job.gold, work, _report),
             "rules": RuleVoter(store),
+            "maxent": MaxentVoter(job.gold, args.gold, work, _report),
         }
         first, second = (built_in.get(name) or ModelVoter(ModelFolder.open(name)) for name in args.parsers)
         _report(f"development data: {check_agreement(job.dev, (first, second), work)}")

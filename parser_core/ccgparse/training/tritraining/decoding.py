@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgparse.grammar.tables import build_tables
-from ccgparse.search.results import Status
+from ccgparse.search.results import ParseBatch, Status
 from ccgparse.search.searcher import Searcher
 from ccgparse.tagger.beam import Beam
-from ccgparse.text.batch import bounds_of, from_tokens
+from ccgparse.text.batch import TokenBatch, bounds_of, from_tokens
 from ccgparse.training.tritraining.votes import Opinion, Words
 
 _MAX_STEPS = 30_000  # a sentence that needs more would get poor labels anyway
@@ -29,7 +29,7 @@ class Decoder:
         self._searcher = Searcher(self._tables, max_steps=_MAX_STEPS)
 
     def decode(self, sentences: Sequence[Words], opinions: Sequence[Sequence[Opinion]]) -> list[Decoded]:
-        ids, names = self._ids, self._tables.category_names
+        ids = self._ids
         rows = [
             sorted(((p, ids[c]) for c, p in opinion.items() if c in ids and p > 0), reverse=True)
             or [(1.0, 0)]
@@ -43,11 +43,14 @@ class Decoder:
             np.empty(0, np.uint8),
         )
         batch = from_tokens(sentences)
-        parses = self._searcher.parse(batch, beam)
-        tags = parses.categories.tolist()
-        return [
-            Decoded([names[tag] for tag in tags[start:stop]], names[parses.root[index]])
-            if parses.status[index] == Status.PARSED
-            else Decoded([], None)
-            for index, (start, stop) in enumerate(pairwise(batch.sentence_bounds))
-        ]
+        return decoded(batch, self._searcher.parse(batch, beam), self._tables.category_names)
+
+
+def decoded(batch: TokenBatch, parses: ParseBatch, names: Sequence[str]) -> list[Decoded]:
+    tags = parses.categories.tolist()
+    return [
+        Decoded([names[tag] for tag in tags[start:stop]], names[parses.root[index]])
+        if parses.status[index] == Status.PARSED
+        else Decoded([], None)
+        for index, (start, stop) in enumerate(pairwise(batch.sentence_bounds))
+    ]

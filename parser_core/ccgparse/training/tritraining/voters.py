@@ -1,5 +1,6 @@
 """The parsers that can vote: the teacher, the dependency rules, and any model folder."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -9,14 +10,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.decoders.model import parse_model_path
+from ccgparse.decoders.searcher import searcher_for
+from ccgparse.engine.pipeline import load_tagger
 from ccgparse.grammar.derivation import leaves, rule_instances
-from ccgparse.grammar.tables import load_rule_counts
-from ccgparse.tagger.cpu import CpuTagger
-from ccgparse.tagger.folder import MANIFEST, ModelFolder
+from ccgparse.grammar.tables import load_rule_counts, load_tables
+from ccgparse.tagger.folder import MANIFEST, MAXENT, ModelFolder
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.teacher.store import AnalysisStore
 from ccgparse.training.teacher.tagger import Teacher, train_teacher
-from ccgparse.training.tritraining.decoding import Decoder
+from ccgparse.training.tritraining.decoding import Decoder, decoded
 from ccgparse.training.tritraining.votes import Ballot, Opinion, Vote, Words, digest
 from ccgparse.treebank.conversion.converter import convert
 from ccgparse.treebank.conversion.plans import ConversionError
@@ -96,13 +99,21 @@ def _opinions(probabilities: NDArray[np.float32], categories: Sequence[str]) -> 
 
 
 class ModelVoter:
-    """A trained model."""
+    """A trained model. It searches by A*, but a maximum-entropy tagger uses its parse model for CKY."""
 
     def __init__(self, folder: ModelFolder) -> None:
         self._folder = folder
-        self.key = "model-" + digest(str(folder.path.resolve()), (folder.path / MANIFEST).read_text("utf-8"))
-        self._tagger = CpuTagger(folder)
-        self._decoder = Decoder(folder.categories, load_rule_counts(folder.path))
+        self._tagger = load_tagger(folder, None)
+        origin = [str(folder.path.resolve()), (folder.path / MANIFEST).read_text("utf-8")]
+        parse_model = parse_model_path(folder.path, "cky")
+        self._uses_cky = folder.tagger == MAXENT and parse_model.is_file()
+        if self._uses_cky:
+            origin.append(hashlib.sha256(parse_model.read_bytes()).hexdigest())
+            self._tables = load_tables(folder.path)
+            self._searcher = searcher_for(folder, self._tables, "cky")
+        else:
+            self._decoder = Decoder(folder.categories, load_rule_counts(folder.path))
+        self.key = "model-" + digest(*origin)
 
     def vote(self, sentences: Sequence[Words]) -> Ballot:
         batch, folder = from_tokens(sentences), self._folder
@@ -112,6 +123,9 @@ class ModelVoter:
         by_word = [dict(zip(names[a:b], probabilities[a:b], strict=True)) for a, b in pairwise(beam.bounds)]
         pos = [folder.pos_tags[tag] for tag in beam.pos.tolist()]
         spans = list(pairwise(batch.sentence_bounds))
-        parses = self._decoder.decode(sentences, [by_word[a:b] for a, b in spans])
+        if self._uses_cky:
+            parses = decoded(batch, self._searcher.parse(batch, beam), self._tables.category_names)
+        else:
+            parses = self._decoder.decode(sentences, [by_word[a:b] for a, b in spans])
         votes = [Vote(p.categories, pos[a:b], by_word[a:b]) for p, (a, b) in zip(parses, spans, strict=True)]
         return Ballot(votes, Counter())
