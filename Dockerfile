@@ -27,10 +27,10 @@ ENTRYPOINT ["ccgserve"]
 FROM runtime AS cuda
 COPY --from=install-cuda /opt/ccgparse /opt/ccgparse
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
-RUN echo "Owls hunt mice." | ccgparse parse --device cpu
+RUN sh /opt/ccgparse/warm.sh
 ENV CCGSERVE_DEVICE=cuda
 
 FROM runtime AS cpu
 COPY --from=install-cpu /opt/ccgparse /opt/ccgparse
-RUN echo "Owls hunt mice." | ccgparse parse --device cpu
+RUN sh /opt/ccgparse/warm.sh
 ENV CCGSERVE_DEVICE=cpu

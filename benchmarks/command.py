@@ -7,7 +7,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks import depccg_peer, library, machine, plots, service, stages, tagging
+from benchmarks import decoders, depccg_peer, library, machine, plots, service, stages, tagging
 from benchmarks.bench import Bench
 from benchmarks.load import read_corpus
 from ccgparse.errors import CcgError, InputError
@@ -19,6 +19,7 @@ SECTIONS = {
     "library": library.library,
     "stages": stages.stages,
     "search": stages.search,
+    "decoders": decoders.decoders,
     "depccg": depccg_peer.compare,
     "scaling": stages.scaling,
     "tagger": tagging.tagger,

@@ -123,7 +123,7 @@ def measure(trial: Trial, section: str, local: dict) -> dict:
             rate = library_rate(trial)
             return {"sentences_per_second": rate, "local_over_library": local["sentences_per_second"] / rate}
         case "parquet" | "ray":
-            result = job(trial, section, f"--{section}")
+            result = job(trial, section, "--ray" if section == "ray" else "--format=parquet")
             result["over_local"] = result["sentences_per_second"] / local["sentences_per_second"]
             if section == "ray":
                 result["same_records"] = trial.digests("ray") == trial.digests("local")

@@ -1,8 +1,10 @@
 import os
+import shutil
 
 import pytest
 
 from ccgparse import Parser
+from ccgparse.decoders.model import parse_model_path
 from ccgparse.tagger.folder import ModelFolder
 
 
@@ -25,6 +27,34 @@ def parser(shipped_model):
     """That model, parsing in the tests' own process. Loading it also fills the compile cache."""
     with Parser.load(shipped_model.path, device="cpu") as loaded:
         yield loaded
+
+
+@pytest.fixture
+def bare_model(shipped_model, tmp_path):
+    """The path of a copy of that model with no parse models."""
+    without = shutil.ignore_patterns("parse-models")
+    source = shipped_model.path.absolute()
+    return shutil.copytree(source, tmp_path / "bare model", ignore=without, copy_function=os.symlink)
+
+
+@pytest.fixture
+def damaged_model(bare_model):
+    """That copy, with a `combined` parse model that cannot be read."""
+    path = parse_model_path(bare_model, "combined")
+    path.parent.mkdir()
+    path.write_bytes(b"cut short")
+    return bare_model
+
+
+@pytest.fixture(scope="session")
+def ambiguous_sentences():
+    """Their supertags leave attachments open, so the decoders do not agree on all of them."""
+    return [
+        f"{subject} {verb} the owner of the {thing} {phrase} and the barn in the valley that {clause}."
+        for subject, verb, clause in [("Ada", "saw", "burned down"), ("The farmers", "paid", "we met")]
+        for thing in ("mill", "shares")
+        for phrase in ("with a telescope", "on Monday", "from Ohio")
+    ]
 
 
 @pytest.fixture(scope="session")

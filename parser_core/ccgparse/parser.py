@@ -7,6 +7,7 @@ from typing import Any, Literal, Self, TypedDict, Unpack
 
 from ccgparse.engine.blocking import BlockingEngine, open_engine
 from ccgparse.engine.constraints import with_constraints
+from ccgparse.engine.decoders import check_decoder
 from ccgparse.engine.messages import Output, Source
 from ccgparse.errors import InputError
 from ccgparse.formats import DEFAULT_FIELDS, FORMATS, check_options
@@ -30,6 +31,7 @@ class Request(TypedDict, total=False):
     nbest: int
     roots: Sequence[str] | None
     beam: float | None
+    decoder: str
     constraints: _EachSentence | None
 
 
@@ -62,6 +64,7 @@ class Parser:
         nbest: the most parses of a sentence; those after the first are its `alternatives`.
         roots: the categories that a full parse may have.
         beam: the share of a word's best probability that a category needs.
+        decoder: "astar" (the default), "cky" or "combined". Only astar allows `nbest` above 1.
         constraints: for each sentence, `Constraints`, a mapping of its fields, or None.
         """
         return list(self.stream(text, **request))
@@ -99,8 +102,14 @@ class Parser:
         if isinstance(fields := request.get("fields"), str):
             raise InputError("fields must be a list of names, not one string")
         check_options(format, fields, self._folder)
-        search = SearchOptions(request.get("nbest", 1), request.get("roots"), request.get("beam"))
+        search = SearchOptions(
+            request.get("nbest", 1),
+            request.get("roots"),
+            request.get("beam"),
+            request.get("decoder", "astar"),
+        )
         search.check(self._tables)
+        check_decoder(self._folder, search.decoder)
         sources: Iterable[Source | None] = _sources(text, request.get("sentences"), request.get("tokens"))
         if (constraints := request.get("constraints")) is not None:
             if isinstance(constraints, Mapping | str) or not isinstance(constraints, Iterable):

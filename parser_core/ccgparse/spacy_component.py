@@ -32,12 +32,13 @@ class Argument(NamedTuple):
 class CcgComponent:
     """Parses each sentence's tokens, but for those that are white space."""
 
-    def __init__(self, model: str | None, device: str, nbest: int) -> None:
+    def __init__(self, model: str | None, device: str, nbest: int, decoder: str) -> None:
         from ccgparse.parser import Parser
 
-        self._settings = (model, device, nbest)
+        self._settings = (model, device, nbest, decoder)
         self._parser = Parser.load(model, device=device)
-        self._nbest = nbest
+        self._nbest, self._decoder = nbest, decoder
+        self._parser.parse(tokens=[], nbest=nbest, decoder=decoder)  # refuses a bad setting now
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
@@ -58,7 +59,7 @@ class CcgComponent:
         spans = [span for doc in docs for span in doc.sents]
         words = [[token for token in span if not token.is_space] for span in spans]
         texts = ([token.text for token in tokens] for tokens in words)
-        results = self._parser.stream(tokens=texts, fields=_FIELDS, nbest=self._nbest)
+        results = self._parser.stream(tokens=texts, fields=_FIELDS, nbest=self._nbest, decoder=self._decoder)
         for span, tokens, result in zip(spans, words, results, strict=True):
             _store(span, tokens, result)
 
@@ -89,12 +90,14 @@ def _arguments_of(token: Token) -> list[Argument]:
 
 @Language.factory(
     "ccgparse",
-    default_config={"model": None, "device": "auto", "nbest": 1},
+    default_config={"model": None, "device": "auto", "nbest": 1, "decoder": "astar"},
     requires=["token.is_sent_start"],
     assigns=["span._.ccg", "token._.ccg_category", "token._.ccg_arguments"],
 )
-def make_component(nlp: Language, name: str, model: str | None, device: str, nbest: int) -> CcgComponent:
-    return CcgComponent(model, device, nbest)
+def make_component(
+    nlp: Language, name: str, model: str | None, device: str, nbest: int, decoder: str
+) -> CcgComponent:
+    return CcgComponent(model, device, nbest, decoder)
 
 
 for _name in ("ccg_category", "ccg_stored_links", "ccg_stored_sentence"):

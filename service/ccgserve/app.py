@@ -8,6 +8,7 @@ from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ccgparse.engine.core import Engine
+from ccgparse.engine.decoders import offered_decoders
 from ccgparse.errors import ModelError
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.search.options import MAX_NBEST
@@ -71,6 +72,8 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
             workers=engine.workers,
             formats=[*FORMATS],
             fields=[field for field in FIELDS if _can_fill(folder, field)],
+            decoders=offered_decoders(folder),
+            default_decoder=settings.decoder,
             limits=Limits(
                 max_body_bytes=settings.max_body_bytes,
                 max_sentences=settings.max_sentences,

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ccgparse.engine.messages import ConstraintError, EngineError, TooManySentencesError
+from ccgparse.errors import ModelError
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +63,9 @@ def refusal_for(error: Exception) -> Refusal:
             return Refusal(499, "client_gone", "the connection closed")
         case EngineError():
             return Refusal(503, "draining", "the server stopped before this request was done")
+        case ModelError():  # a parse model is first read when a request needs it
+            logger.error("%s", error)
+            return Refusal(500, "internal_error", f"the decoder cannot be loaded: {error}", "decoder")
     logger.error("a parse request failed", exc_info=error)
     return INTERNAL_ERROR
 

@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import FastAPI
 
 from ccgparse.formats import FIELDS, FORMATS
-from ccgparse.search.options import MAX_NBEST
+from ccgparse.search.options import DECODERS, MAX_NBEST
 from ccgserve.errors import ErrorReply
 from ccgserve.schemas import ParseReply, ParseRequest
 from ccgserve.stream import MEDIA_TYPE
@@ -73,6 +73,7 @@ _PARAMETERS = [
             "nbest": {"type": "integer", "minimum": 1, "maximum": MAX_NBEST},
             "roots": {"type": "array", "minItems": 1, "items": {"type": "string"}},
             "beam": {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
+            "decoder": {"type": "string", "enum": [*DECODERS]},
         }.items()
     ),
     {

@@ -81,10 +81,10 @@ class ParseRoutes:
         return words
 
     async def _lambeq(self, request: Request, send: Send, headers: Headers) -> int:
-        source, output = read_lambeq_query(request)
+        source, output = read_lambeq_query(request, self._settings)
         words = source.estimated_words()
         async with asyncio.timeout(read_timeout(request, self._settings)):
-            with self._gate.queued(words):
+            with self._gate.queued(words * output.effort):
                 (record,) = await self._engine.parse(source, output)
         if record == b"null\n":
             raise invalid("sentence", "it has no full parse")

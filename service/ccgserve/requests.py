@@ -10,6 +10,7 @@ from typing import TypeVar
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
+from ccgparse.engine.decoders import check_decoder
 from ccgparse.engine.messages import Output, Source
 from ccgparse.errors import CcgError, InputError
 from ccgparse.formats import check_options
@@ -26,6 +27,7 @@ _QUERY_OPTIONS: dict[str, Callable[[str], object]] = {
     "nbest": int,
     "roots": lambda listed: listed.split(","),
     "beam": float,
+    "decoder": str,
 }
 _LONGEST_ECHO = 100
 _PLAIN_ADVICE = ". To send running text as it is, set Content-Type: text/plain"
@@ -47,7 +49,7 @@ async def read_request(request: Request, folder: ModelFolder, settings: Settings
     given = _from_plain_text(body) if is_plain else _from_json(body, ParseRequest)
     if request.scope["query_string"]:
         _add_query_options(given, request)
-    return _source(given, settings.max_sentences), _output(given, folder)
+    return _source(given, settings.max_sentences), _output(given, folder, settings)
 
 
 def read_document(
@@ -56,13 +58,15 @@ def read_document(
     given = _from_json(line, StreamDocument)
     if request.scope["query_string"]:
         _add_query_options(given, request)
-    return given.id, _source(given, settings.max_sentences), _output(given, folder)
+    return given.id, _source(given, settings.max_sentences), _output(given, folder, settings)
 
 
-def read_lambeq_query(request: Request) -> tuple[Source, Output]:
+def read_lambeq_query(request: Request, settings: Settings) -> tuple[Source, Output]:
     if (sentence := request.query_params.get("sentence")) is None:
         raise invalid("sentence", "missing from the query")
-    return Source("sentences", [sentence]), Output("lambeq")
+    return Source("sentences", [sentence]), Output(
+        "lambeq", search=SearchOptions(decoder=settings.decoder).unless_usual()
+    )
 
 
 def id_of(line: bytes) -> DocumentId:
@@ -73,10 +77,10 @@ def id_of(line: bytes) -> DocumentId:
         return None
 
 
-def check_query(request: Request, folder: ModelFolder) -> None:
+def check_query(request: Request, folder: ModelFolder, settings: Settings) -> None:
     given = ParseRequest()
     _add_query_options(given, request)
-    _output(given, folder)
+    _output(given, folder, settings)
 
 
 def read_timeout(request: Request, settings: Settings) -> float:
@@ -157,23 +161,28 @@ def _source(given: ParseRequest, max_sentences: int) -> Source:
     return source if given.constraints is None else source._replace(constraints=given.constraints)
 
 
-def _output(given: ParseRequest, folder: ModelFolder) -> Output:
+def _output(given: ParseRequest, folder: ModelFolder, settings: Settings) -> Output:
     for field, fields in (("format", None), ("fields", given.fields)):
         try:
             check_options(given.format, fields, folder)
         except CcgError as error:
             raise invalid(field, str(error)) from None
     chosen = None if given.fields is None else tuple(sorted(set(given.fields)))
-    return Output(given.format, chosen, _search(given, folder))
+    decoder = settings.decoder if given.decoder is None else given.decoder
+    return Output(given.format, chosen, _search(given, decoder, folder))
 
 
-def _search(given: ParseRequest, folder: ModelFolder) -> SearchOptions | None:
-    if given.nbest == 1 and given.roots is None and given.beam is None:
+def _search(given: ParseRequest, decoder: str, folder: ModelFolder) -> SearchOptions | None:
+    if given.nbest == 1 and given.roots is None and given.beam is None and decoder == "astar":
         return None
     try:
-        search = SearchOptions(given.nbest, given.roots, given.beam)
+        search = SearchOptions(given.nbest, given.roots, given.beam, decoder)
         search.check(shared_tables(folder.path))
     except InputError as error:
         field = str(error).split()[0].rstrip(":")  # each of its messages starts with one
         raise Refusal(422, "invalid_request", str(error), field) from None
+    try:
+        check_decoder(folder, decoder)
+    except InputError as error:
+        raise invalid("decoder", str(error)) from None
     return search

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
-from ccgparse.search.options import MAX_NBEST
+from ccgparse.search.options import DECODERS, MAX_NBEST
 from ccgparse.search.results import MAX_WORD_BYTES
 from ccgparse.search.searcher import MAX_WORDS
 
@@ -62,6 +62,9 @@ class ParseRequest(BaseModel):
     roots: _Strings | None = Field(default=None, description="The categories that a full parse may have.")
     beam: float | None = Field(
         default=None, gt=0, le=1, description="The share of a word's best probability that a category needs."
+    )
+    decoder: Annotated[str, Field(json_schema_extra={"enum": [*DECODERS]})] | None = Field(
+        default=None, description="By default, the server's. `nbest` above 1 needs `astar`."
     )
     constraints: list[_Constraints] | None = Field(default=None, description="An entry for each sentence.")
 
@@ -146,6 +149,8 @@ class ModelReply(BaseModel):
     workers: int
     formats: list[str]
     fields: list[str]
+    decoders: list[str] = Field(description="Those that this model can run.")
+    default_decoder: str
     limits: Limits
     roots: list[str]
     categories: list[str]

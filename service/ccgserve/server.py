@@ -14,6 +14,7 @@ import uvicorn
 import uvloop
 
 from ccgparse.engine.core import Engine, EngineSettings
+from ccgparse.engine.decoders import check_decoder
 from ccgparse.errors import CcgError
 from ccgparse.tagger.folder import ModelFolder
 from ccgserve.app import create_app
@@ -40,6 +41,7 @@ class _HttpServer(uvicorn.Server):
 
 def serve(settings: Settings) -> None:
     folder = ModelFolder.open(settings.model)
+    check_decoder(folder, settings.decoder, read=True)
     with _listen(settings.host, settings.port) as listener:
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             # Connections inherit this: the kernel ends one whose client takes no bytes for so long.
@@ -66,6 +68,7 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
         max_wait=settings.max_wait_ms / 1000,
         task_timeout=settings.task_timeout_seconds,
         warm_nbest=True,
+        warm_decoder=settings.decoder,
     )
     engine = Engine(folder, engine_settings, metrics)
     gate = Gate(engine, settings.max_queued_words, settings.max_open_requests)

@@ -14,6 +14,9 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535, description="the port; 0 takes a free one")
     model: Path | None = Field(default=None, description="a model folder (default: the shipped model)")
     device: str = Field(default="auto", description="where to tag: auto, cpu, cuda or cuda:N")
+    decoder: Literal["astar", "cky", "combined"] = Field(
+        default="astar", description="for requests that name none: astar, cky or combined"
+    )
     workers: int | None = Field(default=None, ge=1, description="worker processes (default: one a core)")
     max_wait_ms: float = Field(default=10, ge=0, description="how long a bucket waits for a busy GPU")
     max_body_bytes: int = Field(default=4 << 20, ge=1, description="the largest request body")

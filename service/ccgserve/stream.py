@@ -49,7 +49,7 @@ class Stream:
         on_refusal: Callable[[Refusal], None],
     ) -> None:
         """Raises the refusals that apply to the stream as a whole."""
-        check_query(request, engine.folder)
+        check_query(request, engine.folder, settings)
         self._timeout = read_timeout(request, settings)
         gate.check_room(1)
         self._request, self._engine, self._gate, self._settings = request, engine, gate, settings

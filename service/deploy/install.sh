@@ -20,3 +20,4 @@ fi
 packages=$(echo "$environment"/lib/python3*/site-packages)
 find "$packages/ccgparse" -name '*.py' -exec touch -d "@$(date +%s)" {} +
 "$environment/bin/python" -m compileall -q "$packages/ccgparse"
+cp "$source/service/deploy/warm.sh" "$environment"

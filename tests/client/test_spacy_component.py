@@ -79,3 +79,15 @@ def test_other_pipelines_do_not_load_the_parser():
         "import sys, spacy; assert spacy.blank('en').has_factory('ccgparse') and 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_decoder_is_a_setting_that_is_checked_at_once(shipped_model, parser, ambiguous_sentences):
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("sentencizer")
+    config = {"model": str(shipped_model.path), "device": "cpu", "decoder": "combined"}
+    with pytest.raises(InputError, match="needs the decoder astar"):
+        pipeline.add_pipe("ccgparse", config=config | {"nbest": 2})
+    pipeline.add_pipe("ccgparse", config=config)
+    found = [doc[:]._.ccg for doc in pipeline.pipe(ambiguous_sentences)]
+    wanted = parser.parse(tokens=[sentence.words for sentence in found], decoder="combined")
+    assert [s.dependencies for s in found] == [s.dependencies for s in wanted]

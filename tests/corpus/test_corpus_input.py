@@ -148,7 +148,7 @@ def test_parquet_in_and_out(corpus):
     pq.write_table(pa.table({"id": range(5), "text": texts, "other": [0.5] * 5}), "in.parquet")
     for name, fields in ("usual", []), ("more", ["--fields", "words,pos,lemmas,multitags"]):
         plain = corpus("in.parquet", *fields, output=f"{name}-plain")
-        done = corpus("in.parquet", *fields, "--parquet", output=name)
+        done = corpus("in.parquet", *fields, "--format=parquet", output=name)
         rows = pq.read_table(done.directory / "shards").to_pylist()
         assert rows == [record | {"id": str(record["id"])} for record in plain.records]
         assert [(row["line"], row["id"]) for row in rows] == [(1, "0"), (1, "0"), (5, "4")]
@@ -159,9 +159,9 @@ def test_alternatives_reach_parquet(corpus):
     arguments = "in.txt", "--input", "lines", "--nbest", "3", "--beam", "1e-6"
     Path("in.txt").write_text("Owls hunt mice in barns with cats.\n\n")
     plain = corpus(*arguments, output="plain")
-    done = corpus(*arguments, "--parquet")
+    done = corpus(*arguments, "--format=parquet")
     assert pq.read_table(done.directory / "shards").to_pylist() == plain.records
-    assert plain.records[0]["alternatives"] and done.manifest["settings"]["search"]["nbest"] == 3
+    assert plain.records[0]["alternatives"] and done.manifest["settings"]["nbest"] == 3
 
 
 def test_other_formats_are_whole_documents_with_an_index(corpus, parser, documents):
@@ -183,8 +183,7 @@ def test_other_formats_are_whole_documents_with_an_index(corpus, parser, documen
         (["in.jsonl", "--text-field", "txt"], "in.jsonl, line 1: there is no field 'txt', only 'text'"),
         (["in.jsonl", "--id-field", "key"], "there is no field 'key'"),
         (["wide.txt"], "UTF-16"),
-        (["in.jsonl", "--parquet", "--format", "auto"], "cannot hold auto"),
-        (["in.jsonl", "--parquet", "--fields", "tree"], "no Parquet type"),
+        (["in.jsonl", "--format=parquet", "--fields", "tree"], "no Parquet type"),
         (["in.jsonl", "--format", "svg"], "one picture"),
         (["in.jsonl", "--shard-size", "0"], "--shard-size"),
     ],
@@ -197,11 +196,11 @@ def test_mistakes_are_refused_before_anything_is_written(corpus, arguments, mess
     assert message in done.messages
 
 
-@pytest.mark.parametrize("extra", ["parquet", "ray"])
-def test_a_missing_extra_is_named(corpus, monkeypatch, extra):
+@pytest.mark.parametrize(("extra", "option"), [("parquet", "--format=parquet"), ("ray", "--ray")])
+def test_a_missing_extra_is_named(corpus, monkeypatch, extra, option):
     monkeypatch.setattr("ccgparse.corpus.extras.find_spec", lambda module: None)
     Path("in.txt").write_text("Owls hunt.")
-    done = corpus("in.txt", f"--{extra}")
+    done = corpus("in.txt", option)
     assert done.code == 1 and done.messages.endswith(f"pip install 'ccgparse[{extra}]'\n")
 
 

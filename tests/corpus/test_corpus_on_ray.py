@@ -30,7 +30,14 @@ sys.exit(main())
 
 def test_a_cluster_of_its_own_with_taggers_resumes_a_local_job(corpus, options, documents):
     Path("empty.txt").touch()
-    arguments = [documents(200), "empty.txt", *SMALL, "--parquet", "--fields", "words,offsets,pos,categories"]
+    arguments = [
+        documents(200),
+        "empty.txt",
+        *SMALL,
+        "--format=parquet",
+        "--fields=words,offsets,pos,categories",
+    ]
+    arguments += ["--decoder=combined"]
     corpus(*arguments, output="local")
     shutil.copytree("local", "out")
     kept, *others = sorted(Path("out").glob("shards/*"))

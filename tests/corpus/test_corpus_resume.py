@@ -1,3 +1,4 @@
+import dataclasses
 import fcntl
 import json
 import os
@@ -15,6 +16,7 @@ from ccgparse.corpus import local
 from ccgparse.corpus.manifest import _plain
 from ccgparse.corpus.progress import Progress
 from ccgparse.corpus.writing import Receipt
+from ccgparse.decoders.model import load_parse_model, save_parse_model
 
 SMALL = ("--shard-size", "4000")
 
@@ -70,7 +72,7 @@ def test_lost_and_cut_shards_are_made_again(corpus, documents, monkeypatch):
     assert corpus("docs.jsonl", *SMALL).files == whole
 
 
-@pytest.mark.parametrize("format", [[], ["--parquet"]])
+@pytest.mark.parametrize("format", [[], ["--format=parquet"]])
 def test_a_full_disk_leaves_no_shard_that_looks_finished(corpus, documents, format):
     arguments = documents(100), "--shard-size", "20000", *format
     unbroken = corpus(*arguments, output="unbroken")
@@ -114,6 +116,26 @@ def test_another_job_is_refused_with_the_reason(corpus, shipped_model):
     assert "format version 99" in corpus("a", "b").messages
     Path("out/manifest.json").write_text("[]")
     assert "damaged" in corpus("a", "b").messages
+
+
+def test_a_job_depends_on_its_decoder_and_on_no_other_parse_model(
+    corpus, parser, shipped_model, bare_model, ambiguous_sentences
+):
+    Path("a").write_text("\n".join(ambiguous_sentences))
+    bare = "a", "--model", str(bare_model)
+    refused = corpus(*bare, "--decoder", "combined")
+    assert "needs a parse model" in refused.messages and not refused.directory.exists()
+    assert corpus(*bare, output="usual").manifest["settings"]["decoder"] == "astar"
+
+    model = load_parse_model(shipped_model.path, "combined")
+    save_parse_model(model, bare_model)
+    assert corpus(*bare, output="usual").code == 0
+    done = corpus(*bare, "--decoder", "combined")
+    wanted = parser.parse(sentences=ambiguous_sentences, decoder="combined")
+    assert [r["dependencies"] for r in done.records] == [s.to_dict()["dependencies"] for s in wanted]
+    assert 'decoder was "combined", and is now "cky"' in corpus(*bare, "--decoder", "cky").messages
+    save_parse_model(dataclasses.replace(model, tagger_weight=model.tagger_weight / 2), bare_model)
+    assert "begun with the model" in corpus(*bare, "--decoder", "combined").messages
 
 
 def test_input_that_changes_during_the_job_is_noticed(corpus, monkeypatch):

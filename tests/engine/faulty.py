@@ -16,6 +16,8 @@ class FaultyPipeline(Pipeline):
     def __init__(self, setup):
         if Path(os.environ["FAULT_FOLDER"], "cannot start").exists():
             _die()
+        while setup.decoder != "astar" and Path(os.environ["FAULT_FOLDER"], "compiling").exists():
+            time.sleep(0.01)
         super().__init__(setup)
 
     def divide(self, source, output, workers):

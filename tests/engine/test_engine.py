@@ -10,6 +10,9 @@ from ccgparse.engine import hardware
 from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.engine.messages import EngineError, Output, Setup, Source
 from ccgparse.engine.observer import Observer
+from ccgparse.search.options import SearchOptions
+
+COMBINED = Output(search=SearchOptions(decoder="combined"))
 
 
 class Events(Observer):
@@ -152,6 +155,34 @@ def test_the_tagger_process_feeds_the_workers_and_is_replaced(run, parser, event
     assert all(len({ticket.piece.bucket for ticket in batch.tickets}) == 1 for batch in events.batches)
     assert events.deaths == {"tagger": 1}
     assert events.padding > 0
+
+
+def test_a_decoder_that_is_slow_to_compile_holds_up_only_its_own_requests(run, parser, events, tmp_path):
+    source = Source("sentences", ["Owls hunt mice."])
+    (wanted,) = parser.parse(sentences=source.items, decoder="combined")
+    before = len(psutil.Process().children())
+    (tmp_path / "compiling").touch()
+
+    async def scenario(engine):
+        patient = asyncio.create_task(engine.parse(source, COMBINED))
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(engine.parse(source, COMBINED), 0.3)
+        assert await parse(engine, source.items) == expected(parser, source.items)
+        assert engine.ready and not patient.done()
+        assert len(psutil.Process().children()) == before + 2  # the worker, and one trial for both requests
+        (tmp_path / "compiling").unlink()
+        assert list(map(json.loads, await patient)) == [wanted.to_dict()]
+        assert len(psutil.Process().children()) == before + 1
+
+        (tmp_path / "compiling").touch()
+        waiting = asyncio.create_task(engine.parse(source, Output(search=SearchOptions(decoder="cky"))))
+        await asyncio.sleep(0.1)
+        await engine.close()
+        with pytest.raises(EngineError, match="closed"):
+            await waiting
+
+    run(scenario)
+    assert not events.deaths
 
 
 def test_auto_falls_back_to_the_cpu_when_pytorch_finds_no_gpu(run, parser, monkeypatch):

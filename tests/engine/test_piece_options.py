@@ -23,6 +23,23 @@ def test_a_wide_beam_does_not_reach_its_neighbours_in_the_tagger_process(shipped
     assert ["alternatives" in json.loads(records[0]) for records in finished] == [False, True]
 
 
+def test_the_tagger_process_gives_pos_to_a_parse_model(shipped_model, parser):
+    tagger = Pipeline(Setup(shipped_model.path, "cpu", searches=False))
+    worker = Pipeline(Setup(shipped_model.path, tags=False))
+
+    def tagged(*outputs):
+        group = [tagger.divide(Source("sentences", SENTENCES), output, 1).pieces[0] for output in outputs]
+        return [piece._replace(beam=beam) for piece, beam in zip(group, tagger.tag(group), strict=True)]
+
+    combined, ranked = (Output(search=SearchOptions(**o)) for o in ({"decoder": "combined"}, {"nbest": 2}))
+    assert len(pickle.loads(tagged(combined)[0].beam).pos) == 12
+    # The last two meet in one batch, though only one was tagged in company that needed POS.
+    finished = worker.finish([*tagged(combined, ranked), *tagged(ranked)])
+    assert [[json.loads(record)["status"] for record in records] for records in finished] == [
+        ["parsed"] * 2
+    ] * 3
+
+
 def test_sentences_that_are_retried_alone_keep_their_constraints(shipped_model, parser):
     pipeline = Pipeline(Setup(shipped_model.path))
     source = Source("sentences", SENTENCES, constraints=[{"spans": [[0, 2], [1, 3]]}, None])

@@ -28,6 +28,20 @@ def test_a_model_agrees_with_its_own_output(ccgparse, tmp_path):
     assert "Labelled dependencies by relation" in ccgparse("evaluate", auto).out
 
 
+def test_another_decoder_is_set_beside_astar(ccgparse, tmp_path, ambiguous_sentences):
+    text, auto = tmp_path / "text", tmp_path / "own.auto"
+    text.write_text("\n".join(ambiguous_sentences))
+    ccgparse("parse", text, "--decoder", "combined", "--format", "auto", "--output", auto)
+    usual = json.loads(ccgparse("evaluate", auto, "--format", "json").out)
+    report = json.loads(ccgparse("evaluate", auto, "--decoder", "combined", "--format", "json").out)
+    (row,) = report["against_astar"]
+    assert (report["decoder"], row["f1"], report["dependencies"][0]["f1"]) == ("combined", 100, 100)
+    assert row["baseline_f1"] == usual["dependencies"][0]["f1"] < 100
+    assert 0 <= row["low"] < row["difference"] < row["high"]
+    assert "against_astar" not in usual
+    assert "95% interval" in ccgparse("evaluate", auto, "--decoder", "cky").out
+
+
 def test_a_sentence_that_is_too_long_counts_as_wrong(ccgparse, tmp_path):
     (tmp_path / "gold").write_text("owls|NNS|N " * 300)
     report = json.loads(ccgparse("evaluate", tmp_path / "gold", "--format", "json").out)

@@ -192,6 +192,17 @@ def test_every_format_is_offered_and_copies_without_https(page, api):
     assert page.evaluate("navigator.clipboard.readText()") == wanted
 
 
+def test_another_decoder_gives_its_one_parse(page, api, parser, ambiguous_sentences):
+    text = next(s for s in ambiguous_sentences if parser.parse(s) != parser.parse(s, decoder="combined"))
+    expect(page.locator("#decoder option")).to_have_text(["astar", "cky", "combined"])
+    submit(page, text)
+    page.check("#all-parses")
+    page.select_option("#decoder", "combined")
+    expect(page.locator("#parses input")).to_have_count(1)
+    assert_draws(page, parse_of(api, text, decoder="combined"))
+    expect(page.locator("#output")).to_have_value(parser.render(text, format="auto", decoder="combined"))
+
+
 def test_markup_stays_text(page, api):
     text = "She wrote <img src=x onerror=alert(1)> and </svg><script>x</script> &amp; שלום"
     submit(page, text)

@@ -15,6 +15,10 @@ CONSTRAINTS = [{"spans": [[2, 7]], "categories": {"0": "N"}}, None, {"spans": [[
 SEARCHES = {
     "usual": ({}, []),
     "nbest": ({"nbest": 3}, ["--nbest", "3"]),
+    "combined": (
+        {"decoder": "combined", "roots": ["S[dcl]"], "beam": 1e-5, "constraints": CONSTRAINTS},
+        ["--decoder", "combined", "--roots", "S[dcl]", "--beam", "1e-5", "--constraints", "constraints"],
+    ),
     "all": (
         {"nbest": 2, "roots": ["S[dcl]", "NP"], "beam": 1e-8, "constraints": CONSTRAINTS},
         ["--nbest", "2", "--roots", "S[dcl],NP", "--beam", "1e-8", "--constraints", "constraints"],
@@ -58,6 +62,8 @@ def test_options_in_the_query_and_a_sentence_counts_once(client, parser):
     ("options", "query", "field", "message"),
     [
         ({"nbest": 51}, "", "nbest", "50"),
+        ({"decoder": "beam"}, "", "decoder", "one of astar, cky, combined"),
+        ({"decoder": "cky", "nbest": 2}, "", "nbest", "needs the decoder astar"),
         ({}, "nbest=0", "nbest", "from 1 to 50"),
         ({}, "nbest=two", "nbest", "whole number"),
         ({}, "beam=nan", "beam", "above 0"),

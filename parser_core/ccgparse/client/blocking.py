@@ -18,7 +18,7 @@ from ccgparse.sentence import Sentence
 class Client(BaseClient[httpx.Client]):
     """A server, with the methods of `ccgparse.Parser`. Threads may share one.
 
-    Further keywords, such as `fields` and `nbest`, are the options of `POST /v1/parse`.
+    Further keywords, such as `fields` and `decoder`, are the options of `POST /v1/parse`.
     """
 
     _http_class = httpx.Client

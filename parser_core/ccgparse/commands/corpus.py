@@ -30,8 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--type", choices=FILE_TYPES, help="what the files are; default: by their names")
     parser.add_argument("--text-field", default="text", metavar="NAME", help="default: text")
     parser.add_argument("--id-field", metavar="NAME", help="default: id, where a record has one")
-    add_parsing_options(parser)
-    parser.add_argument("--parquet", action="store_true", help="write the fields of json as Parquet")
+    add_parsing_options(parser, [*FORMATS, "parquet"])
     parser.add_argument(
         "--shard-size", type=int, default=2_000_000, metavar="N", help="characters of input; default: 2000000"
     )
@@ -46,11 +45,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     model = ModelFolder.open(args.model)
+    parquet = args.format == "parquet"  # json's fields, as columns
     job = Job(
         directory=Path(args.output).resolve(),
         reading=Reading(args.input, args.text_field, args.id_field),
-        output=chosen_output(args, model),
-        parquet=args.parquet,
+        output=chosen_output(args, "json" if parquet else args.format, model),
+        parquet=parquet,
         shard_size=args.shard_size,
     )
     _check(job)
@@ -70,7 +70,7 @@ def _check(job: Job) -> None:
     if FORMATS[job.output.format].assemble:
         raise InputError(f"{job.output.format} is one picture of all its sentences: use `ccgparse parse`")
     if job.parquet:
-        require("pyarrow", "parquet", "--parquet")
+        require("pyarrow", "parquet", "--format parquet")
         from ccgparse.corpus.parquet import schema_of
 
         schema_of(job.output)

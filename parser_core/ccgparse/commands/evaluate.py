@@ -3,11 +3,15 @@
 import argparse
 import json
 import logging
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ccgparse.commands.parse import add_decoder_option
+from ccgparse.engine.decoders import check_decoder, load_searcher
 from ccgparse.engine.hardware import cuda_device
-from ccgparse.engine.pipeline import load_tagger
+from ccgparse.engine.pipeline import Tagger, load_tagger
 from ccgparse.errors import InputError
+from ccgparse.evaluation.bootstrap import f1_difference
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.evaluation.measures import Report
@@ -17,6 +21,7 @@ from ccgparse.evaluation.supertags import score_coverage, score_supertags, usage
 from ccgparse.evaluation.tables import format_report
 from ccgparse.evaluation.universal import read_trees, score_arcs
 from ccgparse.evaluation.words import score_sentence_breaks, score_words
+from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.tables import load_tables
 from ccgparse.relations.mapping import relations_of
 from ccgparse.tagger.folder import ModelFolder
@@ -58,6 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the training corpus, to score unseen words and usages",
     )
     add("--model", type=Path, metavar="DIR", help="a model folder (default: the shipped model)")
+    add_decoder_option(parser)
     add("--device", default="cpu", help="auto, cpu (default) or cuda[:N]")
     add("--format", choices=["tables", "json"], default="tables", help="default: tables")
     add(
@@ -73,6 +79,7 @@ def run(args: argparse.Namespace) -> None:
     if args.top < 0:
         raise InputError("--top cannot be negative")
     folder = ModelFolder.open(args.model)
+    check_decoder(folder, args.decoder, read=True)
     conllu, grs = (
         [path for path in args.gold if suffix in map(str.lower, path.suffixes)]
         for suffix in (".conllu", ".grs")
@@ -88,9 +95,9 @@ def run(args: argparse.Namespace) -> None:
     if conllu:
         report |= _score_conllu(conllu, folder, args)
     if args.format == "json":
-        print(json.dumps({"model": folder.name, **report}, indent=1))
+        print(json.dumps({"model": folder.name, "decoder": args.decoder, **report}, indent=1))
     else:
-        print(f"Model {folder.name}\n\n{format_report(report, args.top)}", end="")
+        print(f"Model {folder.name}, decoder {args.decoder}\n\n{format_report(report, args.top)}", end="")
 
 
 def _score_ccg(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:
@@ -99,12 +106,18 @@ def _score_ccg(paths: list[Path], folder: ModelFolder, args: argparse.Namespace)
         raise _no_sentences(paths)
     usages = usages_of(read_corpus(args.training).sentences) if args.training else None
     tagger = load_tagger(folder, cuda_device(args.device))
-    predictions = list(predict([gold.words for gold in golds], tagger, load_tables(folder.path)))
-    return (
+    sentences, tables = [gold.words for gold in golds], load_tables(folder.path)
+    predictions = list(predict(sentences, tagger, tables, load_searcher(folder, tables, args.decoder)))
+    report = (
         score_coverage(predictions)
         | score_supertags(golds, predictions, usages)
         | score_dependencies(golds, predictions)
     )
+    if args.decoder != "astar" and "dependencies" in report:
+        report["against_astar"] = [
+            f1_difference(golds, list(predict(sentences, tagger, tables)), predictions)
+        ]
+    return report
 
 
 def _score_grs(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:
@@ -112,7 +125,7 @@ def _score_grs(paths: list[Path], folder: ModelFolder, args: argparse.Namespace)
     if not golds:
         raise _no_sentences(paths)
     tagger = load_tagger(folder, cuda_device(args.device))
-    parses = predict_parses([gold.words for gold in golds], tagger, load_tables(folder.path), folder.pos_tags)
+    parses = _parses([gold.words for gold in golds], tagger, folder, args.decoder)
     return score_relations(golds, list(map(relations_of, parses)))
 
 
@@ -124,7 +137,7 @@ def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespa
     report = score_sentence_breaks(sentences)
     if trees := [tree for path in paths for tree in read_trees(path) if any(w.label != "_" for w in tree)]:
         forms = [[word.form for word in tree] for tree in trees]
-        report |= score_arcs(trees, predict_parses(forms, tagger, load_tables(folder.path), folder.pos_tags))
+        report |= score_arcs(trees, _parses(forms, tagger, folder, args.decoder))
     if not folder.pos_tags:
         logger.warning("model %s has no POS tags, so neither they nor lemmas are scored", folder.name)
         return report
@@ -134,6 +147,13 @@ def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespa
     if lemmatiser is None:
         logger.warning("model %s has no %s, so lemmas are not scored", folder.name, LEMMA_FILE)
     return score_words([word for sentence in sentences for word in sentence.words], tags, lemmatiser) | report
+
+
+def _parses(
+    sentences: Sequence[Sequence[str]], tagger: Tagger, folder: ModelFolder, decoder: str
+) -> Iterator[Parse]:
+    tables = load_tables(folder.path)
+    return predict_parses(sentences, tagger, tables, folder.pos_tags, load_searcher(folder, tables, decoder))
 
 
 def _no_sentences(paths: list[Path]) -> InputError:

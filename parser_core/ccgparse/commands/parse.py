@@ -8,19 +8,21 @@ from contextlib import ExitStack, closing, nullcontext
 from ccgparse.commands._reading import Inputs, read_constraints
 from ccgparse.engine.blocking import open_engine
 from ccgparse.engine.constraints import with_constraints
+from ccgparse.engine.decoders import check_decoder
 from ccgparse.engine.hardware import usable_cores
 from ccgparse.engine.messages import ConstraintError, Output
 from ccgparse.engine.reading import BLOCK_BYTES
 from ccgparse.errors import InputError
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.grammar.tables import load_tables
-from ccgparse.search.options import MAX_NBEST, SearchOptions
+from ccgparse.search.options import DECODERS, MAX_NBEST, SearchOptions
 from ccgparse.tagger.folder import ModelFolder
 
 EXAMPLES = """\
   echo "Which mice do owls hunt?" | ccgparse parse --format deriv
   ccgparse parse news.txt.gz --output news.jsonl
   ccgparse parse news.txt --input lines --format auto --nbest 5
+  ccgparse parse news.txt --decoder combined
   ccgparse parse questions.txt --roots 'S[q],S[wq]' --fields words,pos,categories"""
 
 # Below this much input for each, a worker takes longer to start than it saves.
@@ -35,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="UTF-8 text, or .gz, .bz2 or .xz of it; none, or -, is standard input",
     )
     parser.add_argument("--output", metavar="FILE", help="default: standard output")
-    add_parsing_options(parser)
+    add_parsing_options(parser, [*FORMATS])
     parser.add_argument(
         "--constraints",
         metavar="FILE",
@@ -44,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quiet", action="store_true", help="draw no progress bar")
 
 
-def add_parsing_options(parser: argparse.ArgumentParser) -> None:
+def add_parsing_options(parser: argparse.ArgumentParser, formats: list[str]) -> None:
     """The options that `corpus` takes too. Those that change the records go through `chosen_output`."""
     parser.add_argument(
         "--input",
@@ -54,10 +56,10 @@ def add_parsing_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--format",
-        choices=FORMATS,
+        choices=formats,
         default="json",
         metavar="NAME",
-        help=f"one of {', '.join(FORMATS)}; default: json, one object a line",
+        help=f"one of {', '.join(formats)}; default: json, one object a line",
     )
     parser.add_argument("--fields", metavar="A,B", help=f"the keys of json, from: {', '.join(FIELDS)}")
     parser.add_argument(
@@ -76,6 +78,7 @@ def add_parsing_options(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="the share of a word's best probability that a category needs; default: 0.0001",
     )
+    add_decoder_option(parser)
     parser.add_argument("--model", metavar="DIR", help="a model folder; default: the shipped model")
     parser.add_argument("--device", default="auto", help="where to tag: auto (the default), cpu, cuda[:N]")
     parser.add_argument(
@@ -86,18 +89,28 @@ def add_parsing_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def chosen_output(args: argparse.Namespace, folder: ModelFolder) -> Output:
+def add_decoder_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--decoder",
+        choices=DECODERS,
+        default="astar",
+        help="A* on the tagger's scores (the default), CKY, or A* on the tagger and the parse model combined",
+    )
+
+
+def chosen_output(args: argparse.Namespace, format: str, folder: ModelFolder) -> Output:
     fields = _names(args.fields)
-    check_options(args.format, fields, folder)
-    search = SearchOptions(args.nbest, _names(args.roots), args.beam)
+    check_options(format, fields, folder)
+    search = SearchOptions(args.nbest, _names(args.roots), args.beam, args.decoder)
+    check_decoder(folder, search.decoder, read=True)
     if search.roots:
         search.check(load_tables(folder.path))
-    return Output(args.format, fields, search.unless_usual())
+    return Output(format, fields, search.unless_usual())
 
 
 def run(args: argparse.Namespace) -> None:
     folder = ModelFolder.open(args.model)
-    output = chosen_output(args, folder)
+    output = chosen_output(args, args.format, folder)
     inputs = Inputs(args.files or ["-"])
     _check_files(args, inputs)
     sources = inputs.sources(args.input)
@@ -105,7 +118,7 @@ def run(args: argparse.Namespace) -> None:
         sources = with_constraints(sources, read_constraints(args.constraints))
     workers = _default_workers(inputs, output) if args.workers is None else args.workers
     with (
-        closing(open_engine(folder, args.device, workers)) as engine,
+        closing(open_engine(folder, args.device, workers, output.decoder)) as engine,
         nullcontext(sys.stdout.buffer) if args.output in (None, "-") else open(args.output, "wb") as out,
         ExitStack() as stack,
     ):

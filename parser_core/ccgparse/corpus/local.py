@@ -28,7 +28,7 @@ class LocalRunner:
 
     def run(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> Iterator[Receipt]:
         shards = (shard for group, files in groups.items() for shard in read_shards(job, group, files, skip))
-        with closing(open_engine(self.model, self.device, self.workers)) as engine:
+        with closing(open_engine(self.model, self.device, self.workers, job.output.decoder)) as engine:
             yield from parse_shards(engine, job, shards)
 
 

@@ -10,15 +10,22 @@ from typing import Any
 
 from ccgparse.corpus.inputs import InputFile, file_digest
 from ccgparse.corpus.job import Job
+from ccgparse.decoders.model import parse_model_path
+from ccgparse.search.options import SearchOptions
 from ccgparse.tagger.folder import ModelFolder
 
 FORMAT_VERSION = 1
 _MODEL_SUFFIXES = (".json", ".npy", ".safetensors")
 
 
-def model_digest(folder: Path) -> str:
-    """The same for the same model, wherever it is kept and whatever notes lie beside it."""
-    paths = sorted(path for path in folder.rglob("*") if path.suffix in _MODEL_SUFFIXES)
+def model_digest(folder: Path, decoder: str) -> str:
+    """The same for the same model anywhere, whatever notes and unused parse models lie beside it."""
+    own = parse_model_path(folder, decoder)
+    paths = sorted(
+        path
+        for path in folder.rglob("*")
+        if path == own or (path.suffix in _MODEL_SUFFIXES and path.parent != own.parent)
+    )
     listing = [(path.relative_to(folder).as_posix(), file_digest(path)) for path in paths]
     return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
 
@@ -26,11 +33,14 @@ def model_digest(folder: Path) -> str:
 def describe(job: Job, files: Sequence[InputFile], model: ModelFolder, tagger: str) -> dict[str, Any]:
     """What the job is. All but the version of ccgparse must be the same for it to resume."""
     settings = _plain(job.reading) | _plain(job.output)
+    settings |= settings.pop("search") or _plain(SearchOptions())
+    if job.parquet:
+        settings["format"] = "parquet"
     return {
         "format_version": FORMAT_VERSION,
         "ccgparse": version("ccgparse"),
-        "model": {"name": model.name, "sha256": model_digest(model.path)},
-        "settings": settings | {"parquet": job.parquet, "shard_size": job.shard_size, "device": tagger},
+        "model": {"name": model.name, "sha256": model_digest(model.path, job.output.decoder)},
+        "settings": settings | {"shard_size": job.shard_size, "device": tagger},
         "inputs": [
             {"file": file.name, "type": file.type, "bytes": file.size, "sha256": file_digest(file.path)}
             for file in files
@@ -55,13 +65,14 @@ def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     """The first thing that would give a resumed job other records."""
     if old["format_version"] != FORMAT_VERSION:
         return f"its manifest has format version {old['format_version']}, and not {FORMAT_VERSION}"
-    if old["model"] != new["model"]:
-        before, now = (f"{side['model']['name']} ({side['model']['sha256'][:12]})" for side in (old, new))
-        return f"it was begun with the model {before}, and this is {now}"
     for key in old["settings"] | new["settings"]:
         before, now = (json.dumps(side["settings"].get(key)) for side in (old, new))
         if before != now:
             return f"its setting {key} was {before}, and is now {now}"
+    # After the settings, since another decoder changes the model's digest too.
+    if old["model"] != new["model"]:
+        before, now = (f"{side['model']['name']} ({side['model']['sha256'][:12]})" for side in (old, new))
+        return f"it was begun with the model {before}, and this is {now}"
     return _input_difference(*({entry["file"]: entry for entry in side["inputs"]} for side in (old, new)))
 
 

@@ -38,12 +38,10 @@ _COLUMNS = {
 
 
 def schema_of(output: Output) -> pa.Schema:
-    if output.format != "json":
-        raise InputError(f"--parquet holds the fields of the json format, and cannot hold {output.format}")
     fields = output.fields or DEFAULT_FIELDS
     for field in fields:
         if field not in _COLUMNS:
-            raise InputError(f"the field {field!r} has no Parquet type: leave out the field or --parquet")
+            raise InputError(f"the field {field!r} has no Parquet type: leave it out, or use --format json")
     columns = {name: type for name, type in _COLUMNS.items() if name in fields}
     if output.nbest > 1:
         columns["alternatives"] = pa.list_(pa.struct(columns))

@@ -60,7 +60,8 @@ class RayRunner:
         _configure()
         readers = min(len(groups), 1 + self.parsers // _PARSERS_A_READER)
         rows = ray.data.read_datasource(_Shards(job, groups, skip), num_cpus=0, override_num_blocks=readers)
-        model = ModelReference(self.model_path, model_digest(self.model.path))
+        decoder = job.output.decoder
+        model = ModelReference(self.model_path, model_digest(self.model.path, decoder), decoder)
         if self.taggers:
             gpus = int(self.tagger_device == "cuda")
             rows = _through(rows, Tagger, (job, model, self.tagger_device), self.taggers, 0, gpus)

@@ -26,10 +26,11 @@ COLUMN = "content"
 class ModelReference(NamedTuple):
     path: Path | None  # None: each node's own copy of the shipped model
     digest: str
+    decoder: str = "astar"
 
     def open(self) -> ModelFolder:
         folder = ModelFolder.open(self.path)
-        if model_digest(folder.path) != self.digest:
+        if model_digest(folder.path, self.decoder) != self.digest:
             raise ModelError(f"a node has another model at {folder.path} than the job was started with")
         return folder
 

@@ -16,11 +16,14 @@ def slice_beam(beam: Beam, first_word: int, stop_word: int) -> Beam:
 
 
 def concatenate_beams(beams: Sequence[Beam]) -> Beam:
+    """POS tags are dropped if only some have them, as when they were tagged beside another request."""
+    sizes = np.concatenate([np.diff(beam.bounds) for beam in beams])
+    pos = np.concatenate([beam.pos for beam in beams])
     return Beam(
         np.concatenate([beam.tags for beam in beams]),
         np.concatenate([beam.scores for beam in beams]),
-        bounds_of(np.concatenate([np.diff(beam.bounds) for beam in beams])),
-        np.concatenate([beam.pos for beam in beams]),
+        bounds_of(sizes),
+        pos if len(pos) == len(sizes) else pos[:0],
     )
 
 
@@ -31,6 +34,14 @@ def placeholder_beam(n_words: int, *, with_pos: bool) -> Beam:
         np.zeros(n_words, np.float32),
         np.arange(n_words + 1, dtype=np.int32),
         np.zeros(n_words if with_pos else 0, np.uint8),
+    )
+
+
+def any_tag_beam(n_tags: int) -> Beam:
+    """For one word, which may have any tag, and so has a parse whatever the tagger is like."""
+    bounds = np.array([0, n_tags], np.int32)
+    return Beam(
+        np.arange(n_tags, dtype=np.int16), np.zeros(n_tags, np.float32), bounds, np.zeros(1, np.uint8)
     )
 
 

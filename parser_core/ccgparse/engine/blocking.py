@@ -28,25 +28,28 @@ class BlockingEngine(Protocol):
     def close(self) -> None: ...
 
 
-def open_engine(folder: ModelFolder, device: str, workers: int | None) -> BlockingEngine:
+def open_engine(
+    folder: ModelFolder, device: str, workers: int | None, decoder: str = "astar"
+) -> BlockingEngine:
+    """`decoder` is loaded now, and any other when it is first needed."""
     if workers is not None and workers < 0:
         raise InputError(f"the number of workers cannot be negative: {workers}")
     if workers == 0:
-        return _InProcess(folder, device)
-    return _Background(folder, EngineSettings(device=device, workers=workers))
+        return _InProcess(folder, device, decoder)
+    return _Background(folder, EngineSettings(device=device, workers=workers, warm_decoder=decoder))
 
 
 class _InProcess:
-    def __init__(self, folder: ModelFolder, device: str) -> None:
+    def __init__(self, folder: ModelFolder, device: str, decoder: str) -> None:
         self._lock = threading.Lock()  # the search reuses its memory
         self._pipeline: Pipeline | None
         try:
-            self._pipeline = Pipeline(Setup(folder.path, cuda_device(device)))
+            self._pipeline = Pipeline(Setup(folder.path, cuda_device(device), decoder=decoder))
         except DeviceError as error:
             if device != "auto":
                 raise
             logger.warning("%s; tagging on the CPU", error)
-            self._pipeline = Pipeline(Setup(folder.path))
+            self._pipeline = Pipeline(Setup(folder.path, decoder=decoder))
 
     def stream(self, sources: Iterable[Source | None], output: Output) -> Iterator[list[bytes]]:
         for source in filter(None, sources):

@@ -10,6 +10,7 @@ from ccgparse.engine.job import Job
 from ccgparse.engine.messages import EngineError, Failure, Output, Setup, Source
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pool import Pool
+from ccgparse.engine.preparing import Preparer
 from ccgparse.engine.scheduler import Scheduler
 from ccgparse.tagger.folder import ModelFolder
 
@@ -23,6 +24,7 @@ class EngineSettings:
     max_wait: float = 0.01  # seconds that a bucket waits for a busy GPU
     task_timeout: float = 120.0  # seconds after which a silent process counts as hung
     warm_nbest: bool = False
+    warm_decoder: str = "astar"
 
 
 class Engine:
@@ -38,6 +40,7 @@ class Engine:
         self._workers = Pool("worker", workers, self._observer)
         self._pools = [self._workers]
         self._scheduler: Scheduler | None = None
+        self._preparer: Preparer | None = None
         self._stopped = asyncio.Event()
         self._error = EngineError("the parser is closed")
 
@@ -73,7 +76,9 @@ class Engine:
 
     async def start(self, setup: Setup | None = None) -> None:
         """Return once every process is warm. `close` is needed even if this raises."""
-        setup = setup or Setup(self.folder.path, self._cuda_device, ranks=self._settings.warm_nbest)
+        ranks, decoder = self._settings.warm_nbest, self._settings.warm_decoder
+        setup = setup or Setup(self.folder.path, self._cuda_device, ranks=ranks, decoder=decoder)
+        self._preparer = Preparer(setup)
         await self._workers.spawn()
         tagger = await self._start_tagger(setup) if setup.device else None
         await self._workers.warm_up(setup._replace(device=None, tags=tagger is None))
@@ -89,6 +94,8 @@ class Engine:
 
     async def close(self) -> None:
         self._stop(self._error)
+        if self._preparer:
+            await self._preparer.close()
         for pool in self._pools:
             await pool.close()
 
@@ -98,10 +105,12 @@ class Engine:
 
     async def parse(self, source: Source, output: Output, flow: Flow | None = None) -> list[bytes]:
         """One record a sentence, in input order. Cancelling the call drops the work that still waits."""
-        if self._scheduler is None:
+        if self._scheduler is None or self._preparer is None:
             raise EngineError("the parser has not started")
         if not source.items and not source.constraints:
             return []
+        if output.decoder not in self._preparer.ready and self.running:
+            await self._preparer.prepare(output.decoder)
         job = Job(self._scheduler, output, flow or Flow(), self.workers)
         try:
             return await job.run(source)

@@ -10,6 +10,7 @@ from ccgparse.engine.buckets import Flow
 from ccgparse.engine.messages import Divided, EngineError, Failure, Output, Piece, Source, Task
 from ccgparse.engine.pieces import in_input_order, single_sentences, whole_piece
 from ccgparse.engine.scheduler import Scheduler
+from ccgparse.errors import ModelError
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +50,9 @@ class Job:
             for piece, answer in zip(pieces[::-1], answers[::-1], strict=True):
                 records = await answer
                 if isinstance(records, Failure):
-                    if isinstance(records.error, EngineError):
+                    # In company, a parse model that cannot be loaded may be another request's.
+                    lacks_model = tries_alone > 0 and isinstance(records.error, ModelError)
+                    if records.error and (lacks_model or isinstance(records.error, EngineError)):
                         raise records.error
                     if tries_alone == _TRIES_ALONE:
                         records = await self._give_up(piece)

@@ -76,6 +76,10 @@ class Output(NamedTuple):
         return self.search.nbest if self.search else 1
 
     @property
+    def decoder(self) -> str:
+        return self.search.decoder if self.search else "astar"
+
+    @property
     def effort(self) -> int:
         """How many words of the usual search one word counts for, in queues and against their limits."""
         return self.search.effort if self.search else 1
@@ -108,6 +112,7 @@ class Setup(NamedTuple):
     tags: bool = True
     searches: bool = True
     ranks: bool = False  # warm the n-best kernel too, which otherwise loads when it is first needed
+    decoder: str = "astar"  # and likewise this decoder
     pipeline: type | None = None  # a subclass of `Pipeline` to use in its place
 
 

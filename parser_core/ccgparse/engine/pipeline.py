@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from ccgparse.engine import beams, pieces
 from ccgparse.engine.compiling import announcing_compilation
 from ccgparse.engine.constraints import checked_constraints
-from ccgparse.engine.hardware import check_torch_device
+from ccgparse.engine.decoders import load_searcher
+from ccgparse.engine.hardware import DeviceError, check_torch_device
 from ccgparse.engine.messages import Divided, Output, Piece, Setup, Source, Tally, TooManySentencesError
 from ccgparse.engine.oversize import has_only_usual_words, search_within_limits
 from ccgparse.formats import COMPILED_FORMATS, FORMATS, Writer, make_writer
@@ -26,7 +27,7 @@ from ccgparse.search.results import NONE, ParseBatch, Status
 from ccgparse.search.searcher import MAX_WORDS, WIDE_BEAM, Searcher
 from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
 from ccgparse.tagger.cpu import CpuTagger
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.tagger.folder import MAXENT, ModelFolder
 from ccgparse.text.batch import TokenBatch, concatenate, from_tokens
 from ccgparse.text.splitter import split_text
 from ccgparse.text.tokeniser import tokenise_sentences
@@ -62,6 +63,10 @@ def tokenise(source: Source) -> TokenBatch:
 
 
 def load_tagger(folder: ModelFolder, device: str | None) -> Tagger:
+    if folder.tagger == MAXENT:  # it has only a CPU path
+        from ccgparse.maxent.tagger import load_maxent
+
+        return load_maxent(folder)
     if device is None:
         return CpuTagger(folder)
     check_torch_device(device)
@@ -75,8 +80,9 @@ def _widest_beam(output: Output) -> float:
 
 
 def _may_need_pos(output: Output) -> bool:
-    """For the tagger process, which has no writers to ask."""
-    return output.format != "json" or not {"pos", "lemmas"}.isdisjoint(output.fields or ())
+    """For the tagger process, which has no writers or searchers to ask."""
+    writes_pos = output.format != "json" or not {"pos", "lemmas"}.isdisjoint(output.fields or ())
+    return writes_pos or output.decoder != "astar"
 
 
 def _places(keys: Iterable[_Key]) -> dict[_Key, list[int]]:
@@ -95,6 +101,8 @@ class Pipeline:
 
     def __init__(self, setup: Setup) -> None:
         self._folder = ModelFolder.open(setup.model)
+        if setup.device and self._folder.tagger == MAXENT:
+            raise DeviceError(f"cannot use {setup.device}: a maximum-entropy tagger runs only on the CPU")
         self._device = setup.device
         self._tally = Tally()
         with announcing_compilation():
@@ -106,12 +114,16 @@ class Pipeline:
             if setup.searches:
                 self._tables = load_tables(self._folder.path)
                 self._searcher = Searcher(self._tables)
+                self._searchers = {"astar": self._searcher}
                 self._writers = lru_cache(_CACHED_WRITERS)(self._make_writer)
                 parses = self._searcher.parse(batch, beam)
                 for name in COMPILED_FORMATS:
                     self._writer(Output(name)).write(batch, beam, parses)
                 if setup.ranks:
                     self._parse_with(batch, beam, Output(search=SearchOptions(nbest=2)), None)
+                if setup.decoder != "astar":  # its kernels run only on a sentence that has a parse
+                    beam = beams.any_tag_beam(len(self._tables.tags))
+                    self._searcher_for(setup.decoder).parse(from_tokens([["Owls"]]), beam)
         self.take_tally()
 
     def run(self, source: Source, output: Output) -> list[bytes]:
@@ -192,7 +204,8 @@ class Pipeline:
         if output.search is None and not any(constraints):
             return self.parse(batch, beam, output)
         if beam is None:
-            beam = self._tag(batch, _widest_beam(output), with_pos=self._writer(output).needs_pos)
+            with_pos = self._writer(output).needs_pos or self._searcher_for(output.decoder).needs_pos
+            beam = self._tag(batch, _widest_beam(output), with_pos=with_pos)
         fits = has_only_usual_words(batch)
         with announcing_compilation():
             if fits.all():
@@ -207,8 +220,9 @@ class Pipeline:
     def _parse_with(
         self, batch: TokenBatch, beam: Beam, output: Output, constraints: Sequence[Constraints | None] | None
     ) -> list[bytes]:
+        searcher = self._searcher_for(output.decoder)
         with self._stage("search"):
-            ranked = self._searcher.parse_with(batch, beam, output.search or SearchOptions(), constraints)
+            ranked = searcher.parse_with(batch, beam, output.search or SearchOptions(), constraints)
         return self._write(ranked.batch, ranked.beam, ranked.parses, output, ranked.bounds)
 
     def _open(self, group: list[Piece]) -> list[TokenBatch]:
@@ -266,6 +280,11 @@ class Pipeline:
                 tally.sentences[name] = tally.sentences.get(name, 0) + n_sentences
                 tally.words[name] = tally.words.get(name, 0) + int(n_words)
         return records
+
+    def _searcher_for(self, decoder: str) -> Searcher:
+        if decoder not in self._searchers:
+            self._searchers[decoder] = load_searcher(self._folder, self._tables, decoder)
+        return self._searchers[decoder]
 
     def _writer(self, output: Output) -> Writer:
         return self._writers(output.format, output.fields)

@@ -13,8 +13,8 @@ logger = logging.getLogger(__name__)
 
 # Seconds to wait before each try at replacing a process.
 _RESTART_DELAYS = (0.0, 0.1, 0.5, 1.0, 2.0)
-# A replacement that is silent for so long has hung, even if it had to compile everything again.
-_REPLACEMENT_SECONDS = 600
+# A new process that is silent for so long has hung, even if it had to compile everything again.
+START_SECONDS = 600
 
 
 class Pool:
@@ -44,11 +44,11 @@ class Pool:
         for _ in range(self.size):
             await self._spawn_one()
 
-    async def warm_up(self, setup: Setup) -> None:
+    async def warm_up(self, setup: Setup, timeout: float | None = None) -> None:
         """One process goes first, so that a cold compile cache is filled once."""
         first, *others = self._children
-        await self._warm_up(first, setup)
-        await asyncio.gather(*(self._warm_up(child, setup) for child in others))
+        await self._warm_up(first, setup, timeout)
+        await asyncio.gather(*(self._warm_up(child, setup, timeout) for child in others))
         self._supervisors = [asyncio.create_task(self._supervise(child, setup)) for child in self._children]
 
     async def close(self) -> None:
@@ -84,7 +84,7 @@ class Pool:
                 self._children = [other for other in self._children if not other.ended.done()]
                 try:
                     child = await self._spawn_one()
-                    await self._warm_up(child, setup, _REPLACEMENT_SECONDS)
+                    await self._warm_up(child, setup, START_SECONDS)
                     break
                 except (CcgError, OSError) as error:
                     cause = error

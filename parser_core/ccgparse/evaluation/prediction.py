@@ -18,11 +18,10 @@ _BATCH_SENTENCES = 512
 def predict(
     sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables, searcher: Searcher | None = None
 ) -> Iterator[Prediction]:
-    with_pos = searcher is not None and searcher.needs_pos
     searcher = searcher or Searcher(tables)
     names = [comparable(name) for name in tables.category_names]
     for batch in _batches(sentences):
-        beam = tagger.tag(batch, WIDE_BEAM, with_pos)
+        beam = tagger.tag(batch, WIDE_BEAM, searcher.needs_pos)
         parses = searcher.parse(batch, beam)
         entries = [*zip([names[tag] for tag in beam.tags.tolist()], beam.scores.tolist(), strict=True)]
         candidates = [entries[start:end] for start, end in pairwise(beam.bounds.tolist())]

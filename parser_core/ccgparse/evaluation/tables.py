@@ -14,6 +14,7 @@ _TITLES = {
     "dependencies": "Dependencies, at 100% coverage",
     "lengths": "Labelled dependencies by length",
     "relations": "Labelled dependencies by relation",
+    "against_astar": "Labelled F1 against astar's, with the 95% interval of the difference",
     "grammatical_relations": "Grammatical relations, at 100% coverage",
     "relation_types": "Grammatical relations by type",
     "arcs": "Subjects, objects and modifiers, at 100% coverage",

@@ -13,6 +13,9 @@ from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.tables import Tables
 
 MAX_NBEST = 50
+# Roughly how many usual searches each decoder costs.
+_DECODER_EFFORTS = {"astar": 1, "cky": 3, "combined": 4}
+DECODERS = tuple(_DECODER_EFFORTS)
 _COSTLY_BEAM = 1e-6
 _LOWEST_SCORE = -1e6  # so that a sentence's sum is finite in 32 bits
 _ROUNDING = 1e-3  # by which a log probability may exceed 0
@@ -28,10 +31,15 @@ class SearchOptions:
     nbest: int = 1
     roots: Sequence[str] | None = None
     beam: float | None = None
+    decoder: str = "astar"
 
     def __post_init__(self) -> None:
         if not (_is_number(self.nbest, Integral) and 1 <= self.nbest <= MAX_NBEST):
             raise _refusal("nbest", f"a whole number from 1 to {MAX_NBEST}", self.nbest)
+        if self.decoder not in DECODERS:
+            raise _refusal("decoder", f"one of {', '.join(DECODERS)}", self.decoder)
+        if self.nbest > 1 and self.decoder != "astar":
+            raise InputError(f"nbest above 1 needs the decoder astar: {self.decoder} finds one parse")
         if self.beam is not None and not (_is_number(self.beam, Real) and 0 < self.beam <= 1):
             raise _refusal("beam", "above 0 and at most 1", self.beam)
         if self.roots is not None:
@@ -43,7 +51,8 @@ class SearchOptions:
     def effort(self) -> int:
         """Roughly how many usual searches this costs. With fewer roots, more of them fail and widen."""
         is_wide = self.roots is not None or (self.beam is not None and self.beam < _COSTLY_BEAM)
-        return (2 + self.nbest // 5 if self.nbest > 1 else 1) + (4 if is_wide else 0)
+        searches = (2 + self.nbest // 5 if self.nbest > 1 else 1) + (4 if is_wide else 0)
+        return searches * _DECODER_EFFORTS[self.decoder]
 
     def unless_usual(self) -> "SearchOptions | None":
         return None if self == _USUAL else self

@@ -23,7 +23,7 @@ const FIELDS = [
 ];
 
 let model = null;
-let shown = { text: "", sentences: [] };
+let shown = { request: null, sentences: [] };
 let parses = [];
 
 /** Makes a task whose new run cancels the last, and that waits out a busy or starting server. */
@@ -60,6 +60,8 @@ async function loadModel(signal) {
   byId("model").textContent = `${model.model} · ${model.device} · ${counted(model.workers, "worker")}`;
   byId("format").replaceChildren(...model.formats.map((name) => html("option", {}, name)));
   byId("format").value = "auto";
+  byId("decoder").replaceChildren(...model.decoders.map((name) => html("option", {}, name)));
+  byId("decoder").value = model.default_decoder;
 }
 
 const parseText = latestOnly(async (signal) => {
@@ -71,8 +73,10 @@ const parseText = latestOnly(async (signal) => {
     byId("status").textContent = "Parsing…";
     if (!model) await loadModel(signal);
     const started = performance.now();
-    const { sentences } = await (await parse({ text, nbest: NBEST, fields: FIELDS }, signal)).json();
-    shown = { text, sentences };
+    const decoder = byId("decoder").value;
+    const request = { text, decoder, nbest: decoder === "astar" ? NBEST : 1 };
+    const { sentences } = await (await parse({ ...request, fields: FIELDS }, signal)).json();
+    shown = { request, sentences };
     showText(performance.now() - started);
   } catch (error) {
     if (!signal.aborted) byId("result").hidden = byId("sentence").hidden = true; // it shows another text
@@ -85,8 +89,8 @@ const loadOutput = latestOnly(async (signal) => {
   byId("output").wrap = ALIGNED_FORMATS.includes(byId("format").value) ? "off" : "soft";
   byId("copy").textContent = "Copy";
   byId("copy").disabled = true;
-  const options = { format: byId("format").value, nbest: byId("all-parses").checked ? NBEST : 1 };
-  byId("output").value = await (await parse({ text: shown.text, ...options }, signal)).text();
+  const options = { format: byId("format").value, nbest: byId("all-parses").checked ? shown.request.nbest : 1 };
+  byId("output").value = await (await parse({ ...shown.request, ...options }, signal)).text();
   byId("copy").disabled = false;
 });
 
@@ -94,6 +98,7 @@ function showText(milliseconds) {
   const { sentences } = shown;
   byId("result").hidden = !sentences.length;
   byId("sentence").hidden = sentences.length < 2;
+  byId("all-parses").disabled = shown.request.nbest === 1;
   if (!sentences.length) {
     byId("status").textContent = "Type a sentence to parse.";
     return;
@@ -184,6 +189,7 @@ on("key-form", "submit", (event) => {
   byId("text").focus();
   parseText();
 });
+on("decoder", "change", parseText);
 on("sentence", "change", showSentence);
 on("parses", "change", ({ target }) => {
   // The derivation above changes height; the list should stay under the pointer.
