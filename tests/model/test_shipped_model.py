@@ -3,6 +3,14 @@ from pathlib import Path
 
 import pytest
 
+from ccgparse.decoders.forest import GOAL
+from ccgparse.decoders.model import load_parse_model
+from ccgparse.decoders.searcher import ChartSearcher
+from ccgparse.grammar.tables import load_tables
+from ccgparse.search.searcher import WIDE_BEAM
+from ccgparse.tagger.cpu import CpuTagger
+from ccgparse.text.tokeniser import tokenise_sentences
+
 CASES = [
     json.loads(line) for line in (Path(__file__).parent / "awkward.jsonl").read_text("utf-8").splitlines()
 ]
@@ -14,3 +22,24 @@ def test_awkward_input(parser, case):
     assert result.status in ([case["status"]] if case["status"] else ["parsed", "fragments"])
     links = {(result.words[link.head], result.words[link.argument]) for link in result.dependencies}
     assert links >= set(map(tuple, case["links"]))
+
+
+def test_the_parse_model_decides_an_attachment_that_supertags_leave_open(parser):
+    def host(decoder):
+        (result,) = parser.parse("the effect of rain on crops", decoder=decoder)
+        return next(result.words[d.argument] for d in result.dependencies if (d.head, d.slot) == (4, 1))
+
+    assert (host("astar"), host("cky"), host("combined")) == ("rain", "rain", "effect")
+
+
+def test_astar_and_viterbi_agree_under_the_parse_model(shipped_model, ambiguous_sentences):
+    batch = tokenise_sentences([*ambiguous_sentences, *(case["sentence"] for case in CASES)])
+    beam = CpuTagger(shipped_model).tag(batch, WIDE_BEAM, with_pos=True)
+    tables, model = load_tables(shipped_model.path), load_parse_model(shipped_model.path, "combined")
+
+    def best_scores(**options):
+        searcher = ChartSearcher(tables, model, shipped_model.pos_tags, **options)
+        return {number: searcher.chart.items[GOAL]["score"] for number, _ in searcher.problems(batch, beam)}
+
+    assert len(found := best_scores()) > len(ambiguous_sentences)
+    assert found == pytest.approx(best_scores(exhaustive=True), abs=1e-4)
