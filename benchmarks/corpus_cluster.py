@@ -74,6 +74,9 @@ def main() -> None:
     with private_nodes(), tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as scratch:
         from ray.cluster_utils import Cluster
 
+        # Cluster writes its address to Ray's default folder, whatever `temp_dir` is, and does not make it.
+        os.environ["RAY_TMPDIR"] = scratch
+        Path(scratch, "ray").mkdir()
         cluster = Cluster()
         try:
             node = {"node_ip_address": "127.0.0.1", "include_dashboard": False, "temp_dir": scratch}
