@@ -92,4 +92,5 @@ class Parsers:
     def _model(self, system: System) -> ParseModel:
         if system.search == "combined":
             return self._models.combined_with(system.tagger)
-        return replace(self._models.trained(system.search), tagger_weight=0.0)
+        model = self._models.trained(system.search)
+        return replace(model, tagger_weight=0.0) if system.search == "dependencies" else model
