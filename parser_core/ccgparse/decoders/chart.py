@@ -18,9 +18,9 @@ from ccgparse.decoders.valency import (
     clear_valencies,
     has_room,
     leaf_valency,
+    members,
     new_valencies,
     rule_valency,
-    members,
 )
 from ccgparse.search.chart import NOTHING
 from ccgparse.search.kernel import inlined, kernel, routine
