@@ -164,8 +164,9 @@ def main() -> None:
             name=NAME,
         )
     build_lemma_rules(treebanks, args.output)
-    masc, gum, gum_dev = (str(args.work / f"{part}.auto") for part in ("masc", "gum", "gum-dev"))
-    sys.exit(cli.main(["train-parser", masc, gum, "--dev", gum_dev, f"--model={args.output}", "--overwrite"]))
+    parts = ("masc", "gum", "gum-dev", "masc-held-out")
+    masc, gum, *tuning = (str(args.work / f"{part}.auto") for part in parts)
+    sys.exit(cli.main(["train-parser", masc, gum, "--dev", *tuning, f"--model={args.output}", "--overwrite"]))
 
 
 if __name__ == "__main__":
