@@ -1,18 +1,18 @@
 """What every section of the benchmark is given, and how a rate is taken."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from benchmarks.server import Server
-from ccgparse.engine.hardware import usable_cores
-from ccgparse.engine.pipeline import Tagger, load_tagger
+from ccgparse.base.hardware import usable_cores
+from ccgparse.decoders.astar.searcher import MAX_WORDS, Searcher
 from ccgparse.grammar.tables import Tables, load_tables
-from ccgparse.search.searcher import MAX_WORDS, WIDE_BEAM, Searcher
-from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import DEFAULT_BEAM, WIDE_BEAM, Scores
+from ccgparse.taggers import Tagger, load_tagger
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.tokeniser import tokenise_sentences
 
@@ -47,9 +47,9 @@ class Bench:
     def searcher(self) -> Searcher:
         return Searcher(self.tables)
 
-    def tag(self, batch: TokenBatch, with_pos: bool = False) -> Beam:
+    def tag(self, batch: TokenBatch, labels: Collection[str] = ()) -> Scores:
         """With the beam that the engine asks for."""
-        return self.tagger.tag(batch, DEFAULT_BEAM if self.device == "cpu" else WIDE_BEAM, with_pos)
+        return self.tagger.tag(batch, DEFAULT_BEAM if self.device == "cpu" else WIDE_BEAM, labels)
 
     def server(self) -> Server:
         return Server("--model", str(self.folder.path), "--device", self.device)

@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks import decoders, depccg_peer, library, machine, plots, service, stages, tagging
 from benchmarks.bench import Bench
 from benchmarks.load import read_corpus
-from ccgparse.errors import CcgError, InputError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.base.errors import CcgError, InputError
+from ccgparse.model.folder import ModelFolder
 
 SECTIONS = {
     "http": service.http,

@@ -18,11 +18,12 @@ from benchmarks.bench import Bench
 from benchmarks.corpus_cluster import RAY_ENVIRONMENT, TwoNodes
 from benchmarks.machine import describe
 from ccgparse import Parser
+from ccgparse.base.hardware import usable_cores
 from ccgparse.corpus.inputs import file_digest
-from ccgparse.engine.hardware import usable_cores
-from ccgparse.engine.messages import Output, Setup, Source
-from ccgparse.engine.pipeline import Pipeline
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.engine.messages import Setup
+from ccgparse.model.folder import ModelFolder
+from ccgparse.pipeline.options import Output, Source
+from ccgparse.pipeline.pipeline import Pipeline
 from ccgparse.text.splitter import split_text
 
 SECTIONS = ("library", "parquet", "stages", "memory", "ray", "kill")

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.bench import Bench
-from ccgparse.search.results import Status
-from ccgparse.tagger.beam import DEFAULT_BEAM
+from ccgparse.derivations.results import Status
+from ccgparse.model.scores import DEFAULT_BEAM
 from ccgparse.text.batch import TokenBatch
 
 _SAMPLE = 100
@@ -38,8 +38,8 @@ def compare(bench: Bench) -> dict:
         return {"skipped": "depccg parsed none of the sample"}
     batch = sample.take(np.flatnonzero(is_parsed))
     _, seconds = _run_depccg(bench, batch, passes=2)
-    beam = bench.tagger.tag(batch, DEFAULT_BEAM)
-    ours = bench.rate(lambda: bench.searcher.parse(batch, beam), batch.n_sentences, 2)
+    scores = bench.tagger.tag(batch, DEFAULT_BEAM)
+    ours = bench.rate(lambda: bench.searcher.parse(batch, scores), batch.n_sentences, 2)
     our_statuses = bench.searcher.parse(sample, bench.tag(sample)).status
     return {
         "given": GIVEN,
@@ -67,7 +67,9 @@ def _run_depccg(bench: Bench, batch: TokenBatch, passes: int) -> tuple[NDArray[n
 
     beam = bench.tagger.tag(batch, DEFAULT_BEAM)
     scores = np.full((batch.n_words, len(bench.folder.categories)), _OUTSIDE_BEAM, np.float32)
-    scores[np.repeat(np.arange(batch.n_words), np.diff(beam.bounds)), beam.tags] = beam.scores
+    scores[np.repeat(np.arange(batch.n_words), beam.categories.sizes), beam.categories.numbers] = (
+        beam.categories.scores
+    )
     first, *rest = (
         ScoringResult(own, np.zeros((len(own), len(own) + 1), np.float32))
         for own in np.split(scores, batch.sentence_bounds[1:-1])

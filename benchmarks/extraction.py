@@ -10,8 +10,8 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
+from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.grammar.derivation import leaves
-from ccgparse.search.extraction import dependencies_of
 from ccgparse.treebank.auto import read_auto
 
 Link = tuple[int, str, int, int]

@@ -25,8 +25,8 @@ from benchmarks.faults_clients import Clients, random_arrivals
 from benchmarks.load import CONNECTIONS, REQUEST_SENTENCES, read_corpus, request_bodies
 from benchmarks.machine import describe
 from benchmarks.server import Server
-from ccgparse.engine.hardware import usable_cores
-from ccgparse.engine.messages import Source
+from ccgparse.base.hardware import usable_cores
+from ccgparse.pipeline.options import Source
 
 OVERLOAD = 2
 FAULTS = ("lost", "repeated", "reordered", "different")

@@ -16,8 +16,8 @@ from functools import cache
 from pathlib import Path
 
 from ccgparse import Parser
-from ccgparse.tagger.folder import MANIFEST
-from ccgparse.tagger.settings import PAPER_NETWORK
+from ccgparse.model.folder import MANIFEST
+from ccgparse.model.settings import PAPER_NETWORK
 from ccgparse.training.trainer import train
 from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.corpus import Corpus

@@ -8,12 +8,12 @@ import numpy as np
 
 from benchmarks import spacy_peer
 from benchmarks.bench import RATIO_SECONDS, Bench
+from ccgparse.derivations import unifier
+from ccgparse.derivations.results import Status
 from ccgparse.engine.buckets import BUCKET_SIZE, BUCKET_WIDTH
 from ccgparse.engine.pieces import bucket_of
 from ccgparse.formats import FORMATS, make_writer
-from ccgparse.search import unifier
-from ccgparse.search.results import Status
-from ccgparse.tagger.beam import DEFAULT_BEAM
+from ccgparse.model.scores import DEFAULT_BEAM
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.splitter import split_text
 from ccgparse.text.tokeniser import tokenise_sentences
@@ -24,24 +24,24 @@ _BATCH_SIZES = (1, 4, 16, 64, 256, 1024, BUCKET_SIZE)
 def stages(bench: Bench) -> dict:
     """Sentences a second through each stage, and what became of the sentences."""
     batch, text = bench.batch, " ".join(bench.sentences)
-    beam = bench.tag(batch, with_pos=bool(bench.folder.pos_tags))
+    scores = bench.tag(batch, bench.folder.labels)
     # The searcher runs both in one call, so extraction is timed alone on the arguments that it was given.
     with mock.patch.object(unifier, "extract", wraps=unifier.extract) as extraction:
-        parses = bench.searcher.parse(batch, beam)
+        parses = bench.searcher.parse(batch, scores)
     work: dict[str, Callable[[], object]] = {
         "tokenise": lambda: tokenise_sentences(bench.sentences),
         "split and tokenise": lambda: split_text(text),
         "tag": lambda: bench.tag(batch),
-        "search and extract": lambda: bench.searcher.parse(batch, beam),
+        "search and extract": lambda: bench.searcher.parse(batch, scores),
         "extract": lambda: unifier.extract(*extraction.call_args.args),
     }
     for name in FORMATS:
         writer = make_writer(name, None, bench.folder, bench.tables)
-        work[f"write {name}"] = lambda writer=writer: writer.write(batch, beam, parses)
+        work[f"write {name}"] = lambda writer=writer: writer.write(batch, scores, parses)
     steps = np.sort(parses.steps)
     return {
         "sentences_per_second": {name: bench.rate(call, batch.n_sentences, 2) for name, call in work.items()},
-        "tags_per_word": len(bench.tagger.tag(batch, DEFAULT_BEAM).tags) / batch.n_words,
+        "tags_per_word": len(bench.tagger.tag(batch, DEFAULT_BEAM).categories.numbers) / batch.n_words,
         "statuses": Counter(Status(status).name.lower() for status in parses.status.tolist()),
         "roots": dict(
             Counter(bench.tables.category_names[r] for r in parses.root.tolist() if r >= 0).most_common()
@@ -54,8 +54,8 @@ def stages(bench: Bench) -> dict:
 def search(bench: Bench) -> dict:
     """A* and extraction on one core, against all of spaCy on one core."""
     batch = bench.batch
-    beam = bench.tag(batch)
-    ours = bench.rate(lambda: bench.searcher.parse(batch, beam), batch.n_sentences, RATIO_SECONDS)
+    scores = bench.tag(batch)
+    ours = bench.rate(lambda: bench.searcher.parse(batch, scores), batch.n_sentences, RATIO_SECONDS)
     if not spacy_peer.is_installed():
         return {"sentences_per_second": ours, "spacy": spacy_peer.MISSING}
     spacy = spacy_peer.throughput(bench, 1)

@@ -4,11 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.bench import Bench
-from ccgparse.search.searcher import WIDE_BEAM
-from ccgparse.tagger.beam import Beam
-from ccgparse.tagger.folder import ModelFolder
-from ccgparse.tagger.packing import pack
-from ccgparse.tagger.products import UNIT, multiply, quantise
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import WIDE_BEAM, Scores, ShortLists
+from ccgparse.taggers.lstm.products import UNIT, multiply, quantise
+from ccgparse.taggers.packing import pack
 from ccgparse.text.batch import TokenBatch, bounds_of
 
 _PLAIN_BATCH = 256
@@ -19,17 +18,17 @@ def tagger(bench: Bench) -> dict:
     """The fast path's agreement with the plain float32 network, and its share of the product rate."""
     batch = bench.batch
     fast, plain = bench.tag(batch), _plain_beam(bench.folder, batch)
-    fast_best, plain_best = fast.bounds[:-1], plain.bounds[:-1]
+    fast_best, plain_best = fast.categories.bounds[:-1], plain.categories.bounds[:-1]
     fast_parses, plain_parses = (bench.searcher.parse(batch, beam) for beam in (fast, plain))
     words_per_second = bench.rate(lambda: bench.tag(batch), batch.n_words, 3)
     # The plain network's arithmetic: products that the fast path looks up count as done.
     gflops = words_per_second * _flop_per_word(bench.folder) / 1e9
     machine = _cpu_gflops(bench) if bench.device == "cpu" else _gpu_gflops(bench)
     return {
-        "same_best_tag": float(np.mean(fast.tags[fast_best] == plain.tags[plain_best])),
+        "same_best_tag": float(np.mean(fast.categories.best == plain.categories.best)),
         "same_category_in_parse": float(np.mean(fast_parses.categories == plain_parses.categories)),
         "largest_best_score_difference": float(
-            np.abs(fast.scores[fast_best] - plain.scores[plain_best]).max()
+            np.abs(fast.categories.scores[fast_best] - plain.categories.scores[plain_best]).max()
         ),
         "words_per_second": words_per_second,
         "network_gflops": gflops,
@@ -38,10 +37,10 @@ def tagger(bench: Bench) -> dict:
     }
 
 
-def _plain_beam(folder: ModelFolder, batch: TokenBatch) -> Beam:
+def _plain_beam(folder: ModelFolder, batch: TokenBatch) -> Scores:
     import torch
 
-    from ccgparse.tagger.network import Supertagger
+    from ccgparse.taggers.lstm.network import Supertagger
 
     network = Supertagger.load(folder).eval()
     features = folder.read_vocabulary().features(batch)
@@ -57,9 +56,7 @@ def _plain_beam(folder: ModelFolder, batch: TokenBatch) -> Beam:
     words, tags = np.nonzero(scores >= scores.max(axis=1, keepdims=True) + np.log(WIDE_BEAM))
     kept = scores[words, tags]
     order = np.lexsort((-kept, words))
-    return Beam(
-        tags[order].astype(np.int16), kept[order], bounds_of(np.bincount(words)), np.empty(0, np.uint8)
-    )
+    return Scores.of(ShortLists(tags[order].astype(np.int16), kept[order], bounds_of(np.bincount(words))))
 
 
 def _flop_per_word(folder: ModelFolder) -> int:

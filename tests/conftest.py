@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from ccgparse import Parser
-from ccgparse.decoders.model import parse_model_path
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.decoders.chart.model import parse_model_path
+from ccgparse.model.folder import ModelFolder
 
 
 def pytest_runtest_setup(item):

@@ -17,9 +17,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from ccgparse import cli
-from ccgparse.tagger.folder import ModelFolder
-from ccgparse.tagger.settings import NetworkSettings
+from ccgparse.commands.main import main as run_command
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.settings import NetworkSettings
 from ccgparse.training.lemma_rules import build_lemma_rules
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.teacher.store import AnalysisStore
@@ -166,7 +166,9 @@ def main() -> None:
     build_lemma_rules(treebanks, args.output)
     parts = ("masc", "gum", "gum-dev", "masc-held-out")
     masc, gum, *tuning = (str(args.work / f"{part}.auto") for part in parts)
-    sys.exit(cli.main(["train-parser", masc, gum, "--dev", *tuning, f"--model={args.output}", "--overwrite"]))
+    sys.exit(
+        run_command(["train-parser", masc, gum, "--dev", *tuning, f"--model={args.output}", "--overwrite"])
+    )
 
 
 if __name__ == "__main__":

@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ccgparse.errors import CcgError, InputError, ModelError
+from ccgparse.base.errors import CcgError, InputError, ModelError
 
 if TYPE_CHECKING:
-    from ccgparse.parser import Parser
-    from ccgparse.search.options import Constraints
-    from ccgparse.sentence import Dependency, Sentence, Tag
-    from ccgparse.tree import Tree
+    from ccgparse.api.parser import Parser
+    from ccgparse.api.sentence import Dependency, Sentence, Tag
+    from ccgparse.api.tree import Tree
+    from ccgparse.decoders.options import Constraints
 
 __all__ = [
     "CcgError",
@@ -25,12 +25,12 @@ __all__ = [
 
 # Loaded on first use, so that `ccgparse --help` and the corpus tools do not wait for Numba.
 _LAZY = {
-    "Parser": "parser",
-    "Dependency": "sentence",
-    "Sentence": "sentence",
-    "Tag": "sentence",
-    "Tree": "tree",
-    "Constraints": "search.options",
+    "Parser": "api.parser",
+    "Dependency": "api.sentence",
+    "Sentence": "api.sentence",
+    "Tag": "api.sentence",
+    "Tree": "api.tree",
+    "Constraints": "decoders.options",
 }
 
 

@@ -1,5 +1,5 @@
 import sys
 
-from ccgparse.cli import main
+from ccgparse.commands.main import main
 
 sys.exit(main())

@@ -7,14 +7,14 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ccgparse.base.errors import ModelError
+from ccgparse.decoders.astar.searcher import MAX_WORDS
+from ccgparse.decoders.options import MAX_NBEST
+from ccgparse.decoders.table import offered_decoders
+from ccgparse.derivations.results import MAX_WORD_BYTES
 from ccgparse.engine.core import Engine
-from ccgparse.engine.decoders import offered_decoders
-from ccgparse.errors import ModelError
 from ccgparse.formats import FIELDS, FORMATS, check_options
-from ccgparse.search.options import MAX_NBEST
-from ccgparse.search.results import MAX_WORD_BYTES
-from ccgparse.search.searcher import MAX_WORDS
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
 from ccgserve import openapi
 from ccgserve.access import check_key
 from ccgserve.errors import Refusal, add_error_handlers

@@ -9,8 +9,8 @@ from importlib.metadata import version
 
 from pydantic import ValidationError
 
-from ccgparse.engine.logs import FORMAT_VARIABLE, configure_logging
-from ccgparse.errors import CcgError, InputError, explaining_cache_errors
+from ccgparse.base.errors import CcgError, InputError, explaining_cache_errors
+from ccgparse.base.logs import FORMAT_VARIABLE, configure_logging
 from ccgserve.settings import Settings
 
 logger = logging.getLogger(__name__)

@@ -9,8 +9,9 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from ccgparse.engine.messages import ConstraintError, EngineError, TooManySentencesError
-from ccgparse.errors import ModelError
+from ccgparse.base.errors import ModelError
+from ccgparse.engine.messages import EngineError
+from ccgparse.pipeline.options import ConstraintError, TooManySentencesError
 
 logger = logging.getLogger(__name__)
 

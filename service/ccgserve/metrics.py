@@ -13,12 +13,12 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from ccgparse.decoders.astar.searcher import MAX_WORDS
+from ccgparse.derivations.results import Status
 from ccgparse.engine.buckets import BUCKET_SIZE, BUCKET_WIDTH, Batch, Reason
 from ccgparse.engine.core import Engine
 from ccgparse.engine.messages import Tally
 from ccgparse.engine.observer import Observer
-from ccgparse.search.results import Status
-from ccgparse.search.searcher import MAX_WORDS
 from ccgserve.errors import Refusal
 from ccgserve.gate import Gate
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from fastapi import FastAPI
 
+from ccgparse.decoders.options import DECODERS, MAX_NBEST
 from ccgparse.formats import FIELDS, FORMATS
-from ccgparse.search.options import DECODERS, MAX_NBEST
 from ccgserve.errors import ErrorReply
 from ccgserve.schemas import ParseReply, ParseRequest
 from ccgserve.stream import MEDIA_TYPE

@@ -11,8 +11,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Send
 
+from ccgparse.base.logs import request_id
 from ccgparse.engine.core import Engine
-from ccgparse.engine.logs import request_id
 from ccgserve.access import check_key
 from ccgserve.departure import WhileConnected
 from ccgserve.errors import invalid, refusal_for

@@ -10,13 +10,13 @@ from typing import TypeVar
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
-from ccgparse.engine.decoders import check_decoder
-from ccgparse.engine.messages import Output, Source
-from ccgparse.errors import CcgError, InputError
+from ccgparse.base.errors import CcgError, InputError
+from ccgparse.decoders.options import SearchOptions
+from ccgparse.decoders.table import check_decoder
 from ccgparse.formats import check_options
 from ccgparse.grammar.tables import load_tables
-from ccgparse.search.options import SearchOptions
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.pipeline.options import Output, Source
 from ccgserve.errors import Refusal, invalid
 from ccgserve.schemas import ParseRequest, StreamDocument
 from ccgserve.settings import Settings

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
+from ccgparse.decoders.astar.searcher import MAX_WORDS
+from ccgparse.decoders.options import DECODERS, MAX_NBEST
+from ccgparse.derivations.results import MAX_WORD_BYTES
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
-from ccgparse.search.options import DECODERS, MAX_NBEST
-from ccgparse.search.results import MAX_WORD_BYTES
-from ccgparse.search.searcher import MAX_WORDS
 
 # Stopping at the first fault keeps a large malformed request cheap.
 _Strings = Annotated[list[str], Field(fail_fast=True)]

@@ -13,10 +13,10 @@ from contextlib import contextmanager
 import uvicorn
 import uvloop
 
+from ccgparse.base.errors import CcgError
+from ccgparse.decoders.table import check_decoder
 from ccgparse.engine.core import Engine, EngineSettings
-from ccgparse.engine.decoders import check_decoder
-from ccgparse.errors import CcgError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
 from ccgserve.app import create_app
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics

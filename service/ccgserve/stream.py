@@ -13,8 +13,8 @@ from starlette.types import Send
 
 from ccgparse.engine.buckets import Flow
 from ccgparse.engine.core import Engine
-from ccgparse.engine.messages import Output, Source
 from ccgparse.engine.scheduler import MAX_SLICE_WORDS
+from ccgparse.pipeline.options import Output, Source
 from ccgserve.departure import wait_for_departure
 from ccgserve.errors import DRAINING, Refusal, refusal_for
 from ccgserve.gate import Gate

@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.server import Server
 from ccgparse.client import ServerError
-from ccgparse.search.options import Constraints
+from ccgparse.decoders.options import Constraints
 
 KEY = "clé for tests"
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from ccgparse.cli import main
+from ccgparse.commands.main import main
 
 
 class Outcome(NamedTuple):

@@ -14,7 +14,7 @@ import pytest
 from ccgparse.corpus import records
 from ccgparse.corpus.inputs import find_files
 from ccgparse.corpus.job import Job, read_shards
-from ccgparse.engine.messages import Output
+from ccgparse.pipeline.options import Output
 
 ORIGIN = ("file", "line", "id")
 
@@ -198,7 +198,7 @@ def test_mistakes_are_refused_before_anything_is_written(corpus, arguments, mess
 
 @pytest.mark.parametrize(("extra", "option"), [("parquet", "--format=parquet"), ("ray", "--ray")])
 def test_a_missing_extra_is_named(corpus, monkeypatch, extra, option):
-    monkeypatch.setattr("ccgparse.corpus.extras.find_spec", lambda module: None)
+    monkeypatch.setattr("ccgparse.base.extras.find_spec", lambda module: None)
     Path("in.txt").write_text("Owls hunt.")
     done = corpus("in.txt", option)
     assert done.code == 1 and done.messages.endswith(f"pip install 'ccgparse[{extra}]'\n")

@@ -20,7 +20,7 @@ SMALL = ("--shard-size", "12000")
 # The stages of a cluster with GPUs, with the CUDA tagger on CPU tensors.
 WITH_TAGGERS = """
 import dataclasses, sys
-from ccgparse.cli import main
+from ccgparse.commands.main import main
 from ccgparse.corpus.ray_runner import RayRunner
 planned = RayRunner.for_cluster
 RayRunner.for_cluster = lambda *given: dataclasses.replace(planned(*given), taggers=1, tagger_device="cpu")

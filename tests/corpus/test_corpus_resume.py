@@ -16,7 +16,7 @@ from ccgparse.corpus import local
 from ccgparse.corpus.manifest import _plain
 from ccgparse.corpus.progress import Progress
 from ccgparse.corpus.writing import Receipt
-from ccgparse.decoders.model import load_parse_model, save_parse_model
+from ccgparse.decoders.chart.model import load_parse_model, save_parse_model
 
 SMALL = ("--shard-size", "4000")
 

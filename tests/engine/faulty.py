@@ -5,7 +5,7 @@ import signal
 import time
 from pathlib import Path
 
-from ccgparse.engine.pipeline import Pipeline
+from ccgparse.pipeline.pipeline import Pipeline
 
 
 def _die():

@@ -4,8 +4,9 @@ import pickle
 import pytest
 
 from ccgparse.engine.buckets import BUCKET_SIZE, Buckets, Flow, Ticket
-from ccgparse.engine.messages import Output, Piece
+from ccgparse.engine.messages import Piece
 from ccgparse.engine.pieces import divide, in_input_order
+from ccgparse.pipeline.options import Output
 from ccgparse.text.batch import from_tokens
 
 

@@ -6,11 +6,12 @@ import psutil
 import pytest
 from faulty import FaultyPipeline
 
-from ccgparse.engine import hardware
+from ccgparse.base import hardware
+from ccgparse.decoders.options import SearchOptions
 from ccgparse.engine.core import Engine, EngineSettings
-from ccgparse.engine.messages import EngineError, Output, Setup, Source
+from ccgparse.engine.messages import EngineError, Setup
 from ccgparse.engine.observer import Observer
-from ccgparse.search.options import SearchOptions
+from ccgparse.pipeline.options import Output, Source
 
 COMBINED = Output(search=SearchOptions(decoder="combined"))
 

@@ -3,10 +3,11 @@
 import json
 import pickle
 
-from ccgparse.engine.messages import Output, Setup, Source
+from ccgparse.decoders.options import SearchOptions
+from ccgparse.engine.messages import Setup
 from ccgparse.engine.pieces import single_sentences
-from ccgparse.engine.pipeline import Pipeline
-from ccgparse.search.options import SearchOptions
+from ccgparse.pipeline.options import Output, Source
+from ccgparse.pipeline.pipeline import Pipeline
 
 SENTENCES = ["Owls hunt mice.", "Ada saw the man with the telescope."]
 
@@ -17,8 +18,8 @@ def test_a_wide_beam_does_not_reach_its_neighbours_in_the_tagger_process(shipped
     group = [tagger.divide(Source("sentences", SENTENCES), output, 1).pieces[0] for output in outputs]
     usual, wide = beams = tagger.tag(group)
     assert tagger.tag(group[:1]) == [usual]
-    assert len(pickle.loads(wide).tags) > len(pickle.loads(usual).tags)
-    tagged = [piece._replace(beam=beam) for piece, beam in zip(group, beams, strict=True)]
+    assert len(pickle.loads(wide).categories.numbers) > len(pickle.loads(usual).categories.numbers)
+    tagged = [piece._replace(beam=scores) for piece, scores in zip(group, beams, strict=True)]
     finished = Pipeline(Setup(shipped_model.path, tags=False)).finish(tagged)
     assert ["alternatives" in json.loads(records[0]) for records in finished] == [False, True]
 
@@ -29,7 +30,7 @@ def test_the_tagger_process_gives_pos_to_a_parse_model(shipped_model, parser):
 
     def tagged(*outputs):
         group = [tagger.divide(Source("sentences", SENTENCES), output, 1).pieces[0] for output in outputs]
-        return [piece._replace(beam=beam) for piece, beam in zip(group, tagger.tag(group), strict=True)]
+        return [piece._replace(beam=scores) for piece, scores in zip(group, tagger.tag(group), strict=True)]
 
     combined, ranked = (Output(search=SearchOptions(**o)) for o in ({"decoder": "combined"}, {"nbest": 2}))
     assert len(pickle.loads(tagged(combined)[0].beam).pos) == 12

@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.evaluation.analysis import Gold, Link, Prediction
 from ccgparse.evaluation.bootstrap import f1_difference
 from ccgparse.evaluation.dependencies import score_dependencies

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ccgparse.cli import main
+from ccgparse.commands.main import main
 
 SENTENCES = "Owls hunt mice .\nThe farmer feeds the geese .\n"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.evaluation.analysis import Link
 from ccgparse.evaluation.gold import read_gold
 

@@ -1,9 +1,9 @@
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.evaluation.relations import GoldRelations, read_relations, score_relations
 from ccgparse.evaluation.universal import GoldWord, gold_arcs, predicted_arcs, read_trees, score_arcs
-from ccgparse.relations.notation import Relation
+from ccgparse.semantics.relations.notation import Relation
 from tests.formats.given_parses import Given
 
 

@@ -9,10 +9,10 @@ from ccgparse.experiments.networks import NetworkTagger
 from ccgparse.experiments.taggers import ABLATIONS
 from ccgparse.experiments.weakening import RELAXATIONS, weakened_tables
 from ccgparse.grammar.tables import build_tables
-from ccgparse.tagger.beam import Beam
-from ccgparse.tagger.cpu import CpuTagger
-from ccgparse.tagger.network import Supertagger
-from ccgparse.tagger.settings import PAPER_NETWORK
+from ccgparse.model.scores import Scores, ShortLists
+from ccgparse.model.settings import PAPER_NETWORK
+from ccgparse.taggers.lstm.cpu import CpuTagger
+from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.trainer import train
 from tests.training.toy_language import QUICK, TINY, toy_sentences
@@ -43,18 +43,17 @@ def test_the_ablations_tagger_agrees_with_the_compiled_one(tmp_path):
     folder = train(toy_sentences(200), tmp_path / "m", network=TINY, settings=QUICK, threads=1, report=str)
     batch = from_tokens([sentence.words for sentence in toy_sentences(20, seed=1)])
     ours, compiled = (
-        tagger.tag(batch, 0.2, True) for tagger in (NetworkTagger(folder, Supertagger), CpuTagger(folder))
+        tagger.tag(batch, 0.2, ["pos"]) for tagger in (NetworkTagger(folder, Supertagger), CpuTagger(folder))
     )
-    assert ours.tags.tolist() == compiled.tags.tolist()
+    assert ours.categories.numbers.tolist() == compiled.categories.numbers.tolist()
     assert ours.pos.tolist() == compiled.pos.tolist()
-    assert ours.scores == pytest.approx(compiled.scores, abs=0.02)
+    assert ours.categories.scores == pytest.approx(compiled.categories.scores, abs=0.02)
 
 
 class WordsAreTags:
-    def tag(self, batch, beam, with_pos=False):
+    def tag(self, batch, beam, labels=()):
         tags = np.array([CATEGORIES.index(word) for word in batch.words(0)], np.int16)
-        bounds = np.arange(len(tags) + 1, dtype=np.int32)
-        return Beam(tags, np.zeros(len(tags), np.float32), bounds, np.empty(0, np.uint8))
+        return Scores.of(ShortLists.certain(tags))
 
 
 @pytest.mark.parametrize(

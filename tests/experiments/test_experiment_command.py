@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ccgparse.cli import main
+from ccgparse.commands.main import main
 from ccgparse.experiments import taggers
 from ccgparse.experiments.folder import claimed
 from ccgparse.experiments.published import PUBLISHED

@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
+from ccgparse.decoders.astar.searcher import Searcher
 from ccgparse.formats import FORMATS
 from ccgparse.formats.sentences import Parse
 from ccgparse.formats.writer import Vocabulary
 from ccgparse.grammar.tables import build_tables
-from ccgparse.search.searcher import Searcher
-from ccgparse.tagger.beam import Beam
+from ccgparse.model.scores import Scores, ShortLists
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.lemmas import Lemmatiser
 
@@ -49,13 +49,11 @@ class Given:
         tables = build_tables(lexicon, _SEEN_RULES)
         self.vocabulary = Vocabulary(tables.category_names, _POS_TAGS, _LEMMATISER)
         batch = from_tokens(words or [[row[0] for row in sentence] for sentence in rows])
-        beam = Beam(
-            np.array([lexicon.index(category) for category in categories], np.int16),
-            np.zeros(len(categories), np.float32),
-            np.arange(len(categories) + 1, dtype=np.int32),
-            np.array([_POS_TAGS.index(tag) for tag in pos], np.uint8),
+        scores = Scores.of(
+            ShortLists.certain(np.array([lexicon.index(category) for category in categories], np.int16)),
+            pos=np.array([_POS_TAGS.index(tag) for tag in pos], np.uint8),
         )
-        self.arrays = batch, beam, Searcher(tables).parse(batch, beam)
+        self.arrays = batch, scores, Searcher(tables).parse(batch, scores)
 
     def parse(self, sentence=0):
         return Parse(self.vocabulary, *self.arrays, sentence)

@@ -9,6 +9,7 @@ import pytest
 from ccgparse.formats import FORMATS
 from ccgparse.formats.tree import NestedJsonWriter
 from ccgparse.grammar.rules import Rule
+from ccgparse.model.scores import ShortLists
 from ccgparse.treebank.conllu import read_conllu
 from ccgparse.treebank.tagged import parse_stagged
 from tests.formats.given_parses import Given
@@ -82,13 +83,13 @@ def test_tree():
 
 def test_multitags():
     given = Given("Owls|N hunt|IV", "")
-    batch, beam, parses = given.arrays
-    beam = beam._replace(
-        tags=np.array([0, 1, 1, 0], np.int16),
+    batch, scores, parses = given.arrays
+    categories = ShortLists(
+        numbers=np.array([0, 1, 1, 0], np.int16),
         scores=np.log([0.75, 0.25, 1, 1e-5]).astype(np.float32),
         bounds=np.array([0, 2, 4], np.int32),
     )
-    given.arrays = batch, beam, parses
+    given.arrays = batch, scores.with_categories(categories), parses
     assert given.document("multitags") == (
         "Owls\tNNS\t2\tN\t0.75\tS[dcl]\\NP\t0.25\nhunt\tNNS\t1\tS[dcl]\\NP\t1.0\n\n\n"
     )

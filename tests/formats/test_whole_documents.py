@@ -1,6 +1,6 @@
 import pytest
 
-from ccgparse.cli import main
+from ccgparse.commands.main import main
 from ccgparse.formats import FORMATS
 
 

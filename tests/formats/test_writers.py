@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from ccgparse.errors import InputError, ModelError
+from ccgparse.base.errors import InputError, ModelError
+from ccgparse.derivations.results import NONE, ParseBatch, Status, dependencies, derivations
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS, make_writer
 from ccgparse.formats.json import NESTED_FIELDS, REASONS
-from ccgparse.search.results import NONE, ParseBatch, Status, dependencies, derivations
-from ccgparse.tagger.beam import Beam
+from ccgparse.model.scores import Scores
 from ccgparse.text.batch import bounds_of, from_tokens
 from ccgparse.text.lemmas import Lemmatiser
 from ccgparse.treebank.auto import format_auto
@@ -56,7 +56,7 @@ def arrays_of(sentences):
         node_right=column("nodes", 2, np.int32),
         node_head_is_left=column("nodes", 3, np.bool_),
     )
-    return batch, Beam(None, None, None, pos), parses
+    return batch, Scores.of(None, pos=pos), parses
 
 
 def leaf(category):
@@ -183,9 +183,9 @@ def test_deps(folder):
 
 
 def test_pos_tags_are_asked_for_only_when_written(folder):
-    without = {name for name in FORMATS if not make_writer(name, None, folder, TABLES).needs_pos}
+    without = {name for name in FORMATS if not make_writer(name, None, folder, TABLES).labels}
     assert without == {"json", "tree", "deriv", "svg", "latex", "lambeq"}
-    assert make_writer("json", ["lemmas"], folder, TABLES).needs_pos
+    assert make_writer("json", ["lemmas"], folder, TABLES).labels
 
 
 def test_a_model_without_pos_tags(folder):

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.rules import Rule, combine, unary_results
 

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from ccgparse.decoders.forest import GOAL
-from ccgparse.decoders.model import load_parse_model
-from ccgparse.decoders.searcher import ChartSearcher
+from ccgparse.decoders.chart.forest import GOAL
+from ccgparse.decoders.chart.model import load_parse_model
+from ccgparse.decoders.chart.searcher import ChartSearcher
 from ccgparse.grammar.tables import load_tables
-from ccgparse.search.searcher import WIDE_BEAM
-from ccgparse.tagger.cpu import CpuTagger
+from ccgparse.model.scores import WIDE_BEAM
+from ccgparse.taggers.lstm.cpu import CpuTagger
 from ccgparse.text.tokeniser import tokenise_sentences
 
 CASES = [
@@ -34,12 +34,12 @@ def test_the_parse_model_decides_an_attachment_that_supertags_leave_open(parser)
 
 def test_astar_and_viterbi_agree_under_the_parse_model(shipped_model, ambiguous_sentences):
     batch = tokenise_sentences([*ambiguous_sentences, *(case["sentence"] for case in CASES)])
-    beam = CpuTagger(shipped_model).tag(batch, WIDE_BEAM, with_pos=True)
+    scores = CpuTagger(shipped_model).tag(batch, WIDE_BEAM, labels=["pos"])
     tables, model = load_tables(shipped_model.path), load_parse_model(shipped_model.path, "combined")
 
     def best_scores(**options):
         searcher = ChartSearcher(tables, model, shipped_model.pos_tags, **options)
-        return {number: searcher.chart.items[GOAL]["score"] for number, _ in searcher.problems(batch, beam)}
+        return {number: searcher.chart.items[GOAL]["score"] for number, _ in searcher.problems(batch, scores)}
 
     assert len(found := best_scores()) > len(ambiguous_sentences)
     assert found == pytest.approx(best_scores(exhaustive=True), abs=1e-4)

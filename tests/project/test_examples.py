@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.server import Server
-from ccgparse.cli import _argument_parser
+from ccgparse.commands.main import _argument_parser
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```(python|sh)( no-run)?\n(.*?)^```", re.MULTILINE | re.DOTALL)

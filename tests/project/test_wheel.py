@@ -34,7 +34,7 @@ def test_the_installed_wheel_parses_and_compiles_once(wheel, tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site, wheel]
     subprocess.run(install, check=True)
     outside = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site)}, "text": True, "check": True}
-    where = "from ccgparse.tagger.folder import ModelFolder; print(ModelFolder.open().path)"
+    where = "from ccgparse.model.folder import ModelFolder; print(ModelFolder.open().path)"
     found = subprocess.run([sys.executable, "-c", where], capture_output=True, **outside)
     assert Path(found.stdout.strip()).is_relative_to(site)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from serving import PLAIN, SMALL, error_of, metric, open_post, scrape, stopped_workers, wait_until
 
+from ccgparse.derivations.results import MAX_WORD_BYTES
 from ccgparse.formats import FORMATS
-from ccgparse.search.results import MAX_WORD_BYTES
 from ccgserve.protocol import MAX_HEAD_BYTES
 from ccgserve.replies import accepts_gzip
 

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 from serving import error_of, metric, stopped_workers, wait_until
 
-from ccgparse.cli import main
+from ccgparse.commands.main import main
 from ccgparse.formats import FORMATS
 
 LINES = ["Ada saw the man with the telescope.", "", "Owls hunt mice.", "Bats (and <owls>) fly at dusk."]

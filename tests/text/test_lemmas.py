@@ -1,6 +1,6 @@
 import pytest
 
-from ccgparse.errors import InputError, ModelError
+from ccgparse.base.errors import InputError, ModelError
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
 from ccgparse.training.lemma_rules import build_lemma_rules

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.text.batch import concatenate, from_tokens
 from ccgparse.text.splitter import split_text
 from ccgparse.text.tokeniser import tokenise_sentences

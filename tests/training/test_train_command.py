@@ -1,9 +1,9 @@
 import pytest
 
-from ccgparse.cli import main
+from ccgparse.commands.main import main
 from ccgparse.grammar.tables import load_rule_counts
-from ccgparse.tagger.folder import ModelFolder
-from ccgparse.tagger.settings import PAPER_NETWORK
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.settings import PAPER_NETWORK
 from tests.training.toy_language import INTRANSITIVE, best_categories, toy_sentences
 
 SMALL = ["--state-size", "16", "--epochs", "6", "--batch-words", "60", "--threads", "1"]

@@ -6,10 +6,10 @@ import pytest
 import safetensors.numpy
 
 from ccgparse import Parser
-from ccgparse.cli import main
-from ccgparse.decoders.model import load_parse_model, parse_model_path
-from ccgparse.errors import ModelError
-from ccgparse.search.options import Constraints
+from ccgparse.base.errors import ModelError
+from ccgparse.commands.main import main
+from ccgparse.decoders.chart.model import load_parse_model, parse_model_path
+from ccgparse.decoders.options import Constraints
 
 NOUNS = ("owners", "farmers", "barns", "mills", "roads", "fields")
 CATEGORIES = dict(enumerate(["NP[nb]/N", "N", *[r"(NP\NP)/NP", "NP[nb]/N", "N"] * 2]))

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 import torch
 
-from ccgparse.errors import CcgError, InputError, ModelError
+from ccgparse.base.errors import CcgError, InputError, ModelError
 from ccgparse.grammar.tables import load_rule_counts, load_tables
-from ccgparse.tagger.cpu import CpuTagger
-from ccgparse.tagger.folder import WEIGHTS
+from ccgparse.model.folder import WEIGHTS
+from ccgparse.taggers.lstm.cpu import CpuTagger
 from ccgparse.text.batch import from_tokens
 from ccgparse.training import trainer
 from ccgparse.training.learner import Accuracy, Learner
@@ -54,7 +54,7 @@ def test_missing_and_rare_labels_are_ignored(tmp_path):
     folder = train(tmp_path / "model", [*no_pos, *no_categories, *[rare] * 9, TaggedSentence((), (), ())])
     assert set(folder.categories) == {"N", "NP/N", TRANSITIVE, INTRANSITIVE}
     assert best_categories(folder, "owls hunt") == ["N", INTRANSITIVE]
-    pos = CpuTagger(folder).tag(from_tokens([["the", "owls", "hunt"]]), with_pos=True).pos
+    pos = CpuTagger(folder).tag(from_tokens([["the", "owls", "hunt"]]), labels=["pos"]).pos
     assert [folder.pos_tags[tag] for tag in pos] == ["DT", "NNS", "VBP"]
 
 
@@ -66,9 +66,9 @@ def test_soft_targets_are_learned_as_probabilities(tmp_path):
     folder = train(
         tmp_path / "model", SENTENCES + taught, settings=replace(QUICK, epochs=8, dropout=0, input_dropout=0)
     )
-    beam = CpuTagger(folder).tag(from_tokens([["fish"]]))
-    assert [folder.categories[tag] for tag in beam.tags[:2]] == ["N", INTRANSITIVE]
-    np.testing.assert_allclose(np.exp(beam.scores[:2]), [0.7, 0.3], atol=0.05)
+    scores = CpuTagger(folder).tag(from_tokens([["fish"]]))
+    assert [folder.categories[tag] for tag in scores.categories.numbers[:2]] == ["N", INTRANSITIVE]
+    np.testing.assert_allclose(np.exp(scores.categories.scores[:2]), [0.7, 0.3], atol=0.05)
 
 
 def test_the_best_epoch_is_kept(tmp_path, monkeypatch):

@@ -7,8 +7,8 @@ import pytest
 import torch
 from toy_language import INTRANSITIVE, NOUNS, QUICK, TINY, TRANSITIVE, VERBS, best_categories, toy_sentences
 
-from ccgparse.errors import ModelError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.base.errors import ModelError
+from ccgparse.model.folder import ModelFolder
 from ccgparse.training.teacher.analyser import Analysis
 from ccgparse.training.teacher.quantised import quantise
 from ccgparse.training.teacher.store import AnalysisStore

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.training.vectors import WordVectors, read_vectors
 
 

@@ -2,8 +2,8 @@
 
 import random
 
-from ccgparse.tagger.cpu import CpuTagger
-from ccgparse.tagger.settings import NetworkSettings
+from ccgparse.model.settings import NetworkSettings
+from ccgparse.taggers.lstm.cpu import CpuTagger
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.treebank.tagged import TaggedSentence
@@ -30,5 +30,5 @@ def toy_sentences(count, seed=0):
 
 
 def best_categories(folder, text):
-    beam = CpuTagger(folder).tag(from_tokens([text.split()]))
-    return [folder.categories[tag] for tag in beam.tags[beam.bounds[:-1]]]
+    scores = CpuTagger(folder).tag(from_tokens([text.split()]))
+    return [folder.categories[tag] for tag in scores.categories.best]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.grammar.derivation import is_valid, leaves
 from ccgparse.treebank.auto import format_auto, parse_auto, read_auto
 from ccgparse.treebank.conversion.converter import convert

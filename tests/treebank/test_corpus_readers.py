@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.treebank.auto import parse_auto
 from ccgparse.treebank.corpus import read_corpus
 

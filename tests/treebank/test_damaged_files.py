@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.treebank.auto import format_auto, parse_auto, read_auto
 from ccgparse.treebank.penn import parse_tree, read_trees
 

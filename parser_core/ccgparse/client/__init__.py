@@ -1,6 +1,6 @@
 """HTTP clients for a `ccgserve` server. They load no model, and need the extra `client`."""
 
-from ccgparse.corpus.extras import require
+from ccgparse.base.extras import require
 
 require("httpx", "client", "the HTTP client")
 

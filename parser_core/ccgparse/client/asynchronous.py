@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import httpx
 
+from ccgparse.api.sentence import Sentence
 from ccgparse.client.base import MODEL_PATH, PARSE_PATH, TOO_LARGE, BaseClient
 from ccgparse.client.batches import Batch, batches_of
 from ccgparse.client.replies import check, reaching, seconds_to_wait, sentences_in
-from ccgparse.sentence import Sentence
 
 
 class AsyncClient(BaseClient[httpx.AsyncClient]):

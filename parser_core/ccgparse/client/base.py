@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import httpx
 
+from ccgparse.base.errors import InputError
 from ccgparse.client.batches import Batch, batches_of
-from ccgparse.errors import InputError
 
 PARSE_PATH = "v1/parse"
 MODEL_PATH = "v1/model"

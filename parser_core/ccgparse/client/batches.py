@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 
 _MISSING = object()
 

@@ -12,10 +12,10 @@ from io import FileIO
 from pathlib import Path
 from typing import Any
 
-from ccgparse.engine.messages import Source
-from ccgparse.engine.reading import read_sources
-from ccgparse.errors import InputError
-from ccgparse.treebank.files import OPENERS, read_lines
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import OPENERS, read_lines
+from ccgparse.pipeline.options import Source
+from ccgparse.pipeline.reading import read_sources
 
 _USUAL_COMPRESSION = 3
 _BAR_DELAY_SECONDS = 1.0

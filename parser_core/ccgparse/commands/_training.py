@@ -6,9 +6,9 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from ccgparse.errors import InputError
-from ccgparse.tagger.folder import LSTM, MAXENT, TAGGERS, ModelFolder, check_output
-from ccgparse.tagger.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
+from ccgparse.base.errors import InputError
+from ccgparse.model.folder import LSTM, MAXENT, TAGGERS, ModelFolder, check_output
+from ccgparse.model.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
 from ccgparse.training.maxent.settings import MaxentSettings
 from ccgparse.training.settings import OPTIMISERS, PAPER_TRAINING, TrainingSettings
 from ccgparse.training.vectors import read_vectors

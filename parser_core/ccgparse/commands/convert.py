@@ -5,7 +5,7 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.treebank.auto import format_auto
 from ccgparse.treebank.conversion.treebanks import Coverage, convert_treebank
 

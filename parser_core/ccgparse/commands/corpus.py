@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from ccgparse.base.errors import InputError
+from ccgparse.base.extras import require
 from ccgparse.commands.parse import add_parsing_options, chosen_output
 from ccgparse.corpus.directory import REJECTS
-from ccgparse.corpus.extras import require
 from ccgparse.corpus.inputs import FILE_TYPES, InputFile, find_files
 from ccgparse.corpus.job import Job, check_readable
 from ccgparse.corpus.local import LocalRunner
 from ccgparse.corpus.ray_start import OWN_CLUSTER, connected
 from ccgparse.corpus.records import Reading
 from ccgparse.corpus.running import Runner, run_job
-from ccgparse.errors import InputError
 from ccgparse.formats import FORMATS
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
 
 # Below this much input, workers take longer to start than they save.
 _SMALL_CORPUS_BYTES = 1 << 17

@@ -6,11 +6,10 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ccgparse.base.errors import InputError
+from ccgparse.base.hardware import cuda_device
 from ccgparse.commands.parse import add_decoder_option
-from ccgparse.engine.decoders import check_decoder, load_searcher
-from ccgparse.engine.hardware import cuda_device
-from ccgparse.engine.pipeline import Tagger, load_tagger
-from ccgparse.errors import InputError
+from ccgparse.decoders.table import check_decoder, load_searcher
 from ccgparse.evaluation.bootstrap import f1_difference
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.gold import read_gold
@@ -23,8 +22,9 @@ from ccgparse.evaluation.universal import read_trees, score_arcs
 from ccgparse.evaluation.words import score_sentence_breaks, score_words
 from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.tables import load_tables
-from ccgparse.relations.mapping import relations_of
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.semantics.relations.mapping import relations_of
+from ccgparse.taggers import Tagger, load_tagger
 from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
 from ccgparse.treebank.conllu import read_conllu
 from ccgparse.treebank.corpus import read_corpus

@@ -6,7 +6,7 @@ from dataclasses import fields
 from functools import partial
 from pathlib import Path
 
-from ccgparse.corpus.extras import require
+from ccgparse.base.extras import require
 from ccgparse.experiments.settings import ExperimentSettings
 
 EXAMPLES = """\

@@ -5,18 +5,18 @@ import os
 import sys
 from contextlib import ExitStack, closing, nullcontext
 
+from ccgparse.base.errors import InputError
+from ccgparse.base.hardware import usable_cores
 from ccgparse.commands._reading import Inputs, read_constraints
+from ccgparse.decoders.options import DECODERS, MAX_NBEST, SearchOptions
+from ccgparse.decoders.table import check_decoder
 from ccgparse.engine.blocking import open_engine
-from ccgparse.engine.constraints import with_constraints
-from ccgparse.engine.decoders import check_decoder
-from ccgparse.engine.hardware import usable_cores
-from ccgparse.engine.messages import ConstraintError, Output
-from ccgparse.engine.reading import BLOCK_BYTES
-from ccgparse.errors import InputError
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.grammar.tables import load_tables
-from ccgparse.search.options import DECODERS, MAX_NBEST, SearchOptions
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.pipeline.constraints import with_constraints
+from ccgparse.pipeline.options import ConstraintError, Output
+from ccgparse.pipeline.reading import BLOCK_BYTES
 
 EXAMPLES = """\
   echo "Which mice do owls hunt?" | ccgparse parse --format deriv

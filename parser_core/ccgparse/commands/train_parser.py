@@ -5,14 +5,14 @@ import shutil
 import sys
 from pathlib import Path
 
-from ccgparse.decoders.model import parse_model_path, save_parse_model
-from ccgparse.engine.compiling import announcing_compilation
-from ccgparse.engine.pipeline import load_tagger
-from ccgparse.errors import InputError
+from ccgparse.base.compiling import announcing_compilation
+from ccgparse.base.errors import InputError
+from ccgparse.decoders.chart.model import parse_model_path, save_parse_model
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.grammar.tables import load_tables
-from ccgparse.tagger.folder import ModelFolder, check_output, written_aside
+from ccgparse.model.folder import ModelFolder, check_output, written_aside
+from ccgparse.taggers import load_tagger
 from ccgparse.training.parse_model.settings import DECODERS, TRAINERS, ParseTrainingSettings
 from ccgparse.training.parse_model.trainer import train_parse_model
 from ccgparse.training.parse_model.tuning import tune_tagger_weight

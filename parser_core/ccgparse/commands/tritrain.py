@@ -6,9 +6,9 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from ccgparse.base.errors import InputError
 from ccgparse.commands._training import Job, add_training_arguments
-from ccgparse.errors import InputError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
 from ccgparse.treebank.corpus import Corpus
 
 _report = partial(print, file=sys.stderr, flush=True)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgparse.corpus.records import PARAGRAPH_BREAK, Record, Reject
-from ccgparse.engine.messages import Source
-from ccgparse.engine.pipeline import tokenise
-from ccgparse.engine.reading import safe_cut
+from ccgparse.pipeline.options import Source
+from ccgparse.pipeline.reading import safe_cut
+from ccgparse.pipeline.tokenising import tokenise
 
 # Counted for each record, so that a block of blank lines or of rejects is no larger than any other.
 _RECORD_COST = 16

@@ -10,11 +10,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ccgparse.base.errors import InputError
 from ccgparse.corpus.job import shard_name
 from ccgparse.corpus.manifest import difference
 from ccgparse.corpus.storage import WORK, whole_file, write_json
 from ccgparse.corpus.writing import Receipt, rejects_name
-from ccgparse.errors import InputError
 
 MANIFEST = "manifest.json"
 REJECTS = "rejects.jsonl"

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgparse.corpus.extras import require
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.extras import require
 
 FILE_TYPES = ("text", "jsonl", "parquet")
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")

@@ -4,12 +4,12 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ccgparse.base.errors import InputError
 from ccgparse.corpus.blocks import Block, gather
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.records import PARAGRAPH_BREAK, FileReader, Reading, Record, Reject
-from ccgparse.engine.messages import Output
-from ccgparse.engine.reading import BLOCK_BYTES
-from ccgparse.errors import InputError
+from ccgparse.pipeline.options import Output
+from ccgparse.pipeline.reading import BLOCK_BYTES
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,14 +6,14 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 
+from ccgparse.base.hardware import cuda_device
 from ccgparse.corpus.blocks import Traced, trace
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import Job, Shard, read_shards
 from ccgparse.corpus.writing import Receipt, write_shard
 from ccgparse.engine.blocking import BlockingEngine, open_engine
-from ccgparse.engine.hardware import cuda_device
-from ccgparse.engine.messages import Source
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.pipeline.options import Source
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from typing import Any
 
 from ccgparse.corpus.inputs import InputFile, file_digest
 from ccgparse.corpus.job import Job
-from ccgparse.decoders.model import parse_model_path
-from ccgparse.search.options import SearchOptions
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.decoders.chart.model import parse_model_path
+from ccgparse.decoders.options import SearchOptions
+from ccgparse.model.folder import ModelFolder
 
 FORMAT_VERSION = 1
 _MODEL_SUFFIXES = (".json", ".npy", ".safetensors")

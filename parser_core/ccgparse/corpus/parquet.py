@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.json
 import pyarrow.parquet
 
-from ccgparse.engine.messages import Output
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.formats import DEFAULT_FIELDS
+from ccgparse.pipeline.options import Output
 
 # A row group is held in memory until it is written.
 _ROW_GROUP_BYTES = 8 << 20

@@ -13,14 +13,14 @@ import ray
 import ray.data
 from ray.data.exceptions import ExecutionTimeoutError
 
+from ccgparse.base.errors import CcgError, InputError
+from ccgparse.base.hardware import DeviceError
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import Job, read_shards
 from ccgparse.corpus.manifest import model_digest
 from ccgparse.corpus.ray_stages import COLUMN, ModelReference, Parser, Tagger, TaggingParser, row
 from ccgparse.corpus.writing import Receipt
-from ccgparse.engine.hardware import DeviceError
-from ccgparse.errors import CcgError, InputError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
 
 # One reader outruns this many parsers, even on xz. Readers reserve no core, or they could starve parsers.
 _PARSERS_A_READER = 16

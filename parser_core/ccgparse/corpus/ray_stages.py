@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ccgparse.base.errors import CcgError, ModelError
 from ccgparse.corpus.blocks import Traced, trace
 from ccgparse.corpus.job import Job, Shard
 from ccgparse.corpus.local import parse_shards
@@ -15,9 +16,8 @@ from ccgparse.engine.blocking import open_engine
 from ccgparse.engine.buckets import BUCKET_SIZE
 from ccgparse.engine.messages import Divided, Setup
 from ccgparse.engine.pieces import in_input_order, seal
-from ccgparse.engine.pipeline import Pipeline
-from ccgparse.errors import CcgError, ModelError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.pipeline.pipeline import Pipeline
 
 Batch = dict[str, Any]
 COLUMN = "content"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from unittest.mock import patch
 
-from ccgparse.corpus.extras import require
-from ccgparse.engine.hardware import cuda_device, usable_cores
-from ccgparse.errors import CcgError
+from ccgparse.base.errors import CcgError
+from ccgparse.base.extras import require
+from ccgparse.base.hardware import cuda_device, usable_cores
 
 OWN_CLUSTER = "local"
 # Despite its name, the first keeps Ray on loopback on Linux too.

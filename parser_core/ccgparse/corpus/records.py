@@ -10,8 +10,8 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, Any, BinaryIO, NamedTuple
 
+from ccgparse.base.errors import InputError
 from ccgparse.corpus.inputs import InputFile
-from ccgparse.errors import InputError
 
 MAX_RECORD = 1 << 24  # characters
 _MAX_RUNNING_LINE = 2_000_000_000  # offsets are 32-bit

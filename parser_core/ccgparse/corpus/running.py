@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import Any, Protocol
 
+from ccgparse.base.errors import CcgError, InputError
 from ccgparse.corpus.directory import claimed, complete, finished_shards, is_finished
 from ccgparse.corpus.inputs import InputFile, group_files
 from ccgparse.corpus.job import Job
 from ccgparse.corpus.manifest import describe
 from ccgparse.corpus.progress import Progress
 from ccgparse.corpus.writing import Receipt
-from ccgparse.errors import CcgError, InputError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
 
 
 class Runner(Protocol):

@@ -1,1 +1,1 @@
-"""The one engine behind the Python API, the command and the server."""
+"""Runs the pipeline in processes, for the Python API, the command and the server."""

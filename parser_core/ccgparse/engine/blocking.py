@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from typing import Protocol
 
+from ccgparse.base.errors import InputError
+from ccgparse.base.hardware import DeviceError, cuda_device
 from ccgparse.engine.buckets import Flow
 from ccgparse.engine.core import Engine, EngineSettings
-from ccgparse.engine.hardware import DeviceError, cuda_device
-from ccgparse.engine.messages import EngineError, Output, Setup, Source
-from ccgparse.engine.pipeline import Pipeline
-from ccgparse.errors import InputError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.engine.messages import EngineError, Setup
+from ccgparse.model.folder import ModelFolder
+from ccgparse.pipeline.options import Output, Source
+from ccgparse.pipeline.pipeline import Pipeline
 
 logger = logging.getLogger(__name__)
 

@@ -4,15 +4,16 @@ import asyncio
 import logging
 from dataclasses import dataclass
 
+from ccgparse.base.hardware import DeviceError, cuda_device, usable_cores
 from ccgparse.engine.buckets import Flow
-from ccgparse.engine.hardware import DeviceError, cuda_device, usable_cores
 from ccgparse.engine.job import Job
-from ccgparse.engine.messages import EngineError, Failure, Output, Setup, Source
+from ccgparse.engine.messages import EngineError, Failure, Setup
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pool import Pool
 from ccgparse.engine.preparing import Preparer
 from ccgparse.engine.scheduler import Scheduler
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.pipeline.options import Output, Source
 
 logger = logging.getLogger(__name__)
 

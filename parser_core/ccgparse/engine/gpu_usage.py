@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ccgparse.tagger.cuda import TOKEN_BUDGET, next_block
+from ccgparse.taggers.lstm.cuda import TOKEN_BUDGET, next_block
 
 
 def padding(lengths: NDArray[np.int32]) -> int:

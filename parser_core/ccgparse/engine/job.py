@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from ccgparse.base.errors import ModelError
 from ccgparse.engine.buckets import Flow
-from ccgparse.engine.messages import Divided, EngineError, Failure, Output, Piece, Source, Task
+from ccgparse.engine.messages import Divided, EngineError, Failure, Piece, Task
 from ccgparse.engine.pieces import in_input_order, single_sentences, whole_piece
 from ccgparse.engine.scheduler import Scheduler
-from ccgparse.errors import ModelError
+from ccgparse.pipeline.options import Output, Source
 
 logger = logging.getLogger(__name__)
 

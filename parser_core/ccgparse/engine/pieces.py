@@ -7,9 +7,10 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.decoders.options import Constraints
 from ccgparse.engine.buckets import BUCKET_WIDTH
-from ccgparse.engine.messages import Divided, Output, Piece, Source
-from ccgparse.search.options import Constraints
+from ccgparse.engine.messages import Divided, Piece
+from ccgparse.pipeline.options import Output, Source
 from ccgparse.text.batch import TokenBatch
 
 MIN_PIECE_WORDS = 128

@@ -4,10 +4,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+from ccgparse.base.errors import CcgError
 from ccgparse.engine.messages import EngineError, Failure, Setup
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.process import ChildProcess
-from ccgparse.errors import CcgError
 
 logger = logging.getLogger(__name__)
 

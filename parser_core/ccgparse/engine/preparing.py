@@ -2,10 +2,10 @@
 
 import asyncio
 
+from ccgparse.base.errors import CcgError, ModelError
 from ccgparse.engine.messages import EngineError, Setup
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pool import START_SECONDS, Pool
-from ccgparse.errors import CcgError, ModelError
 
 # For so long a failure is the answer, so that repeated requests do not start a process each.
 _RETRY_SECONDS = 10

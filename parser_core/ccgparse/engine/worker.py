@@ -12,11 +12,11 @@ import threading
 import time
 from typing import Any, BinaryIO
 
-from ccgparse.engine.logs import configure_logging
+from ccgparse.base.errors import CcgError
+from ccgparse.base.logs import configure_logging
 from ccgparse.engine.messages import Failure, Tally
-from ccgparse.engine.pipeline import Pipeline
 from ccgparse.engine.process import HEADER
-from ccgparse.errors import CcgError
+from ccgparse.pipeline.pipeline import Pipeline
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.evaluation.analysis import Gold, Prediction
 from ccgparse.evaluation.measures import Row
 

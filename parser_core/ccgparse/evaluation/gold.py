@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import parse_lines
+from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.evaluation.analysis import Gold, Link, comparable
 from ccgparse.evaluation.parg import read_parg
 from ccgparse.grammar.derivation import Derivation
-from ccgparse.search.extraction import dependencies_of
 from ccgparse.treebank.auto import parse_auto
 from ccgparse.treebank.corpus import Split, corpus_files, holds_derivations
-from ccgparse.treebank.files import parse_lines
 from ccgparse.treebank.tagged import TaggedSentence, read_stagged, tagged_from_derivation
 
 

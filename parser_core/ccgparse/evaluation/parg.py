@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import parse_lines
 from ccgparse.evaluation.analysis import Link, comparable
 from ccgparse.grammar.category import parse_category
-from ccgparse.treebank.files import parse_lines
 
 _OPENING = re.compile(r'<s id="([^"]+)">')
 _DEPENDENCY = re.compile(

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ccgparse.engine.pipeline import Tagger
+from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.derivations.results import NONE, Status, dependencies
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.formats.sentences import Parse, parses_of
 from ccgparse.formats.writer import Vocabulary
 from ccgparse.grammar.tables import Tables
-from ccgparse.search.results import NONE, Status, dependencies
-from ccgparse.search.searcher import WIDE_BEAM, Searcher
+from ccgparse.model.scores import POS, WIDE_BEAM
+from ccgparse.taggers import Tagger
 from ccgparse.text.batch import TokenBatch, from_tokens
 
 _BATCH_SENTENCES = 512
@@ -21,10 +22,16 @@ def predict(
     searcher = searcher or Searcher(tables)
     names = [comparable(name) for name in tables.category_names]
     for batch in _batches(sentences):
-        beam = tagger.tag(batch, WIDE_BEAM, searcher.needs_pos)
-        parses = searcher.parse(batch, beam)
-        entries = [*zip([names[tag] for tag in beam.tags.tolist()], beam.scores.tolist(), strict=True)]
-        candidates = [entries[start:end] for start, end in pairwise(beam.bounds.tolist())]
+        scores = tagger.tag(batch, WIDE_BEAM, searcher.labels)
+        parses = searcher.parse(batch, scores)
+        entries = [
+            *zip(
+                [names[tag] for tag in scores.categories.numbers.tolist()],
+                scores.categories.scores.tolist(),
+                strict=True,
+            )
+        ]
+        candidates = [entries[start:end] for start, end in pairwise(scores.categories.bounds.tolist())]
         for i, (first, last) in enumerate(pairwise(batch.sentence_bounds.tolist())):
             categories = [names[tag] for tag in parses.categories[first:last].tolist() if tag != NONE]
             yield Prediction(
@@ -48,14 +55,14 @@ def predict_parses(
     searcher = searcher or Searcher(tables)
     vocabulary = Vocabulary(tables.category_names, pos_tags)
     for batch in _batches(sentences):
-        beam = tagger.tag(batch, WIDE_BEAM, with_pos=bool(pos_tags))
-        yield from parses_of(vocabulary, batch, beam, searcher.parse(batch, beam))
+        scores = tagger.tag(batch, WIDE_BEAM, [POS] if pos_tags else [])
+        yield from parses_of(vocabulary, batch, scores, searcher.parse(batch, scores))
 
 
 def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:
     """The tags of all the words, end to end."""
-    beams = (tagger.tag(batch, WIDE_BEAM, with_pos=True) for batch in _batches(sentences))
-    return [pos_tags[tag] for beam in beams for tag in beam.pos.tolist()]
+    beams = (tagger.tag(batch, WIDE_BEAM, [POS]) for batch in _batches(sentences))
+    return [pos_tags[tag] for scores in beams for tag in scores.pos.tolist()]
 
 
 def _batches(sentences: Sequence[Sequence[str]]) -> Iterator[TokenBatch]:

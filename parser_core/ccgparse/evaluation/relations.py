@@ -6,11 +6,11 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import read_lines
 from ccgparse.evaluation.measures import Report, by_group, overall
-from ccgparse.relations.notation import Relation, parse_relation
+from ccgparse.semantics.relations.notation import Relation, parse_relation
 from ccgparse.treebank.brackets import restore_brackets
-from ccgparse.treebank.files import read_lines
 
 _RELATION = re.compile(r"\(\w")  # in a sentence, a bracket is a token of its own
 

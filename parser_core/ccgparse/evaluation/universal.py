@@ -10,15 +10,15 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import read_lines
 from ccgparse.evaluation.measures import Report, by_group, overall
 from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.category import parse_category
-from ccgparse.relations.mapping import BE, relations_of
-from ccgparse.relations.notation import SUBJECTS, Relation
-from ccgparse.relations.slots import is_predicate
+from ccgparse.semantics.relations.mapping import BE, relations_of
+from ccgparse.semantics.relations.notation import SUBJECTS, Relation
+from ccgparse.semantics.relations.slots import is_predicate
 from ccgparse.text.lemmas import straighten
-from ccgparse.treebank.files import read_lines
 
 _SUBJECT, _OBJECT, _MODIFIER = _CLASSES = "subjects", "objects", "modifiers"
 

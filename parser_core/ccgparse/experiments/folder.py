@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ccgparse.errors import InputError, ModelError
+from ccgparse.base.errors import InputError, ModelError
 
 FORMAT_VERSION = 1
 MANIFEST = "experiment.json"

@@ -10,12 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ccgparse.decoders.model import save_parse_model
-from ccgparse.engine.pipeline import load_tagger
-from ccgparse.errors import CcgError
+from ccgparse.base.errors import CcgError
+from ccgparse.decoders.chart.model import save_parse_model
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.grammar.tables import load_tables
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.taggers import load_tagger
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
 from ccgparse.training.parse_model.trainer import train_parse_model
 

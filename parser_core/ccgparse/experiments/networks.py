@@ -1,6 +1,6 @@
 """The networks that the LSTM is compared with. Only the encoder differs: embeddings and heads are its own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ccgparse.tagger.assembly import Part, assemble, beam_width, require_pos
-from ccgparse.tagger.beam import Beam
-from ccgparse.tagger.folder import WEIGHTS, ModelFolder
-from ccgparse.tagger.network import Cell, Recurrence, State, Supertagger, plain_recurrence
-from ccgparse.tagger.packing import Packing, pack, split_by_words
-from ccgparse.tagger.settings import NetworkSettings
-from ccgparse.text.batch import TokenBatch
+from ccgparse.model.folder import WEIGHTS, ModelFolder
+from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores, ShortLists
+from ccgparse.model.settings import NetworkSettings
+from ccgparse.taggers.assembly import Part, assemble, beam_width, require_labels
+from ccgparse.taggers.lstm.network import Cell, Recurrence, State, Supertagger, plain_recurrence
+from ccgparse.taggers.packing import Packing, pack, split_by_words
+from ccgparse.text.batch import TokenBatch, bounds_of
 
 REACH = 3  # of a window, to either side
 _WINDOW = 2 * REACH + 1
@@ -148,20 +148,21 @@ class NetworkTagger:
         )
         self._network.load_state_dict(weights)
 
-    def tag(self, batch: TokenBatch, beam: float, with_pos: bool = False) -> Beam:
-        if with_pos:
-            require_pos(self._folder)
+    def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
+        require_labels(self._folder, labels)
         if not batch.n_words:
-            return assemble([])
+            return assemble([], labels)
         features, lengths = self._vocabulary.features(batch), batch.lengths
         order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
         tiles = (
             pack(batch.sentence_bounds[t], lengths[t]) for t in split_by_words(order, lengths, _TILE_WORDS)
         )
-        return assemble([self._tag_tile(features, tile, beam_width(beam), with_pos) for tile in tiles])
+        return assemble([self._tag_tile(features, tile, beam_width(beam), labels) for tile in tiles], labels)
 
     @torch.no_grad()
-    def _tag_tile(self, features: NDArray[np.int32], tile: Packing, width: float, with_pos: bool) -> Part:
+    def _tag_tile(
+        self, features: NDArray[np.int32], tile: Packing, width: float, labels: Collection[str]
+    ) -> Part:
         network = self._network
         inputs = network.embed(torch.from_numpy(features[tile.words]).long())
         states = network.encode(inputs, tile.step_sizes.tolist())
@@ -169,8 +170,10 @@ class NetworkTagger:
         kept = scores >= scores.max(axis=1, keepdims=True) - width
         words, tags = np.nonzero(kept)
         order = np.lexsort((-scores[kept], words))
-        pos = network.pos(states).argmax(dim=1).numpy() if with_pos and network.pos else np.empty(0)
-        counts = kept.sum(axis=1, dtype=np.int32)
-        return Part(
-            tile.words, counts, tags[order].astype(np.int16), scores[kept][order], pos.astype(np.uint8)
+        found = {}
+        if POS in labels and network.pos:
+            found[POS] = network.pos(states).argmax(dim=1).numpy().astype(np.uint8)
+        categories = ShortLists(
+            tags[order].astype(np.int16), scores[kept][order], bounds_of(kept.sum(axis=1))
         )
+        return Part(tile.words, Scores.of(categories, **found))

@@ -4,8 +4,8 @@ import random
 from pathlib import Path
 from typing import Any
 
-from ccgparse.decoders.model import ParseModel, load_parse_model, parse_model_path, save_parse_model
-from ccgparse.errors import ModelError
+from ccgparse.base.errors import ModelError
+from ccgparse.decoders.chart.model import ParseModel, load_parse_model, parse_model_path, save_parse_model
 from ccgparse.experiments.folder import ExperimentFolder
 from ccgparse.experiments.isolated import Job, train_isolated
 from ccgparse.experiments.taggers import Taggers

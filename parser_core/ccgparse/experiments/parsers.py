@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from ccgparse.decoders.model import ParseModel
-from ccgparse.decoders.searcher import ChartSearcher
+from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders.chart.model import ParseModel
+from ccgparse.decoders.chart.searcher import ChartSearcher
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.evaluation.prediction import predict
 from ccgparse.experiments.folder import ExperimentFolder
@@ -16,7 +17,6 @@ from ccgparse.experiments.taggers import Taggers
 from ccgparse.experiments.treebank import Treebank
 from ccgparse.experiments.weakening import RELAXATIONS, weakened_tables
 from ccgparse.grammar.tables import Tables
-from ccgparse.search.searcher import Searcher
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.parse_model.oracle import OracleSearcher
 from ccgparse.treebank.corpus import Split
@@ -46,8 +46,8 @@ class Parsers:
         def work() -> dict[str, Any]:
             folder, tagger, _, _ = self._taggers[name]
             batch = from_tokens(self._treebank.words(split))
-            beam = tagger.tag(batch, _TAGGING_BEAM)
-            best = iter([comparable(folder.categories[tag]) for tag in beam.tags[beam.bounds[:-1]]])
+            scores = tagger.tag(batch, _TAGGING_BEAM)
+            best = iter([comparable(folder.categories[tag]) for tag in scores.categories.best])
             return {"sentences": [[next(best) for _ in range(length)] for length in batch.lengths]}
 
         rows = self._folder.step(f"{split}/{name}.tags", work)["sentences"]

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.evaluation.measures import percent
 from ccgparse.experiments.claims import CLAIMS, judge
 from ccgparse.experiments.comparisons import Comparisons, Table
@@ -19,7 +19,7 @@ from ccgparse.experiments.report import FIGURE, markdown
 from ccgparse.experiments.settings import ExperimentSettings
 from ccgparse.experiments.taggers import ABLATIONS, TRI_TRAINED, Taggers
 from ccgparse.experiments.treebank import SPLITS, Treebank, open_treebank
-from ccgparse.tagger.devices import torch_device
+from ccgparse.taggers.lstm.devices import torch_device
 from ccgparse.training.tritraining.raw_text import sample_sentences
 from ccgparse.training.vectors import read_vectors
 

@@ -5,16 +5,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ccgparse.engine.pipeline import Tagger, load_tagger
 from ccgparse.experiments import networks
 from ccgparse.experiments.folder import ExperimentFolder
 from ccgparse.experiments.settings import ExperimentSettings
 from ccgparse.experiments.treebank import Treebank
 from ccgparse.experiments.tritraining import SearchVoter, agreed_sentences, raw_sentences
 from ccgparse.grammar.tables import Tables, load_tables
-from ccgparse.tagger.folder import ModelFolder
-from ccgparse.tagger.network import Supertagger
-from ccgparse.tagger.settings import PAPER_NETWORK
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.settings import PAPER_NETWORK
+from ccgparse.taggers import Tagger, load_tagger
+from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.training.maxent.trainer import train_maxent
 from ccgparse.training.settings import PAPER_TRAINING, TrainingSettings
 from ccgparse.training.trainer import train

@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import parse_lines
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.experiments.folder import ExperimentFolder, digest, write_whole
 from ccgparse.treebank.auto import parse_auto
 from ccgparse.treebank.corpus import Corpus, Split, corpus_files, holds_derivations, read_corpus
-from ccgparse.treebank.files import parse_lines
 
 SPLITS: tuple[Split, ...] = ("train", "dev", "test")
 

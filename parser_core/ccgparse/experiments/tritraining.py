@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ccgparse.engine.pipeline import Tagger
+from ccgparse.decoders.astar.searcher import Searcher
 from ccgparse.experiments.folder import ExperimentFolder
 from ccgparse.experiments.settings import ExperimentSettings
 from ccgparse.experiments.treebank import Treebank
 from ccgparse.grammar.tables import Tables
-from ccgparse.search.searcher import Searcher
-from ccgparse.tagger.beam import DEFAULT_BEAM
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import DEFAULT_BEAM, POS
+from ccgparse.taggers import Tagger
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.tritraining.decoding import decoded
 from ccgparse.training.tritraining.labelling import SHARD_SENTENCES
@@ -33,9 +33,9 @@ class SearchVoter:
 
     def vote(self, sentences: Sequence[Words]) -> Ballot:
         batch = from_tokens(sentences)
-        beam = self._tagger.tag(batch, DEFAULT_BEAM, bool(self._pos_tags))
-        parses = decoded(batch, self._searcher.parse(batch, beam), self._names)
-        pos, spans = [self._pos_tags[tag] for tag in beam.pos.tolist()], pairwise(batch.sentence_bounds)
+        scores = self._tagger.tag(batch, DEFAULT_BEAM, [POS] if self._pos_tags else [])
+        parses = decoded(batch, self._searcher.parse(batch, scores), self._names)
+        pos, spans = [self._pos_tags[tag] for tag in scores.pos.tolist()], pairwise(batch.sentence_bounds)
         votes = [Vote(parse.categories, pos[a:b], []) for parse, (a, b) in zip(parses, spans, strict=True)]
         return Ballot(votes, Counter())
 

@@ -10,16 +10,16 @@ from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ccgparse.errors import InputError, ModelError
+from ccgparse.api.tree import PACKED_TREE
+from ccgparse.base.errors import InputError, ModelError
 from ccgparse.formats.json import DEFAULT_FIELDS, FIELDS, NESTED_FIELDS, JsonWriter
 from ccgparse.formats.packed import PackedTreeWriter
 from ccgparse.formats.writer import Format, Records, Vocabulary, Writer
 from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser
-from ccgparse.tree import PACKED_TREE
 
 if TYPE_CHECKING:
     from ccgparse.grammar.tables import Tables
-    from ccgparse.tagger.folder import ModelFolder
+    from ccgparse.model.folder import ModelFolder
 
 __all__ = [
     "COMPILED_FORMATS",

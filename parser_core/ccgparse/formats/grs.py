@@ -4,8 +4,8 @@ from ccgparse.formats.deps import numbered_words
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.supertags import tagged_line
 from ccgparse.formats.writer import PLAIN_TEXT, Format, merge_as_block
-from ccgparse.relations.mapping import relations_of
-from ccgparse.relations.notation import format_relation
+from ccgparse.semantics.relations.mapping import relations_of
+from ccgparse.semantics.relations.notation import format_relation
 
 _PREFACE = b"# Grammatical relations from ccgparse\n# (type [subtype] head_i dependent_j [initial])\n\n"
 

@@ -8,6 +8,8 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from ccgparse.decoders.astar.searcher import MAX_WORDS
+from ccgparse.derivations.results import MAX_WORD_BYTES, ParseBatch, Status
 from ccgparse.formats.emit import (
     LONGEST_ESCAPE,
     Bytes,
@@ -19,9 +21,7 @@ from ccgparse.formats.emit import (
     put_score,
 )
 from ccgparse.formats.writer import Format, Records, Vocabulary, merge_as_alternatives
-from ccgparse.search.results import MAX_WORD_BYTES, ParseBatch, Status
-from ccgparse.search.searcher import MAX_WORDS
-from ccgparse.tagger.beam import Beam
+from ccgparse.model.scores import POS, Scores
 from ccgparse.text.batch import TokenBatch
 
 _FLAT_FIELDS = (
@@ -81,14 +81,14 @@ class JsonWriter:
         self._pos_phrases = phrases_of(map(json.dumps, pos_tags))
         self._fields = np.array([i for i, field in enumerate(_FLAT_FIELDS) if field in fields], np.int64)
         self._lemmatiser = lemmatiser
-        self.needs_pos = "pos" in fields or "lemmas" in fields
+        self.labels = frozenset([POS] if "pos" in fields or "lemmas" in fields else [])
 
-    def write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch) -> Records:
-        if len(parses.categories) != batch.n_words or (self.needs_pos and len(beam.pos) != batch.n_words):
+    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
+        if len(parses.categories) != batch.n_words or (self.labels and len(scores.pos) != batch.n_words):
             raise ValueError("the tags do not belong to this batch")
         lemmas = batch
         if self._lemmatiser is not None:
-            lemmas = self._lemmatiser.lemmatise(batch, [self._pos_tags[tag] for tag in beam.pos.tolist()])
+            lemmas = self._lemmatiser.lemmatise(batch, [self._pos_tags[tag] for tag in scores.pos.tolist()])
         category_room, pos_room = self._categories.text.shape[1], self._pos_phrases.text.shape[1]
         out = np.empty(
             batch.n_sentences * (_ROOM_A_SENTENCE + category_room)
@@ -100,7 +100,7 @@ class JsonWriter:
         bounds = np.zeros(batch.n_sentences + 1, np.int64)
         _write(
             out, bounds, self._fields, _FIXED, self._categories, self._pos_phrases,
-            batch, lemmas, beam.pos, parses,
+            batch, lemmas, scores.pos, parses,
         )  # fmt: skip
         return Records(out[: bounds[-1]].tobytes(), bounds)
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
 
+from ccgparse.derivations.results import NONE, Dependency, ParseBatch, Status, dependencies
 from ccgparse.formats.trees import Tree
 from ccgparse.formats.writer import Records, Vocabulary, Writer, encoded, records_of
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.rules import Rule
-from ccgparse.search.results import NONE, Dependency, ParseBatch, Status, dependencies
-from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
+from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores
 from ccgparse.text.batch import TokenBatch
 
 UNKNOWN_POS = "X"
@@ -22,9 +22,9 @@ class Parse:
     """Each part is built when it is first read. Only an analysed sentence has more than words."""
 
     def __init__(
-        self, vocabulary: Vocabulary, batch: TokenBatch, beam: Beam, parses: ParseBatch, sentence: int
+        self, vocabulary: Vocabulary, batch: TokenBatch, scores: Scores, parses: ParseBatch, sentence: int
     ) -> None:
-        self._vocabulary, self._beam, self._parses, self._sentence = vocabulary, beam, parses, sentence
+        self._vocabulary, self._scores, self._parses, self._sentence = vocabulary, scores, parses, sentence
         self._first, self._last = batch.sentence_bounds[sentence : sentence + 2].tolist()
         self.words = batch.words(sentence)
         self.status = Status(parses.status[sentence]).name.lower()
@@ -37,7 +37,7 @@ class Parse:
         tags = self._vocabulary.pos_tags
         if not tags:
             return [UNKNOWN_POS] * len(self.words)
-        return [tags[tag] for tag in self._beam.pos[self._first : self._last].tolist()]
+        return [tags[tag] for tag in self._scores.pos[self._first : self._last].tolist()]
 
     @cached_property
     def lemmas(self) -> list[str]:
@@ -59,9 +59,9 @@ class Parse:
         """Each word's categories within the default beam, best first, with their probabilities."""
         if not self.is_analysed:
             return []
-        names, beam, rows = self._vocabulary.category_names, self._beam, []
-        for start, end in pairwise(beam.bounds[self._first : self._last + 1].tolist()):
-            tags, scores = beam.tags[start:end].tolist(), beam.scores[start:end].tolist()
+        names, lists, rows = self._vocabulary.category_names, self._scores.categories, []
+        for start, end in pairwise(lists.bounds[self._first : self._last + 1].tolist()):
+            tags, scores = lists.numbers[start:end].tolist(), lists.scores[start:end].tolist()
             floor = scores[0] + math.log(DEFAULT_BEAM)
             kept = ((tag, score) for tag, score in zip(tags, scores, strict=True) if score >= floor)
             rows.append([(names[tag], float(f"{math.exp(min(score, 0)):.4g}")) for tag, score in kept])
@@ -92,8 +92,10 @@ class Parse:
         return trees
 
 
-def parses_of(vocabulary: Vocabulary, batch: TokenBatch, beam: Beam, parses: ParseBatch) -> Iterator[Parse]:
-    return (Parse(vocabulary, batch, beam, parses, sentence) for sentence in range(batch.n_sentences))
+def parses_of(
+    vocabulary: Vocabulary, batch: TokenBatch, scores: Scores, parses: ParseBatch
+) -> Iterator[Parse]:
+    return (Parse(vocabulary, batch, scores, parses, sentence) for sentence in range(batch.n_sentences))
 
 
 @dataclass(frozen=True)
@@ -103,11 +105,13 @@ class _SentenceWriter:
     vocabulary: Vocabulary
 
     @property
-    def needs_pos(self) -> bool:
-        return self.reads_pos and bool(self.vocabulary.pos_tags)
+    def labels(self) -> frozenset[str]:
+        return frozenset([POS] if self.reads_pos and self.vocabulary.pos_tags else [])
 
-    def write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch) -> Records:
-        return records_of(map(encoded, map(self.record_of, parses_of(self.vocabulary, batch, beam, parses))))
+    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
+        return records_of(
+            map(encoded, map(self.record_of, parses_of(self.vocabulary, batch, scores, parses)))
+        )
 
 
 def by_sentence(

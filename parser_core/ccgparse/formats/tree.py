@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection
 
+from ccgparse.derivations.results import ParseBatch
 from ccgparse.formats.escaping import json_string
 from ccgparse.formats.json import NESTED_FIELDS, JsonWriter
 from ccgparse.formats.sentences import Parse, parses_of
 from ccgparse.formats.trees import Tree, spell
 from ccgparse.formats.writer import JSON_LINES, Format, Records, Vocabulary, merge_as_alternatives, records_of
-from ccgparse.search.results import ParseBatch
-from ccgparse.tagger.beam import Beam
+from ccgparse.model.scores import Scores
 from ccgparse.text.batch import TokenBatch
 
 
@@ -51,15 +51,15 @@ class NestedJsonWriter:
         self._vocabulary = vocabulary
         self._nested = [field for field in NESTED_FIELDS if field in fields]
         self._flat = JsonWriter(vocabulary, fields) if set(fields) - set(NESTED_FIELDS) else None
-        self.needs_pos = self._flat is not None and self._flat.needs_pos
+        self.labels = self._flat.labels if self._flat else frozenset()
 
-    def write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch) -> Records:
+    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
         starts = [b"{"] * batch.n_sentences
         if self._flat:
-            starts = [flat[:-2] + b"," for flat in self._flat.write(batch, beam, parses).split()]
+            starts = [flat[:-2] + b"," for flat in self._flat.write(batch, scores, parses).split()]
         return records_of(
             start + ",".join(f'"{field}":{_VALUES[field](parse)}' for field in self._nested).encode() + b"}\n"
-            for start, parse in zip(starts, parses_of(self._vocabulary, batch, beam, parses), strict=True)
+            for start, parse in zip(starts, parses_of(self._vocabulary, batch, scores, parses), strict=True)
         )
 
 

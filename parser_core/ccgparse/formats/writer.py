@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.search.results import ParseBatch
-from ccgparse.tagger.beam import Beam
+from ccgparse.derivations.results import ParseBatch
+from ccgparse.model.scores import Scores
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.lemmas import Lemmatiser
 
@@ -42,10 +42,10 @@ def records_of(records: Iterable[bytes]) -> Records:
 
 class Writer(Protocol):
     @property
-    def needs_pos(self) -> bool:
-        """Whether `write` reads `beam.pos`."""
+    def labels(self) -> frozenset[str]:
+        """Those of the scores' labels that `write` reads."""
 
-    def write(self, batch: TokenBatch, beam: Beam, parses: ParseBatch) -> Records: ...
+    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records: ...
 
 
 class Vocabulary(NamedTuple):

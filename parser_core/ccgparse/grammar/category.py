@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 
 MAX_CATEGORY_LENGTH = 400  # bounds the reader's recursion; real categories are a third as long
 PUNCTUATION = frozenset({",", ".", ":", ";", "LRB", "RRB", "LQU", "RQU"})

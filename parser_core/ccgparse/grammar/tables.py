@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.errors import InputError, ModelError
+from ccgparse.base.errors import InputError, ModelError
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.closure import SeenRules, close
 from ccgparse.grammar.coindexation import TemplateStore, change_template, lexical_template

@@ -1,1 +1,1 @@
-"""A* search and dependency extraction: Numba kernels over flat arrays."""
+"""Keeps an import that release 0.1.0 documented."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 
 # Bounds are 32-bit.
 MAX_TEXT_BYTES = 2**31 - 1
@@ -40,13 +40,18 @@ class TokenBatch(NamedTuple):
         data = self.text[bounds[0] : bounds[-1]].tobytes()
         return [data[start:end].decode() for start, end in pairwise((bounds - bounds[0]).tolist())]
 
+    def words_of(self, sentences: ArrayLike) -> NDArray[np.intp]:
+        """The numbers of these sentences' words, in the order that `take` gives them."""
+        chosen = np.asarray(sentences, dtype=np.intp)
+        return ranges(self.sentence_bounds[:-1][chosen], self.sentence_bounds[1:][chosen])
+
     def take(self, indices: ArrayLike) -> "TokenBatch":
         """A new batch of the given sentences, in the given order."""
         chosen = np.asarray(indices, dtype=np.intp)
         first, last = self.sentence_bounds[:-1][chosen], self.sentence_bounds[1:][chosen]
-        words = _ranges(first, last)
+        words = ranges(first, last)
         return TokenBatch(
-            self.text[_ranges(self.word_bounds[first], self.word_bounds[last])],
+            self.text[ranges(self.word_bounds[first], self.word_bounds[last])],
             bounds_of(self.word_bounds[words + 1] - self.word_bounds[words]),
             self.offsets.take(words, axis=0),
             bounds_of(last - first),
@@ -117,7 +122,7 @@ def bounds_of(lengths: ArrayLike) -> NDArray[np.int32]:
     return bounds
 
 
-def _ranges(starts: NDArray[np.int32], stops: NDArray[np.int32]) -> NDArray[np.intp]:
+def ranges(starts: NDArray[np.int32], stops: NDArray[np.int32]) -> NDArray[np.intp]:
     """The numbers from each start up to its stop, end to end."""
     lengths = stops - starts
     bounds = bounds_of(lengths)

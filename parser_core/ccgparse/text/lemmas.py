@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from ccgparse.errors import ModelError
+from ccgparse.base.errors import ModelError
 from ccgparse.text.batch import TokenBatch, from_tokens
 
 LEMMA_FILE = "lemmas.json"

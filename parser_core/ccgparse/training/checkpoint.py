@@ -7,8 +7,8 @@ from pathlib import Path
 import safetensors
 import safetensors.torch
 
-from ccgparse.errors import ModelError
-from ccgparse.tagger.network import Supertagger
+from ccgparse.base.errors import ModelError
+from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.training.optimiser import Optimiser
 
 FORMAT_VERSION = "1"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.errors import InputError
-from ccgparse.tagger.packing import split_by_words
+from ccgparse.base.errors import InputError
+from ccgparse.taggers.packing import split_by_words
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.inventory import Inventory, distinct
 from ccgparse.training.settings import TrainingSettings

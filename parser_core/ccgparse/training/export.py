@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ccgparse.errors import ModelError
+from ccgparse.base.errors import ModelError
 from ccgparse.grammar.tables import Tables, load_rule_counts, save_tables
-from ccgparse.tagger.folder import MANIFEST, ModelFolder, Weights
+from ccgparse.model.folder import MANIFEST, ModelFolder, Weights
 from ccgparse.text.features import Vocabulary
 
 RuleCounts = Counter[tuple[str, str]]

@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ccgparse.tagger.folder import ModelFolder, Weights
-from ccgparse.tagger.network import Supertagger
-from ccgparse.tagger.settings import NetworkSettings
+from ccgparse.model.folder import ModelFolder, Weights
+from ccgparse.model.settings import NetworkSettings
+from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.text.features import UNKNOWN_WORD, Vocabulary
 from ccgparse.training.inventory import Inventory
 from ccgparse.training.vectors import WordVectors

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.errors import InputError
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.base.errors import InputError
+from ccgparse.model.folder import ModelFolder
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.features import Vocabulary, affix_names, fold
 from ccgparse.training.settings import TrainingSettings

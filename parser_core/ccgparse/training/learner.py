@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from ccgparse.tagger.network import Supertagger, plain_recurrence
-from ccgparse.tagger.packing import pack, split_by_words
+from ccgparse.taggers.lstm.network import Supertagger, plain_recurrence
+from ccgparse.taggers.packing import pack, split_by_words
 from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
 from ccgparse.training.examples import UNLABELLED, Examples
 from ccgparse.training.recurrence import fused_recurrence

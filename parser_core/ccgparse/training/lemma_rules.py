@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from ccgparse.errors import CcgError, InputError
+from ccgparse.base.errors import CcgError, InputError
 from ccgparse.text.lemmas import LONGEST_SUFFIX, Lemmatiser, class_of, straighten
 from ccgparse.treebank.conllu import ConlluWord, read_conllu
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ccgparse.errors import CcgError
-from ccgparse.tagger.network import Supertagger
+from ccgparse.base.errors import CcgError
+from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.training.settings import TrainingSettings
 
 _SQUARE_DECAY = 0.98

@@ -12,8 +12,8 @@ import torch
 from numba import njit
 from torch import Tensor
 
-from ccgparse.tagger.activations import FINITE_MATH, ONE, Floats, sigmoid, tanh
-from ccgparse.tagger.network import Cell, State
+from ccgparse.taggers.lstm.activations import FINITE_MATH, ONE, Floats, sigmoid, tanh
+from ccgparse.taggers.lstm.network import Cell, State
 
 
 def fused_recurrence(cell: Cell, inputs: Tensor, start: State, step_sizes: Sequence[int]) -> Tensor:

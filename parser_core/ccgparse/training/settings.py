@@ -3,7 +3,7 @@
 import math
 from dataclasses import asdict, dataclass
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 
 OPTIMISERS = ("adam", "sgd")
 _SHARES = ("warm_up", "momentum", "input_dropout", "dropout", "word_dropout")

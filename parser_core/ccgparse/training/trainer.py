@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.grammar.tables import build_tables
-from ccgparse.tagger.devices import torch_device
-from ccgparse.tagger.folder import MANIFEST, ModelFolder
-from ccgparse.tagger.network import Supertagger
-from ccgparse.tagger.settings import NetworkSettings
+from ccgparse.model.folder import MANIFEST, ModelFolder
+from ccgparse.model.settings import NetworkSettings
+from ccgparse.taggers.lstm.devices import torch_device
+from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.training.checkpoint import Checkpoint, Position
 from ccgparse.training.examples import Examples, encode_examples, make_batches
 from ccgparse.training.export import RuleCounts, export, rules_for

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import read_lines
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.features import fold
-from ccgparse.treebank.files import read_lines
 
 _Table = tuple[list[str], Iterable[int], NDArray[np.float32]]  # words, their rows, the rows
 

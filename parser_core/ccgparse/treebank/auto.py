@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import parse_lines
 from ccgparse.grammar.category import Category, parse_category
 from ccgparse.grammar.derivation import Derivation, Leaf, Node
 from ccgparse.treebank.brackets import escape_brackets, restore_brackets
-from ccgparse.treebank.files import parse_lines
 
 _TOKEN = re.compile(
     r"\s*(?:\(<T (?P<node>\S+) (?P<head>[01]) (?P<arity>[12])>"

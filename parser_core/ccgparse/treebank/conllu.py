@@ -5,8 +5,8 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgparse.errors import InputError
-from ccgparse.treebank.files import read_lines
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import read_lines
 
 _COLUMNS = 10
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import read_lines
 from ccgparse.grammar.derivation import rule_instances
 from ccgparse.treebank.auto import read_auto
-from ccgparse.treebank.files import read_lines
 from ccgparse.treebank.tagged import TaggedSentence, read_stagged, tagged_from_derivation
 
 Split = Literal["train", "dev", "test"]

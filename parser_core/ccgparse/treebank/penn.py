@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import read_lines
 from ccgparse.treebank.brackets import restore_brackets
-from ccgparse.treebank.files import read_lines
 
 MAX_DEPTH = 100
 EMPTY = "-NONE-"

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.base.files import parse_lines
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation, leaves
 from ccgparse.treebank.brackets import restore_brackets
-from ccgparse.treebank.files import parse_lines
 
 _UNKNOWN_POS = frozenset({"X", "_", "-"})
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.maxent.model import MAX_WEIGHT, MarkovModel
-from ccgparse.maxent.templates import TAG_COLUMN, Attributes, compile_templates, feature_keys
-from ccgparse.search.kernel import kernel
+from ccgparse.base.kernels import kernel
+from ccgparse.taggers.maxent.model import MAX_WEIGHT, MarkovModel
+from ccgparse.taggers.maxent.templates import TAG_COLUMN, Attributes, compile_templates, feature_keys
 from ccgparse.training.maxent.settings import MaxentSettings
 
 NO_ROW = -1

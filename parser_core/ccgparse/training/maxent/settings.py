@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 
 # The first two templates of each list are also its tag dictionary.
 POS_TEMPLATES = (

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.grammar.tables import build_tables, save_tables
-from ccgparse.maxent.marginals import MarkovTagger
-from ccgparse.maxent.model import MarkovModel, MaxentModel, write_model
-from ccgparse.maxent.tagger import best_tags
-from ccgparse.maxent.templates import POS_COLUMN, attributes_of
-from ccgparse.tagger.folder import MAXENT, ModelFolder, check_output, written_aside
+from ccgparse.model.folder import MAXENT, ModelFolder, check_output, written_aside
+from ccgparse.taggers.maxent.marginals import MarkovTagger
+from ccgparse.taggers.maxent.model import MarkovModel, MaxentModel, write_model
+from ccgparse.taggers.maxent.tagger import best_tags
+from ccgparse.taggers.maxent.templates import POS_COLUMN, attributes_of
 from ccgparse.text.batch import bounds_of
 from ccgparse.text.features import WORD_COLUMN
 from ccgparse.training.examples import UNLABELLED, encode_examples

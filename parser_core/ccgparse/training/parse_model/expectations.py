@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.decoders.chart import Chart
-from ccgparse.decoders.features import MOST_KEYS, dependency_keys
-from ccgparse.decoders.forest import GOAL
-from ccgparse.decoders.scoring import Problem, step_keys
-from ccgparse.decoders.valency import members
-from ccgparse.search.chart import NOTHING
-from ccgparse.search.kernel import inlined, kernel
+from ccgparse.base.kernels import inlined, kernel
+from ccgparse.decoders.astar.chart import NOTHING
+from ccgparse.decoders.chart.features import MOST_KEYS, dependency_keys
+from ccgparse.decoders.chart.forest import GOAL
+from ccgparse.decoders.chart.lexicalised import Chart
+from ccgparse.decoders.chart.scoring import Problem, step_keys
+from ccgparse.decoders.chart.valency import members
 
 _ITEM = np.dtype([("inside", np.float64), ("share", np.float64)])
 _COUNT = np.dtype([("key", np.uint32), ("value", np.float64)], align=True)

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.decoders.chart import Chart
-from ccgparse.decoders.forest import LEAF, Forest
-from ccgparse.decoders.valency import members
+from ccgparse.base.kernels import inlined, kernel
+from ccgparse.decoders.chart.forest import LEAF, Forest
+from ccgparse.decoders.chart.lexicalised import Chart
+from ccgparse.decoders.chart.valency import members
+from ccgparse.derivations.results import NONE
 from ccgparse.evaluation.analysis import Gold, comparable
 from ccgparse.grammar.tables import Tables
-from ccgparse.search.kernel import inlined, kernel
-from ccgparse.search.results import NONE
 
 _LEAST_GAIN = -(2**30)
 _MOST_SLOTS = 31

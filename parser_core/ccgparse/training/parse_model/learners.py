@@ -5,9 +5,9 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.decoders.features import find_entry
-from ccgparse.decoders.scoring import Problem
-from ccgparse.search.kernel import kernel
+from ccgparse.base.kernels import kernel
+from ccgparse.decoders.chart.features import find_entry
+from ccgparse.decoders.chart.scoring import Problem
 from ccgparse.training.parse_model.expectations import FeatureCounter
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
 

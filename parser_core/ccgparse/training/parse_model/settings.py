@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 
 DECODERS = ("combined", "cky")
 TRAINERS = ("log-linear", "perceptron")

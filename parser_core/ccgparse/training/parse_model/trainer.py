@@ -1,7 +1,7 @@
 """Training a parse model on the charts that a tagger's beams give. Charts are rebuilt on each pass."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import asdict, replace
 from random import Random
 from typing import NamedTuple
@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.decoders.model import ParseModel
-from ccgparse.decoders.scoring import Problem
-from ccgparse.decoders.searcher import NO_FEATURES, ChartSearcher
-from ccgparse.engine.pipeline import Tagger
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.decoders.astar.sentence import MAX_WORDS
+from ccgparse.decoders.chart.model import ParseModel
+from ccgparse.decoders.chart.scoring import Problem
+from ccgparse.decoders.chart.searcher import NO_FEATURES, ChartSearcher
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.grammar.tables import Tables
-from ccgparse.search.sentence import MAX_WORDS
-from ccgparse.tagger.beam import DEFAULT_BEAM, Beam
+from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores
+from ccgparse.taggers import Tagger
 from ccgparse.text.batch import TokenBatch, from_tokens
 from ccgparse.training.parse_model.expectations import FeatureCounter
 from ccgparse.training.parse_model.gold import GoldMarker
@@ -32,7 +32,7 @@ _LEAST_WEIGHT = 0.005  # smaller ones are not worth their room in the file
 class _Batch(NamedTuple):
     golds: Sequence[Gold]
     tokens: TokenBatch
-    beam: Beam
+    scores: Scores
 
 
 def train_parse_model(
@@ -45,7 +45,7 @@ def train_parse_model(
 ) -> ParseModel:
     """The result has the tagger's weight of the papers: 1.8 for "combined", and none for "cky"."""
     started, random = time.process_time(), Random(settings.seed)
-    batches = _tagged_batches(golds, tagger, bool(pos_tags), random)
+    batches = _tagged_batches(golds, tagger, [POS] if pos_tags else [], random)
 
     def searcher_with(keys: NDArray[np.uint32]) -> ChartSearcher:
         model = replace(
@@ -82,7 +82,9 @@ def train_parse_model(
     )
 
 
-def _tagged_batches(golds: Sequence[Gold], tagger: Tagger, with_pos: bool, random: Random) -> list[_Batch]:
+def _tagged_batches(
+    golds: Sequence[Gold], tagger: Tagger, labels: Collection[str], random: Random
+) -> list[_Batch]:
     if any(gold.links is None for gold in golds):
         raise InputError("a parse model learns from derivations, and some of this data has only supertags")
     usable = [gold for gold in golds if len(gold.words) <= MAX_WORDS]
@@ -91,7 +93,7 @@ def _tagged_batches(golds: Sequence[Gold], tagger: Tagger, with_pos: bool, rando
     for start in range(0, len(usable), _BATCH_SENTENCES):
         own = usable[start : start + _BATCH_SENTENCES]
         tokens = from_tokens([gold.words for gold in own])
-        batches.append(_Batch(own, tokens, tagger.tag(tokens, DEFAULT_BEAM, with_pos)))
+        batches.append(_Batch(own, tokens, tagger.tag(tokens, DEFAULT_BEAM, labels)))
     return batches
 
 
@@ -101,7 +103,7 @@ def _examples(
     """Each sentence whose chart is filled, with the flags of its gold ways."""
     marker = GoldMarker(tables, searcher.chart)
     for batch in batches:
-        for number, problem in searcher.problems(batch.tokens, batch.beam):
+        for number, problem in searcher.problems(batch.tokens, batch.scores):
             yield problem, marker.mark(problem.forest, batch.golds[number])
 
 

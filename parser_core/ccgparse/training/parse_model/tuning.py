@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ccgparse.decoders.model import ParseModel
-from ccgparse.decoders.searcher import ChartSearcher
-from ccgparse.engine.pipeline import Tagger
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
+from ccgparse.decoders.chart.model import ParseModel
+from ccgparse.decoders.chart.searcher import ChartSearcher
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.prediction import predict
 from ccgparse.grammar.tables import Tables
+from ccgparse.taggers import Tagger
 
 TAGGER_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.4, 1.8, 2.5, 3.5, 5.0, 8.0)
 

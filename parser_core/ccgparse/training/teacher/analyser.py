@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.errors import CcgError
+from ccgparse.base.errors import CcgError
 from ccgparse.training.teacher.quantised import quantise
 
 DEFAULT_PIPELINE = "en_core_web_trf"

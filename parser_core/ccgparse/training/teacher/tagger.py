@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from ccgparse.tagger.packing import split_by_words
+from ccgparse.taggers.packing import split_by_words
 from ccgparse.training.teacher.analyser import Analysis
 from ccgparse.training.teacher.store import AnalysisStore
 from ccgparse.treebank.tagged import TaggedSentence

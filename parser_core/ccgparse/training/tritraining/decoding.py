@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.derivations.results import ParseBatch, Status
 from ccgparse.grammar.tables import build_tables
-from ccgparse.search.results import ParseBatch, Status
-from ccgparse.search.searcher import Searcher
-from ccgparse.tagger.beam import Beam
+from ccgparse.model.scores import Scores, ShortLists
 from ccgparse.text.batch import TokenBatch, bounds_of, from_tokens
 from ccgparse.training.tritraining.votes import Opinion, Words
 
@@ -36,14 +36,13 @@ class Decoder:
             for sentence in opinions
             for opinion in sentence
         ]
-        beam = Beam(
+        categories = ShortLists(
             np.array([tag for row in rows for _, tag in row], np.int16),
             np.log(np.array([p for row in rows for p, _ in row], np.float32)),
             bounds_of([len(row) for row in rows]),
-            np.empty(0, np.uint8),
         )
         batch = from_tokens(sentences)
-        return decoded(batch, self._searcher.parse(batch, beam), self._tables.category_names)
+        return decoded(batch, self._searcher.parse(batch, Scores.of(categories)), self._tables.category_names)
 
 
 def decoded(batch: TokenBatch, parses: ParseBatch, names: Sequence[str]) -> list[Decoded]:

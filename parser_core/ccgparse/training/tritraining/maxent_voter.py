@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ccgparse.decoders.model import save_parse_model
+from ccgparse.decoders.chart.model import save_parse_model
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.grammar.tables import load_tables
-from ccgparse.maxent.tagger import load_maxent
-from ccgparse.tagger.folder import ModelFolder
+from ccgparse.model.folder import ModelFolder
+from ccgparse.taggers.maxent.tagger import load_maxent
 from ccgparse.training.maxent.trainer import train_maxent
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
 from ccgparse.training.parse_model.trainer import train_parse_model

@@ -3,8 +3,8 @@
 import random
 from pathlib import Path
 
+from ccgparse.base.files import read_lines
 from ccgparse.text.splitter import split_text
-from ccgparse.treebank.files import read_lines
 
 _LENGTHS = range(2, 61)  # longer ones are mostly lists and tables
 _SEED = 0

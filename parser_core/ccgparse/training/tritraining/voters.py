@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.decoders.model import parse_model_path
-from ccgparse.decoders.searcher import searcher_for
-from ccgparse.engine.pipeline import load_tagger
+from ccgparse.decoders.chart.model import parse_model_path
+from ccgparse.decoders.chart.searcher import searcher_for
 from ccgparse.grammar.derivation import leaves, rule_instances
 from ccgparse.grammar.tables import load_rule_counts, load_tables
-from ccgparse.tagger.folder import MANIFEST, MAXENT, ModelFolder
+from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder
+from ccgparse.taggers import load_tagger
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.teacher.store import AnalysisStore
 from ccgparse.training.teacher.tagger import Teacher, train_teacher
@@ -117,14 +117,17 @@ class ModelVoter:
 
     def vote(self, sentences: Sequence[Words]) -> Ballot:
         batch, folder = from_tokens(sentences), self._folder
-        beam = self._tagger.tag(batch, _LEAST_PROBABILITY, bool(folder.pos_tags))
-        names = [folder.categories[tag] for tag in beam.tags.tolist()]
-        probabilities = np.exp(beam.scores.astype(float)).round(4).tolist()
-        by_word = [dict(zip(names[a:b], probabilities[a:b], strict=True)) for a, b in pairwise(beam.bounds)]
-        pos = [folder.pos_tags[tag] for tag in beam.pos.tolist()]
+        scores = self._tagger.tag(batch, _LEAST_PROBABILITY, folder.labels)
+        names = [folder.categories[tag] for tag in scores.categories.numbers.tolist()]
+        probabilities = np.exp(scores.categories.scores.astype(float)).round(4).tolist()
+        by_word = [
+            dict(zip(names[a:b], probabilities[a:b], strict=True))
+            for a, b in pairwise(scores.categories.bounds)
+        ]
+        pos = [folder.pos_tags[tag] for tag in scores.pos.tolist()]
         spans = list(pairwise(batch.sentence_bounds))
         if self._uses_cky:
-            parses = decoded(batch, self._searcher.parse(batch, beam), self._tables.category_names)
+            parses = decoded(batch, self._searcher.parse(batch, scores), self._tables.category_names)
         else:
             parses = self._decoder.decode(sentences, [by_word[a:b] for a, b in spans])
         votes = [Vote(p.categories, pos[a:b], by_word[a:b]) for p, (a, b) in zip(parses, spans, strict=True)]

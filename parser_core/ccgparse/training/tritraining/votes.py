@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import orjson
 
-from ccgparse.errors import ModelError
+from ccgparse.base.errors import ModelError
 
 FORMAT_VERSION = 1
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ccgparse.errors import InputError
+from ccgparse.base.errors import InputError
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.treebank.conversion.converter import convert
 from ccgparse.treebank.conversion.plans import ConversionError

@@ -1,0 +1,128 @@
+"""What the Python API returns."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from ccgparse.api.tree import PACKED_TREE, Tree, tree_from_json, unpack_tree
+
+
+class Dependency(NamedTuple):
+    """The word at `argument` fills slot `slot` of `category`, the category of the word at `head`."""
+
+    head: int
+    category: str
+    slot: int
+    argument: int
+    long_range: bool
+
+
+class Tag(NamedTuple):
+    """A category that a word may have."""
+
+    category: str
+    probability: float
+
+
+class Sentence:
+    """One sentence's result. It is held as JSON, and becomes Python objects when it is first read."""
+
+    def __init__(self, record: bytes, category_names: Sequence[str] = ()) -> None:
+        self._record = record
+        self._category_names = category_names  # those that a packed tree refers to
+
+    @property
+    def status(self) -> Literal["parsed", "fragments", "empty", "too_long", "error"]:
+        return self._field("status")
+
+    @property
+    def reason(self) -> str | None:
+        """Why there is no full parse."""
+        return self._field("reason")
+
+    @property
+    def words(self) -> list[str]:
+        return self._field("words")
+
+    @cached_property
+    def offsets(self) -> list[tuple[int, int]] | None:
+        """Each word's start and end in the string that was given; None for given tokens."""
+        offsets = self._field("offsets")
+        return None if offsets is None else [(start, end) for start, end in offsets]
+
+    @property
+    def categories(self) -> list[str]:
+        return self._field("categories")
+
+    @property
+    def root(self) -> str | None:
+        return self._field("root")
+
+    @property
+    def score(self) -> float | None:
+        return self._field("score")
+
+    @cached_property
+    def dependencies(self) -> list[Dependency]:
+        return [Dependency(**dependency) for dependency in self._field("dependencies")]
+
+    @property
+    def pos(self) -> list[str]:
+        return self._field("pos")
+
+    @property
+    def lemmas(self) -> list[str]:
+        return self._field("lemmas")
+
+    @cached_property
+    def multitags(self) -> list[list[Tag]]:
+        """Each word's likely categories, best first."""
+        return [[Tag(**tag) for tag in word] for word in self._field("multitags")]
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        """The derivation, or a tree that holds the fragments; None for any other failure."""
+        if (packed := self._fields.get(PACKED_TREE)) is not None:
+            return unpack_tree(packed, self._category_names, self.words, is_full=self.status == "parsed")
+        root = self._field("tree")
+        return None if root is None else tree_from_json(root)
+
+    @cached_property
+    def alternatives(self) -> list["Sentence"]:
+        """The next best parses, in order, if `nbest` asked for them."""
+        others = self._fields.get("alternatives", ())
+        return [Sentence(json.dumps(other).encode(), self._category_names) for other in others]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that the server and the command give for this sentence."""
+        fields = orjson.loads(self._record)
+        for parse in (fields, *fields.get("alternatives", ())):
+            parse.pop(PACKED_TREE, None)
+        return fields
+
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows this, or the text of `repr` if it is None."""
+        tree = getattr(self, "tree", None)
+        return None if tree is None else tree.to_svg()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sentence) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._fields.get("words", ())))
+
+    def __repr__(self) -> str:
+        shown = (f"{key}={self._fields[key]!r}" for key in ("status", "words") if key in self._fields)
+        return f"Sentence({', '.join(shown)})"
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        return orjson.loads(self._record)
+
+    def _field(self, name: str) -> Any:
+        if name not in self._fields:
+            raise AttributeError(f"{name} was not asked for: name it in `fields`")
+        return self._fields[name]

@@ -1,0 +1,106 @@
+"""The spaCy pipeline component `ccgparse`.
+
+spaCy imports this module whenever it makes a pipeline, so the parser is imported only when one uses it.
+Results are stored on tokens as plain values with relative positions, so they survive `DocBin`, `n_process`,
+`Span.as_doc` and `Doc.from_docs`.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+from spacy.util import minibatch
+
+from ccgparse.base.errors import InputError
+
+if TYPE_CHECKING:
+    from ccgparse.api.sentence import Sentence
+
+_FIELDS = ("status", "reason", "words", "categories", "root", "score", "dependencies", "tree")
+
+
+class Argument(NamedTuple):
+    """`token` fills slot `slot` of the category of the token that has this argument."""
+
+    slot: int
+    token: Token
+    long_range: bool
+
+
+class CcgComponent:
+    """Parses each sentence's tokens, but for those that are white space."""
+
+    def __init__(self, model: str | None, device: str, nbest: int, decoder: str) -> None:
+        from ccgparse.api.parser import Parser
+
+        self._settings = (model, device, nbest, decoder)
+        self._parser = Parser.load(model, device=device)
+        self._nbest, self._decoder = nbest, decoder
+        self._parser.parse(tokens=[], nbest=nbest, decoder=decoder)  # refuses a bad setting now
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._annotate([doc])
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        for batch in minibatch(docs, size=batch_size):
+            self._annotate(batch)
+            yield from batch
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        """Another process loads the model for itself."""
+        return type(self), self._settings
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        if not all(doc.has_annotation("SENT_START") for doc in docs):
+            raise InputError('ccgparse needs sentence boundaries: put nlp.add_pipe("sentencizer") before it')
+        spans = [span for doc in docs for span in doc.sents]
+        words = [[token for token in span if not token.is_space] for span in spans]
+        texts = ([token.text for token in tokens] for tokens in words)
+        results = self._parser.stream(tokens=texts, fields=_FIELDS, nbest=self._nbest, decoder=self._decoder)
+        for span, tokens, result in zip(spans, words, results, strict=True):
+            _store(span, tokens, result)
+
+
+def _store(span: Span, words: list[Token], result: "Sentence") -> None:
+    links: list[list[tuple[int, int, bool]]] = [[] for _ in words]
+    for head, _, slot, argument, long_range in result.dependencies:
+        links[head].append((slot, words[argument].i - words[head].i, long_range))
+    categories: Sequence[str | None] = result.categories or [None] * len(words)
+    for word, category, word_links in zip(words, categories, links, strict=True):
+        word._.ccg_category = category
+        word._.ccg_stored_links = tuple(sorted(word_links))
+    span[0]._.ccg_stored_sentence = (len(span), json.dumps(result.to_dict()))
+
+
+def _sentence_of(span: Span) -> "Sentence | None":
+    from ccgparse.api.sentence import Sentence
+
+    stored = span[0]._.ccg_stored_sentence if len(span) else None
+    return Sentence(stored[1].encode()) if stored and stored[0] == len(span) else None
+
+
+def _arguments_of(token: Token) -> list[Argument]:
+    places = ((slot, token.i + step, long_range) for slot, step, long_range in token._.ccg_stored_links or ())
+    # A document that was cut from another can lack an argument.
+    return [Argument(slot, token.doc[i], far) for slot, i, far in places if 0 <= i < len(token.doc)]
+
+
+@Language.factory(
+    "ccgparse",
+    default_config={"model": None, "device": "auto", "nbest": 1, "decoder": "astar"},
+    requires=["token.is_sent_start"],
+    assigns=["span._.ccg", "token._.ccg_category", "token._.ccg_arguments"],
+)
+def make_component(
+    nlp: Language, name: str, model: str | None, device: str, nbest: int, decoder: str
+) -> CcgComponent:
+    return CcgComponent(model, device, nbest, decoder)
+
+
+for _name in ("ccg_category", "ccg_stored_links", "ccg_stored_sentence"):
+    Token.set_extension(_name, default=None, force=True)
+Token.set_extension("ccg_arguments", getter=_arguments_of, force=True)
+Span.set_extension("ccg", getter=_sentence_of, force=True)

@@ -1,0 +1,10 @@
+"""A clear message for a library that only an extra installs."""
+
+from importlib.util import find_spec
+
+from ccgparse.base.errors import CcgError
+
+
+def require(module: str, extra: str, purpose: str) -> None:
+    if find_spec(module) is None:
+        raise CcgError(f"{purpose} needs {module}: pip install 'ccgparse[{extra}]'")

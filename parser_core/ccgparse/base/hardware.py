@@ -1,0 +1,64 @@
+"""Which cores and devices this process may use."""
+
+import ctypes
+import math
+import os
+import re
+from pathlib import Path
+
+from ccgparse.base.errors import CcgError, InputError
+
+
+class DeviceError(CcgError):
+    """The device that was asked for is not there."""
+
+
+def usable_cores(
+    cgroup_root: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")
+) -> int:
+    """The cores that both the affinity mask and a container's CPU quota allow."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    quotas = [_fields(cgroup_root / "cpu/cpu.cfs_quota_us") + _fields(cgroup_root / "cpu/cpu.cfs_period_us")]
+    # In cgroups v2 the limit may be set on any ancestor of this process's group.
+    group = Path(next((line[4:] for line in _fields(membership) if line.startswith("0::/")), ""))
+    quotas += [_fields(cgroup_root / folder / "cpu.max") for folder in (group, *group.parents)]
+    limits = [int(quota[0]) / int(quota[1]) for quota in quotas if len(quota) == 2 and quota[0].isdigit()]
+    return max(1, math.ceil(min([cores, *limits])))
+
+
+def _fields(path: Path) -> list[str]:
+    try:
+        return path.read_text().split()
+    except OSError:
+        return []
+
+
+def cuda_device(requested: str) -> str | None:
+    """The CUDA device to try for a `--device` value, or None for the CPU. Never imports torch."""
+    if not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", requested):
+        raise InputError(f"unknown device {requested!r}: use auto, cpu, cuda or cuda:N")
+    if requested == "cpu":
+        return None
+    if _has_nvidia_driver():
+        return "cuda" if requested == "auto" else requested
+    if requested == "auto":
+        return None
+    raise DeviceError(f"cannot use {requested}: this machine has no NVIDIA driver")
+
+
+def _has_nvidia_driver() -> bool:
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
+def check_torch_device(device: str) -> None:
+    import torch
+
+    wanted = torch.device(device)
+    if wanted.type == "cuda" and (wanted.index or 0) >= torch.cuda.device_count():
+        raise DeviceError(
+            f"cannot use {device}: PyTorch {torch.__version__} finds {torch.cuda.device_count()} CUDA devices"
+        )

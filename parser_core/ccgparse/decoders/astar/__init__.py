@@ -1,0 +1,1 @@
+"""Supertag-factored A* search: Numba kernels over flat arrays."""

@@ -1,0 +1,205 @@
+"""Supertag-factored A* search (Lewis, Lee and Zettlemoyer 2016)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgparse.base.kernels import inlined, routine
+from ccgparse.decoders.astar.agenda import pop, push
+from ccgparse.decoders.astar.attachment import attachment_cost
+from ccgparse.decoders.astar.chart import LEFT, NOTHING, RIGHT, Chart, clear, find_slot, join_group, new_item
+from ccgparse.decoders.astar.rule_index import Grammar, find_pair
+from ccgparse.decoders.astar.sentence import MAX_WORDS, UNREACHABLE, Sentence, cheapest_fit
+from ccgparse.derivations.results import NONE
+from ccgparse.grammar.rules import Rule
+
+# Agenda entries below this stand for the next tag of a word. Above it each item has two: see `search`.
+_FIRST_ITEM = MAX_WORDS + 1
+
+
+class Attempt(NamedTuple):
+    """The terms of one search. Costs are in `UNITS_PER_NAT`."""
+
+    n_words: int
+    unary_penalty: int
+    epsilon: int
+    max_steps: int
+    max_cost: int  # of an item and its outside bound; below UNREACHABLE
+    is_for_fragments: bool  # keep the items that no complete parse could use
+
+
+@routine
+def search(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt) -> int:
+    """Return the item of the cheapest complete parse, or NOTHING if the agenda or the steps run out.
+
+    Items leave the agenda in order of cost plus outside bound. The bound is consistent, so an item
+    is finished when it first leaves, and the first root to span the sentence is the best. A step is
+    one way of building an item, whether or not it is kept.
+
+    An item has one bound as a left child and one as a right child. It is finished at the lower, and
+    comes back late to take the other role, which the search often ends before.
+    """
+    clear(chart, attempt.n_words)
+    for position in range(1, attempt.n_words + 1):
+        sentence.words[position]["next_choice"] = sentence.words[position]["first_choice"]
+        push(chart.agenda, -1, position)  # ahead of every item, so that any budget covers every word
+
+    while chart.agenda[0] and chart.counts[0]["steps"] < attempt.max_steps:
+        entry = pop(chart.agenda)
+        if entry < _FIRST_ITEM:
+            _offer_next_tag(chart, sentence, grammar, attempt, entry)
+            continue
+        index, is_late = (entry - _FIRST_ITEM) >> 1, (entry - _FIRST_ITEM) & 1
+        item = chart.items[index]
+        as_left, as_right = item["outside_as_left"], item["outside_as_right"]
+        if not is_late:
+            if item["is_finished"]:
+                continue
+            item["is_finished"] = True
+            item["kind"] = Rule.LEXICAL.value if item["rule"] == NONE else grammar.rules[item["rule"]]["kind"]
+            if item["end"] == item["start"] + attempt.n_words and grammar.states[item["state"]]["is_root"]:
+                return index
+            _offer_unary(chart, sentence, grammar, attempt, index)
+            if as_left != as_right and max(as_left, as_right) < UNREACHABLE:
+                push(chart.agenda, item["cost"] + max(as_left, as_right), entry + 1)
+        due = max(as_left, as_right) if is_late else min(as_left, as_right)
+        for role in range(LEFT if as_left == due else RIGHT, (RIGHT if as_right == due else LEFT) + 1):
+            _offer_binary(chart, sentence, grammar, attempt, index, role)
+    return NOTHING
+
+
+@inlined
+def _offer_next_tag(
+    chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt, position: int
+) -> None:
+    """Tags reach the agenda one at a time, since the search ends before most of them are due."""
+    word = sentence.words[position]
+    choice = sentence.choices[word["next_choice"]]
+    # In an item's own types, so that `_offer` is compiled once.
+    start, end, state = np.uint8(position), np.uint8(position + 1), np.uint16(choice["tag"])
+    index = _offer(chart, sentence, grammar, attempt, start, end, state, np.int64(choice["cost"]))
+    if index != NOTHING:
+        _set_origin(chart, index, NONE, NOTHING, NOTHING, position)
+    word["next_choice"] += 1
+    if word["next_choice"] < word["end_choice"]:
+        push(chart.agenda, sentence.choices[word["next_choice"]]["cost"], position)
+
+
+@inlined
+def _offer_unary(chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt, child: int) -> None:
+    item = chart.items[child]
+    pair = find_pair(grammar, item["state"], len(grammar.states))
+    if pair == NONE:
+        return
+    for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
+        row = grammar.rules[rule]
+        cost = item["cost"] + unary_cost(attempt.unary_penalty, attempt.epsilon, row)
+        index = _offer(chart, sentence, grammar, attempt, item["start"], item["end"], row["result"], cost)
+        if index != NOTHING:
+            _set_origin(chart, index, rule, child, NOTHING, item["head"])
+
+
+@inlined
+def _offer_binary(
+    chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt, index: int, role: int
+) -> None:
+    """Combine an item, as the left or the right child, with every finished item that it can take."""
+    link = chart.groups[join_group(chart, grammar, index, role, attempt.max_steps)]["first_link"]
+    while link != NOTHING:
+        pair = chart.links[link]["pair"]
+        member = chart.groups[chart.links[link]["group"]]["first_member"]
+        while member != NOTHING:
+            other = chart.members[member]["item"]
+            left, right = (index, other) if role == LEFT else (other, index)
+            for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
+                _apply(chart, sentence, grammar, attempt, rule, left, right)
+            member = chart.members[member]["next"]
+        link = chart.links[link]["next"]
+
+
+@inlined
+def _apply(
+    chart: Chart, sentence: Sentence, grammar: Grammar, attempt: Attempt, rule: int, left: int, right: int
+) -> None:
+    first, second, row = chart.items[left], chart.items[right], grammar.rules[rule]
+    cost = first["cost"] + second["cost"]
+    cost += binary_cost(sentence, attempt.unary_penalty, attempt.epsilon, row, first, second)
+    index = _offer(chart, sentence, grammar, attempt, first["start"], second["end"], row["result"], cost)
+    if index != NOTHING:
+        _set_origin(chart, index, rule, left, right, first["head"] if row["head_is_left"] else second["head"])
+
+
+@inlined
+def unary_cost(penalty: int, epsilon: int, rule: np.void) -> int:
+    return penalty + epsilon * rule["bias"]
+
+
+@inlined
+def binary_cost(
+    sentence: Sentence, penalty: int, epsilon: int, rule: np.void, left: np.void, right: np.void
+) -> int:
+    ties = rule["bias"] + attachment_cost(sentence, left, right, rule["kind"])
+    return penalty * rule["pays_penalty"] + epsilon * ties
+
+
+@inlined
+def _offer(
+    chart: Chart,
+    sentence: Sentence,
+    grammar: Grammar,
+    attempt: Attempt,
+    start: int,
+    end: int,
+    state: int,
+    cost: int,
+) -> int:
+    """Put an item on the agenda and return it, unless it is no better than one known or is of no use."""
+    counts = chart.counts[0]
+    if counts["steps"] >= attempt.max_steps:
+        return NOTHING
+    counts["steps"] += 1
+    if cost > attempt.max_cost:
+        return NOTHING
+    slot = find_slot(chart, start, end, state)
+    index = chart.table[slot]["item"]
+    if index == NOTHING:
+        as_left, as_right = outside_bounds(sentence, grammar, attempt, start, end, state)
+        if cost + min(as_left, as_right) > attempt.max_cost:
+            return NOTHING
+        if end > sentence.words[start]["latest_end"] or start < sentence.words[end - 1]["earliest_start"]:
+            return NOTHING
+        index = new_item(chart, slot, start, end, state)
+        chart.items[index]["outside_as_left"], chart.items[index]["outside_as_right"] = as_left, as_right
+    elif cost >= chart.items[index]["cost"]:
+        return NOTHING
+    item = chart.items[index]
+    item["cost"] = cost
+    push(chart.agenda, cost + min(item["outside_as_left"], item["outside_as_right"]), _FIRST_ITEM + 2 * index)
+    return index
+
+
+@inlined
+def outside_bounds(
+    sentence: Sentence, grammar: Grammar, attempt: Attempt, start: int, end: int, state: int
+) -> tuple[int, int]:
+    """Lower bounds on the cost outside an item, if it is to be a left child and if a right one.
+
+    The paper's bound gives every outside word its best tag, which costs nothing. This one gives the
+    two neighbouring words their best tags that can stand next to the state.
+    """
+    if end == start + attempt.n_words or attempt.is_for_fragments:
+        return 0, 0
+    row = grammar.states[state]
+    as_left = cheapest_fit(sentence, end, grammar, row["after_left"])
+    if as_left < UNREACHABLE:
+        as_left += cheapest_fit(sentence, start - 1, grammar, row["before_left"])
+    as_right = cheapest_fit(sentence, start - 1, grammar, row["before_right"])
+    if as_right < UNREACHABLE:
+        as_right += cheapest_fit(sentence, end, grammar, row["after_right"])
+    return as_left, as_right
+
+
+@inlined
+def _set_origin(chart: Chart, index: int, rule: int, left: int, right: int, head: int) -> None:
+    item = chart.items[index]
+    item["rule"], item["left"], item["right"], item["head"] = rule, left, right, head

@@ -1,0 +1,1 @@
+"""CKY, and the parse model with its decoders."""

@@ -1,0 +1,63 @@
+"""From a forest's best edges to a result, in the form that the default search gives."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.base.kernels import kernel
+from ccgparse.decoders.astar.batch import Input, Output, Workspace, write_trees
+from ccgparse.decoders.astar.chart import NOTHING
+from ccgparse.decoders.astar.rule_index import Grammar
+from ccgparse.decoders.astar.sentence import UNITS_PER_NAT
+from ccgparse.decoders.chart.forest import GOAL, LEAF, Forest
+from ccgparse.decoders.chart.lexicalised import Chart
+from ccgparse.derivations.results import NONE, Status
+
+
+@kernel
+def choose_edges(chart: Chart, forest: Forest, stack: NDArray[np.int32]) -> None:
+    """Make the edges of the chart's best parse the best of their nodes."""
+    stack[0], depth = GOAL, 1
+    while depth:
+        depth -= 1
+        item = chart.items[stack[depth]]
+        way = chart.ways[item["best_way"]]
+        forest.nodes[item["node"]]["best_edge"] = way["edge"]
+        for child in (way["left"], way["right"]):
+            if child != NOTHING:
+                stack[depth] = child
+                depth += 1
+
+
+@kernel
+def write_parse(
+    forest: Forest, space: Workspace, grammar: Grammar, given: Input, number: int, output: Output
+) -> None:
+    """Write sentence `number`'s outcome, categories and nodes. Its score is the supertag score."""
+    queue, items = space.order, space.chart.items
+    queue[1] = forest.edges[forest.nodes[GOAL]["best_edge"]]["left"]
+    index, count, cost = 1, 1, 0
+    while index <= count:
+        node, item = forest.nodes[queue[index]], items[index]
+        edge = forest.edges[node["best_edge"]]
+        cost += edge["cost"]
+        item["state"], item["start"] = node["state"], node["start"]
+        item["rule"] = NONE if edge["rule"] == LEAF else edge["rule"]
+        item["left"] = item["right"] = NOTHING
+        if edge["left"] != NOTHING:
+            count += 1
+            item["left"], queue[count] = count, edge["left"]
+        if edge["right"] != NOTHING:
+            count += 1
+            item["right"], queue[count] = count, edge["right"]
+        index += 1
+
+    first, score = given.sentence_bounds[number], -cost / UNITS_PER_NAT
+    for word in range(first, given.sentence_bounds[number + 1]):
+        score += given.scores[given.tag_bounds[word]]
+    outcome = output.outcomes[number]
+    outcome["status"], outcome["score"] = Status.PARSED.value, score
+    outcome["root"] = grammar.states[items[1]["state"]]["category"]
+    space.stack[0] = 1
+    nodes = output.nodes[output.node_bounds[number] :]
+    n_nodes = write_trees(space, grammar, given, first, 1, nodes, output.categories[first:])
+    output.node_bounds[number + 1] = output.node_bounds[number] + n_nodes

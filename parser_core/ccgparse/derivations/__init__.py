@@ -1,0 +1,1 @@
+"""Parses as flat arrays and as trees, and their dependencies."""

@@ -1,0 +1,307 @@
+"""The kernel that reads predicate-argument dependencies off derivations.
+
+Each node has a block of parts, laid out as in `grammar.coindexation`, and each part a variable. Rules
+unify variables, and a word's slots are resolved when the whole sentence has been read. A variable is
+free, or stands for a word, for two others (a coordination), or for one other at long range.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.base.kernels import inlined, kernel, routine
+from ccgparse.decoders.astar.sentence import MAX_WORDS
+from ccgparse.derivations.results import NONE
+from ccgparse.grammar.coindexation import WORD
+from ccgparse.grammar.rules import Rule
+from ccgparse.grammar.tables import NO_TEMPLATE
+
+NODE = np.dtype(
+    [
+        ("category", np.int32),
+        ("template", np.int32),
+        ("left", np.int32),
+        ("right", np.int32),
+        ("rule", np.int16),
+        ("head_is_left", np.int16),
+    ]
+)
+DEPENDENCY = np.dtype(
+    [("head", np.int32), ("slot", np.int32), ("argument", np.int32), ("long_range", np.int32)]
+)
+
+_PART = np.dtype([("size", np.int32), ("variable", np.int32)])
+_VARIABLE = np.dtype([(name, np.int32) for name in ("parent", "word", "first", "second", "visit")])
+_SLOT = np.dtype([("head", np.int32), ("slot", np.int32), ("variable", np.int32)])
+_COUNTS = np.dtype([(name, np.int64) for name in ("parts", "variables", "slots", "dependencies")])
+
+
+class Workspace(NamedTuple):
+    blocks: NDArray[np.int32]  # each node's first part
+    parts: NDArray[np.void]
+    variables: NDArray[np.void]
+    slots: NDArray[np.void]
+    stack: NDArray[np.int32]
+    counts: NDArray[np.void]
+
+
+def new_workspace(max_nodes: int, max_category_size: int) -> Workspace:
+    room = 2 * max_nodes * (max_category_size + 1)
+    return Workspace(
+        np.empty(max_nodes, np.int32),
+        np.empty(room, _PART),
+        np.empty(2 * room, _VARIABLE),
+        np.empty(room, _SLOT),
+        np.empty(4 * room, np.int32),
+        np.zeros(1, _COUNTS),
+    )
+
+
+def extract(
+    space: Workspace, templates: NDArray[np.void], nodes: NDArray[np.void], node_bounds: NDArray[np.int32]
+) -> tuple[NDArray[np.void], NDArray[np.int32]]:
+    """Return the dependencies of a batch of derivations, and each sentence's bounds in them."""
+    bounds = np.zeros(len(node_bounds), np.int32)
+    found = np.empty(len(nodes), DEPENDENCY)
+    _extract(space, templates, nodes, node_bounds, found, bounds)
+    if bounds[-1] > len(found):  # coordination can multiply them
+        found = np.empty(bounds[-1], DEPENDENCY)
+        _extract(space, templates, nodes, node_bounds, found, bounds)
+    return found[: bounds[-1]], bounds
+
+
+@kernel
+def _extract(
+    space: Workspace,
+    templates: NDArray[np.void],
+    nodes: NDArray[np.void],
+    node_bounds: NDArray[np.int32],
+    found: NDArray[np.void],
+    bounds: NDArray[np.int32],
+) -> None:
+    counts = space.counts[0]
+    counts["dependencies"] = 0
+    for sentence in range(len(node_bounds) - 1):
+        counts["parts"] = counts["variables"] = counts["slots"] = 0
+        _read(space, templates, nodes[node_bounds[sentence] : node_bounds[sentence + 1]])
+        for slot in range(counts["slots"]):
+            _resolve(space, slot, found)
+        bounds[sentence + 1] = counts["dependencies"]
+
+
+@routine
+def signature(
+    space: Workspace,
+    templates: NDArray[np.void],
+    nodes: NDArray[np.void],
+    found: NDArray[np.void],
+    is_complete: bool,
+) -> int:
+    """A 64-bit hash of a tree's dependencies. `found` is room to work in.
+
+    Unless the tree is complete, the hash also covers all that the rest of the sentence can see of it:
+    what each part of its category stands for, and which slots wait for which part. So two trees of one
+    span and state with the same signature give the same dependencies in any parse.
+    """
+    counts = space.counts[0]
+    counts["parts"] = counts["variables"] = counts["slots"] = counts["dependencies"] = 0
+    _read(space, templates, nodes)
+    total = 0
+    if not is_complete:
+        total += _is_composed(nodes, len(nodes) - 1)
+        block = space.blocks[len(nodes) - 1]
+        for offset in range(space.parts[block]["size"]):
+            # Each part acts as a word beyond the sentence: it has a slot, and fills those that wait for it.
+            variable = _find(space, space.parts[block + offset]["variable"])
+            if _is_free(space, variable):
+                space.variables[variable]["word"] = MAX_WORDS + offset
+            slot = space.slots[counts["slots"]]
+            slot["head"], slot["variable"] = NONE - 1 - offset, variable
+            slot["slot"] = space.variables[variable]["word"] == NONE
+            counts["slots"] += 1
+    for index in range(counts["slots"]):
+        _resolve(space, index, found)
+    for index in range(min(counts["dependencies"], len(found))):
+        row = found[index]
+        total += _mix(_mix((row["head"] << 32) + (row["slot"] << 16) + row["argument"]))
+    return total
+
+
+@inlined
+def _mix(bits: int) -> int:
+    bits = (bits + 1) * 0x5851F42D4C957F2D
+    return (bits ^ (bits >> 29)) * 0x2545F4914F6CDD1D
+
+
+@routine
+def _read(space: Workspace, templates: NDArray[np.void], nodes: NDArray[np.void]) -> None:
+    n_words = 0
+    for index in range(len(nodes)):
+        node = nodes[index]
+        rule, is_leaf = node["rule"], node["left"] == NONE
+        left = NONE if is_leaf else space.blocks[node["left"]]
+        right = NONE if node["right"] == NONE else space.blocks[node["right"]]
+        block = left if node["head_is_left"] else right  # all that punctuation and conjunctions leave
+        if node["template"] != NO_TEMPLATE:
+            own = _instantiate(space, templates, node["template"], n_words if is_leaf else NONE)
+            block = own if is_leaf else _combine(space, own, block)
+        elif rule == Rule.COORDINATION:
+            is_shared = _is_composed(nodes, node["left"]) or _is_composed(nodes, node["right"])
+            block = _coordinate(space, left, right, is_shared)
+        elif rule <= Rule.GENERALISED_BACKWARD_CROSSED_COMPOSITION:
+            is_forward = rule == Rule.FORWARD_APPLICATION or _is_forward_composition(rule)
+            block = _combine(space, left if is_forward else right, right if is_forward else left)
+        space.blocks[index] = block
+        n_words += is_leaf
+
+
+@inlined
+def _is_forward_composition(rule: int) -> bool:
+    return rule == Rule.FORWARD_COMPOSITION or rule == Rule.GENERALISED_FORWARD_COMPOSITION
+
+
+@inlined
+def _is_composed(nodes: NDArray[np.void], index: int) -> bool:
+    """Whether a conjunct, under its conjunction and punctuation, is more than a word short of an argument."""
+    while Rule.CONJUNCTION <= nodes[index]["rule"] <= Rule.RIGHT_PUNCTUATION:
+        index = nodes[index]["left"] if nodes[index]["head_is_left"] else nodes[index]["right"]
+    return _is_forward_composition(nodes[index]["rule"])
+
+
+@inlined
+def _instantiate(space: Workspace, templates: NDArray[np.void], start: int, word: int) -> int:
+    """Make a block from a template, with fresh variables, and note the word's slots."""
+    counts = space.counts[0]
+    size, block, base = templates[start]["size"], counts["parts"], counts["variables"]
+    for number in range(size + 1):
+        _new_variable(space, word if number == WORD else NONE, NONE, NONE)
+    for index in range(start, start + size):
+        part = templates[index]
+        variable = base + part["variable"]
+        if part["slot"]:
+            slot = space.slots[counts["slots"]]
+            slot["head"], slot["slot"], slot["variable"] = word, part["slot"], variable
+            counts["slots"] += 1
+        if part["long_range"]:
+            variable = _new_variable(space, NONE, variable, NONE)
+        _add_part(space, part["size"], variable)
+    return block
+
+
+@inlined
+def _combine(space: Workspace, primary: int, secondary: int) -> int:
+    """Apply or compose: X|Y and Y|Z... give X|Z..., whatever the slashes."""
+    parts = space.parts
+    result = primary + 1
+    argument = result + parts[result]["size"]
+    size = parts[argument]["size"]
+    inner = secondary
+    while parts[inner]["size"] > size:
+        inner += 1
+    for offset in range(size):
+        _unify(space, parts[argument + offset]["variable"], parts[inner + offset]["variable"])
+    if inner == secondary:
+        return result
+
+    block, head = space.counts[0]["parts"], parts[result]["variable"]
+    if _is_free(space, _find(space, head)):
+        head = parts[primary]["variable"]
+    for outer in range(secondary, inner):
+        _add_part(space, parts[outer]["size"] - size + parts[result]["size"], head)
+    for index in range(result, argument):
+        _add_part(space, parts[index]["size"], parts[index]["variable"])
+    for index in range(inner + size, secondary + parts[secondary]["size"]):
+        _add_part(space, parts[index]["size"], parts[index]["variable"])
+    return block
+
+
+@inlined
+def _coordinate(space: Workspace, left: int, right: int, is_right_node_raised: bool) -> int:
+    """Conjuncts share what they lack, and add together the heads that they have."""
+    parts, block = space.parts, space.counts[0]["parts"]
+    for offset in range(parts[left]["size"]):
+        first = _find(space, parts[left + offset]["variable"])
+        second = _find(space, parts[right + offset]["variable"])
+        if _is_free(space, first) or _is_free(space, second):
+            _unify(space, first, second)
+        elif first != second:
+            first = _new_variable(space, NONE, first, second)
+        _add_part(space, parts[left + offset]["size"], first)
+    if is_right_node_raised:
+        shared = parts[block + 1 + parts[block + 1]["size"]]
+        gap = _find(space, shared["variable"])
+        if _is_free(space, gap):
+            shared["variable"] = _new_variable(space, NONE, NONE, NONE)
+            space.variables[gap]["first"] = shared["variable"]
+    return block
+
+
+@inlined
+def _resolve(space: Workspace, index: int, found: NDArray[np.void]) -> None:
+    """Write a dependency for each word that a slot's variable stands for, in word order."""
+    slot, stack, counts = space.slots[index], space.stack, space.counts[0]
+    first_found = counts["dependencies"]
+    stack[0], depth = 2 * slot["variable"], 1  # the low bit says that the way here was long-range
+    while depth:
+        depth -= 1
+        variable, long_range = space.variables[_find(space, stack[depth] >> 1)], stack[depth] & 1
+        if variable["visit"] == index:
+            continue
+        variable["visit"] = index
+        if variable["second"] != NONE:
+            stack[depth] = 2 * variable["second"] + long_range
+            stack[depth + 1] = 2 * variable["first"] + long_range
+            depth += 2
+        elif variable["first"] != NONE:
+            stack[depth] = 2 * variable["first"] + 1
+            depth += 1
+        elif variable["word"] != NONE and variable["word"] != slot["head"]:
+            at = counts["dependencies"]
+            counts["dependencies"] += 1
+            if at < len(found):
+                while at > first_found and found[at - 1]["argument"] > variable["word"]:
+                    found[at] = found[at - 1]
+                    at -= 1
+                row = found[at]
+                row["head"], row["slot"] = slot["head"], slot["slot"]
+                row["argument"], row["long_range"] = variable["word"], long_range
+
+
+@inlined
+def _add_part(space: Workspace, size: int, variable: int) -> None:
+    part = space.parts[space.counts[0]["parts"]]
+    part["size"], part["variable"] = size, variable
+    space.counts[0]["parts"] += 1
+
+
+@inlined
+def _new_variable(space: Workspace, word: int, first: int, second: int) -> int:
+    index = space.counts[0]["variables"]
+    space.counts[0]["variables"] += 1
+    variable = space.variables[index]
+    variable["parent"], variable["word"], variable["visit"] = index, word, NONE
+    variable["first"], variable["second"] = first, second
+    return index
+
+
+@inlined
+def _find(space: Workspace, index: int) -> int:
+    while space.variables[index]["parent"] != index:
+        index = space.variables[index]["parent"]
+    return index
+
+
+@inlined
+def _is_free(space: Workspace, index: int) -> bool:
+    return space.variables[index]["word"] == NONE and space.variables[index]["first"] == NONE
+
+
+@inlined
+def _unify(space: Workspace, first: int, second: int) -> None:
+    """Make two variables one. Two that both have a value keep their own."""
+    first, second = _find(space, first), _find(space, second)
+    if _is_free(space, first):
+        space.variables[first]["parent"] = second
+    elif _is_free(space, second):
+        space.variables[second]["parent"] = first

@@ -1,0 +1,1 @@
+"""The model folder, and the scores that a tagger gives."""

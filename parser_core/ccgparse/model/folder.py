@@ -1,0 +1,190 @@
+"""The model folder: reading and writing the tagger's files. See docs/model-format.md."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ccgparse.base.errors import InputError, ModelError
+from ccgparse.model.scores import POS
+from ccgparse.model.settings import NetworkSettings
+from ccgparse.text.features import SHAPES, Vocabulary
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+VOCABULARY = "vocabulary.json"
+WEIGHTS = "weights.safetensors"
+LSTM, MAXENT = TAGGERS = ("lstm", "maxent")
+
+Weights = dict[str, NDArray[np.float32]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelFolder:
+    """A trained model on disk. Opening it reads only its manifest."""
+
+    path: Path
+    name: str
+    categories: Sequence[str]
+    pos_tags: Sequence[str]
+    tagger: str = LSTM
+    settings: NetworkSettings = field(default_factory=NetworkSettings)  # only an LSTM's mean anything
+    training: Mapping[str, Any]  # how it was trained, for people to read
+
+    @classmethod
+    def open(cls, path: str | Path | None = None) -> Self:
+        """Open the model at `path`, or the shipped one."""
+        path = _shipped_path() if path is None else Path(path)
+        if not path.is_dir():
+            raise ModelError(f"there is no model folder at {path}")
+        for name in (MANIFEST, VOCABULARY, WEIGHTS):
+            if not (path / name).is_file():
+                raise ModelError(f"{path} is not a model folder: it has no {name}")
+        with reading(path / MANIFEST):
+            manifest = json.loads((path / MANIFEST).read_text("utf-8-sig"))
+            if manifest["format_version"] != FORMAT_VERSION:
+                raise ModelError(
+                    f"the model at {path} has format version {manifest['format_version']}, "
+                    f"and this ccgparse reads version {FORMAT_VERSION}"
+                )
+            if (tagger := manifest.get("tagger", LSTM)) not in TAGGERS:
+                raise ModelError(f"the model at {path} has a tagger that this ccgparse lacks: {tagger!r}")
+            return cls(
+                path=path,
+                name=manifest["name"],
+                categories=list(manifest["categories"]),
+                pos_tags=list(manifest["pos_tags"]),
+                tagger=tagger,
+                settings=NetworkSettings(**manifest["network"] if tagger == LSTM else {}),
+                training=manifest["training"],
+            )
+
+    @property
+    def labels(self) -> frozenset[str]:
+        """The one-a-word labels that its tagger can give."""
+        return frozenset([POS] if self.pos_tags else [])
+
+    def read_word_lists(self) -> Vocabulary:
+        with reading(self.path / VOCABULARY):
+            lists = json.loads((self.path / VOCABULARY).read_text("utf-8-sig"))
+            return Vocabulary(lists["words"], lists["affixes"])
+
+    def read_vocabulary(self) -> Vocabulary:
+        """The word lists, checked against the network's embeddings."""
+        if self.tagger != LSTM:
+            raise ModelError(f"the model at {self.path} is a {self.tagger} tagger, and this needs an LSTM")
+        vocabulary = self.read_word_lists()
+        with reading(self.path / WEIGHTS), safetensors.safe_open(self.path / WEIGHTS, "np") as file:
+            rows = [file.get_slice(f"{name}.weight").get_shape()[0] for name in ("words", "affixes")]
+        if rows != [vocabulary.word_rows, vocabulary.affix_rows]:
+            raise ModelError(f"{self.path / VOCABULARY} does not belong with {WEIGHTS}")
+        return vocabulary
+
+    def read_weights(self) -> Weights:
+        """The network's weights in float32, checked: compiled code trusts their shapes."""
+        with reading(self.path / WEIGHTS):
+            stored = safetensors.numpy.load_file(self.path / WEIGHTS)
+            weights = {name: array.astype(np.float32) for name, array in stored.items()}
+            weights["words.weight"] *= weights.pop("words.scale")[:, None]
+            expected = self._shapes(len(weights["words.weight"]), len(weights["affixes.weight"]))
+        if {name: array.shape for name, array in weights.items()} != expected:
+            raise ModelError(f"{self.path / WEIGHTS} is not the network that {MANIFEST} describes")
+        if not all(np.isfinite(array).all() for array in weights.values()):
+            raise ModelError(f"{self.path / WEIGHTS} holds weights that are not finite")
+        return weights
+
+    def write(self, vocabulary: Vocabulary, weights: Weights) -> None:
+        """Write an LSTM's files: float16, and int8 with a scale a row for the word table."""
+        words = weights["words.weight"]
+        scale = np.maximum(np.abs(words).max(axis=1), np.float32(1e-12)) / np.float32(127)
+        stored: dict[str, NDArray[Any]] = {
+            **{name: np.ascontiguousarray(array, np.float16) for name, array in weights.items()},
+            "words.weight": np.rint(words / scale[:, None]).astype(np.int8),
+            "words.scale": scale,
+        }
+        self.write_files(vocabulary, safetensors.numpy.save(stored))
+
+    def write_files(self, vocabulary: Vocabulary, weights: bytes) -> None:
+        lists = {"words": vocabulary.words, "affixes": vocabulary.affixes}
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "name": self.name,
+            "tagger": self.tagger,
+            **({"network": asdict(self.settings)} if self.tagger == LSTM else {}),
+            "training": dict(self.training),
+            "categories": list(self.categories),
+            "pos_tags": list(self.pos_tags),
+        }
+        self.path.mkdir(parents=True, exist_ok=True)
+        (self.path / WEIGHTS).write_bytes(weights)
+        (self.path / VOCABULARY).write_text(json.dumps(lists, separators=(",", ":")) + "\n")
+        (self.path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
+
+    def _shapes(self, word_rows: int, affix_rows: int) -> dict[str, tuple[int, ...]]:
+        settings, state = self.settings, self.settings.state_size
+        shapes: dict[str, tuple[int, ...]] = {
+            "words.weight": (word_rows, settings.word_size),
+            "affixes.weight": (affix_rows, settings.affix_size),
+            "shapes": (SHAPES, settings.shape_size),
+            "boundaries": (2, settings.input_size()),
+        }
+        for cell in range(2 * settings.layers):
+            shapes[f"cells.{cell}.input_weight"] = (settings.input_size(cell // 2), 3 * state)
+            shapes[f"cells.{cell}.state_weight"] = (state, 3 * state)
+            shapes[f"cells.{cell}.bias"] = (3 * state,)
+            if settings.peepholes != "none":
+                full = settings.peepholes == "full"
+                shapes[f"cells.{cell}.peepholes"] = (2, state, state) if full else (2, state)
+        for name, outputs, inputs in (
+            ("hidden", settings.hidden_size, 2 * state),
+            ("output", len(self.categories), settings.hidden_size),
+            ("pos", len(self.pos_tags), 2 * state),
+        ):
+            if outputs:
+                shapes |= {f"{name}.weight": (outputs, inputs), f"{name}.bias": (outputs,)}
+        return shapes
+
+
+def check_output(path: Path, *, may_replace: bool) -> None:
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file, and a model needs a folder")
+    if (path / MANIFEST).exists() and not may_replace:
+        raise InputError(f"{path} already holds a model: give --overwrite to replace it")
+
+
+@contextmanager
+def written_aside(path: Path) -> Iterator[Path]:
+    """A folder whose files then move into `path`, so that a failed write spoils no earlier model."""
+    path.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path, prefix=".writing-") as name:
+        aside = Path(name)
+        yield aside
+        for file in sorted(aside.rglob("*"), key=lambda file: file.name == MANIFEST):
+            if file.is_file():
+                target = path / file.relative_to(aside)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                file.replace(target)
+
+
+def _shipped_path() -> Path:
+    package = Path(__file__).resolve().parents[1]
+    in_wheel = package / "models" / "en"
+    return in_wheel if in_wheel.is_dir() else package.parents[1] / "models" / "en"
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise ModelError(f"{path} is damaged: it has no {error}") from error
+    except (OSError, ValueError, TypeError, IndexError, safetensors.SafetensorError) as error:
+        raise ModelError(f"{path} cannot be read: {error}") from error

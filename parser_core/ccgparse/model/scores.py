@@ -1,0 +1,92 @@
+"""What a tagger hands to a decoder: for each word, short lists of scores, and labels."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.text.batch import bounds_of, ranges
+
+DEFAULT_BEAM = 1e-4
+WIDE_BEAM = 1e-6  # for sentences with no parse in the usual beam
+
+CATEGORIES = "categories"  # a list
+POS = "pos"  # a label
+
+_NO_LABELS = np.empty(0, np.uint8)
+
+
+class ShortLists(NamedTuple):
+    """Word i owns the entries `bounds[i]:bounds[i + 1]`: at least one, best first."""
+
+    numbers: NDArray[np.int16]
+    scores: NDArray[np.float32]  # natural log probabilities
+    bounds: NDArray[np.int32]
+
+    @classmethod
+    def certain(cls, numbers: NDArray[np.int16]) -> "ShortLists":
+        """One entry a word, with a probability of 1."""
+        return cls(numbers, np.zeros(len(numbers), np.float32), np.arange(len(numbers) + 1, dtype=np.int32))
+
+    @classmethod
+    def joined(cls, parts: Sequence["ShortLists"]) -> "ShortLists":
+        return cls(
+            np.concatenate([part.numbers for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+            bounds_of(np.concatenate([part.sizes for part in parts])),
+        )
+
+    @property
+    def sizes(self) -> NDArray[np.int32]:
+        return self.bounds[1:] - self.bounds[:-1]
+
+    @property
+    def best(self) -> NDArray[np.int16]:
+        return self.numbers[self.bounds[:-1]]
+
+    def take(self, words: NDArray[np.integer]) -> "ShortLists":
+        starts, stops = self.bounds[words], self.bounds[1:][words]
+        entries = ranges(starts, stops)
+        return ShortLists(self.numbers[entries], self.scores[entries], bounds_of(stops - starts))
+
+
+class Scores(NamedTuple):
+    """For the words of a `TokenBatch`. It has every list that the model gives, and the labels asked for."""
+
+    lists: Mapping[str, ShortLists]
+    labels: Mapping[str, NDArray[np.uint8]]  # one a word
+
+    @classmethod
+    def of(cls, categories: ShortLists, **labels: NDArray[np.uint8]) -> "Scores":
+        return cls({CATEGORIES: categories}, labels)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Scores"]) -> "Scores":
+        """One or more, end to end. It has the lists and labels of the first."""
+        if len(parts) == 1:
+            return parts[0]
+        return cls(
+            {name: ShortLists.joined([part.lists[name] for part in parts]) for name in parts[0].lists},
+            {name: np.concatenate([part.labels[name] for part in parts]) for name in parts[0].labels},
+        )
+
+    @property
+    def categories(self) -> ShortLists:
+        """Those within the beam of each word's best."""
+        return self.lists[CATEGORIES]
+
+    @property
+    def pos(self) -> NDArray[np.uint8]:
+        """Empty unless it was asked for."""
+        return self.labels.get(POS, _NO_LABELS)
+
+    def with_categories(self, categories: ShortLists) -> "Scores":
+        return self._replace(lists={**self.lists, CATEGORIES: categories})
+
+    def take(self, words: NDArray[np.integer]) -> "Scores":
+        """For whole sentences, pass `TokenBatch.words_of`."""
+        return Scores(
+            {name: lists.take(words) for name, lists in self.lists.items()},
+            {name: labels[words] for name, labels in self.labels.items()},
+        )

@@ -1,0 +1,1 @@
+"""One batch, from words to bytes."""

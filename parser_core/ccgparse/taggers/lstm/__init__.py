@@ -1,0 +1,1 @@
+"""The LSTM supertagger: its network, and its CPU and CUDA paths."""

@@ -1,0 +1,103 @@
+"""The tagger on the CPU: one thread, integer products, and no PyTorch."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores, ShortLists
+from ccgparse.taggers.assembly import Part, assemble, beam_width, require_labels
+from ccgparse.taggers.lstm.activations import Floats
+from ccgparse.taggers.lstm.cpu_kernels import Shorts, embed, gather_products, prune, rectify, run_cell
+from ccgparse.taggers.lstm.cpu_weights import prepare
+from ccgparse.taggers.lstm.products import Matrix, multiply
+from ccgparse.taggers.packing import Packing, pack, split_by_words
+from ccgparse.text.batch import TokenBatch, bounds_of
+from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
+
+TILE_WORDS = 768
+LOOKED_UP_WORDS = 8192
+
+
+class CpuTagger:
+    """Tags sentences of like length together, in tiles that stay in the cache.
+
+    A sentence's scores are the same to the last bit in any batch. The first layer's input products
+    of the vocabulary's most frequent words are worked out once, when the model loads.
+    """
+
+    def __init__(self, folder: ModelFolder) -> None:
+        self._folder = folder
+        self._vocabulary = folder.read_vocabulary()
+        self._weights = prepare(folder.read_weights(), folder.settings)
+        inputs = self._embed(self._vocabulary.features_of_first_words(LOOKED_UP_WORDS))
+        self._frequent_products = [_product(inputs, weight) for weight in self._weights.input_weights[:2]]
+
+    def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
+        width = np.float32(beam_width(beam))
+        require_labels(self._folder, labels)
+        if not batch.n_words:
+            return assemble([], labels)
+        features, lengths = self._vocabulary.features(batch), batch.lengths
+        order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+        tiles = (
+            pack(batch.sentence_bounds[t], lengths[t]) for t in split_by_words(order, lengths, TILE_WORDS)
+        )
+        return assemble([self._tag_tile(features, tile, width, labels) for tile in tiles], labels)
+
+    def _tag_tile(
+        self, features: NDArray[np.int32], tile: Packing, width: np.float32, labels: Collection[str]
+    ) -> Part:
+        weights, rows = self._weights, len(tile.words)
+        states = self._encode(features[tile.words], tile.step_sizes)
+        hidden = _product(states, weights.hidden)
+        rectified, peaks = np.empty(hidden.shape, np.int16), np.empty(rows, np.float32)
+        rectify(hidden, rectified, peaks)
+        room = rows * len(weights.output_bias)
+        tags, scores, counts = np.empty(room, np.int16), np.empty(room, np.float32), np.empty(rows, np.int32)
+        size = prune(
+            _product(rectified, weights.output), peaks, weights.output_bias, width, tags, scores, counts
+        )
+        found = {}
+        if POS in labels and weights.pos:
+            found[POS] = (
+                _product(states, weights.pos)[:, : len(self._folder.pos_tags)].argmax(axis=1).astype(np.uint8)
+            )
+        categories = ShortLists(tags[:size].copy(), scores[:size].copy(), bounds_of(counts))
+        return Part(tile.words, Scores.of(categories, **found))
+
+    def _encode(self, features: NDArray[np.int32], step_sizes: NDArray[np.int64]) -> Shorts:
+        """The top layer's states, both directions side by side."""
+        weights, rows = self._weights, len(features)
+        size = weights.cells[0].start.shape[1]
+        projected = np.empty((rows, 3 * size), np.float32)
+        words = features[:, WORD_COLUMN]
+        below = self._embed(features[(words == UNKNOWN_WORD) | (words > len(self._frequent_products[0]))])
+        for layer in range(self._folder.settings.layers):
+            states = np.empty((rows, 2 * size), np.int16)
+            for direction in (0, 1):
+                weight = weights.input_weights[2 * layer + direction]
+                if layer == 0:
+                    frequent, shapes = self._frequent_products[direction], weights.shape_products[direction]
+                    gather_products(features, frequent, _product(below, weight), shapes, projected)
+                elif self._folder.settings.cross_feed:
+                    multiply(below, weight, projected)
+                else:
+                    multiply(below[:, direction * size :][:, :size].copy(), weight, projected)
+                cell = weights.cells[2 * layer + direction]
+                run_cell(cell, projected, step_sizes, bool(direction), states, direction * size)
+            below = states
+        return below
+
+    def _embed(self, features: NDArray[np.int32]) -> Shorts:
+        weights = self._weights
+        inputs = np.zeros((len(features), 2 * weights.input_weights[0].panels.shape[1]), np.int16)
+        embed(features, weights.words, weights.affixes, inputs)
+        return inputs
+
+
+def _product(inputs: Shorts, matrix: Matrix) -> Floats:
+    out = np.empty((len(inputs), len(matrix.scales)), np.float32)
+    multiply(inputs, matrix, out)
+    return out

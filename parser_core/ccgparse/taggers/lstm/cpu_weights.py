@@ -1,0 +1,112 @@
+"""A model's weights, turned once into the forms that the CPU kernels read.
+
+States are padded to whole panels. A padding unit has no weights, so it stays at zero.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.model.folder import Weights
+from ccgparse.model.settings import NetworkSettings
+from ccgparse.taggers.lstm.activations import Floats
+from ccgparse.taggers.lstm.cpu_kernels import Cell, Shorts
+from ccgparse.taggers.lstm.products import UNIT, Matrix, padded, quantise
+from ccgparse.text.features import AFFIX_KINDS
+
+
+class CpuWeights(NamedTuple):
+    """Lists hold each layer's left-to-right cell and then its right-to-left one."""
+
+    words: Shorts
+    affixes: Shorts
+    shape_products: list[Floats]  # for the first layer's two cells
+    input_weights: list[Matrix]
+    cells: list[Cell]
+    hidden: Matrix
+    output: Matrix  # with no bias, since its input rows have scales of their own
+    output_bias: Floats
+    pos: Matrix | None
+
+
+def prepare(weights: Weights, settings: NetworkSettings) -> CpuWeights:
+    size = settings.state_size
+    words, word_peaks = _integer_table(weights["words.weight"])
+    affixes, affix_peaks = _integer_table(weights["affixes.weight"])
+    peaks = np.concatenate([word_peaks, np.tile(affix_peaks, AFFIX_KINDS)])
+    shape_products, input_weights, cells = [], [], []
+    for index, start in enumerate(_start_states(weights, settings)):
+        weight = _pad_blocks(weights[f"cells.{index}.input_weight"], size)
+        if index < 2:
+            shape_products.append(weights["shapes"] @ weight[len(peaks) :])
+            weight = weight[: len(peaks)] * peaks[:, None]
+        else:
+            weight = _pad_blocks(weight.T, size).T
+        input_weights.append(quantise(weight, _pad_blocks(weights[f"cells.{index}.bias"], size)))
+        cells.append(_cell(weights, index, settings, start))
+
+    def on_states(name: str) -> Matrix:
+        return quantise(_pad_blocks(weights[f"{name}.weight"], size).T, weights[f"{name}.bias"])
+
+    return CpuWeights(
+        words,
+        affixes,
+        shape_products,
+        input_weights,
+        cells,
+        on_states("hidden"),
+        quantise(weights["output.weight"].T),
+        weights["output.bias"],
+        on_states("pos") if "pos.weight" in weights else None,
+    )
+
+
+def _cell(weights: Weights, index: int, settings: NetworkSettings, start: Floats) -> Cell:
+    size = settings.state_size
+    peepholes = weights.get(f"cells.{index}.peepholes", np.zeros((2, size), np.float32))
+    full = settings.peepholes == "full"
+    input_peephole, output_peephole = map(quantise, peepholes if full else np.zeros((2, 0, 0)))
+    return Cell(
+        quantise(_pad_blocks(weights[f"cells.{index}.state_weight"], size)),
+        _pad_blocks(np.zeros((2, size), np.float32) if full else peepholes, size),
+        input_peephole,
+        output_peephole,
+        _pad_blocks(start, size),
+    )
+
+
+def _start_states(weights: Weights, settings: NetworkSettings) -> list[Floats]:
+    """Each cell's h and c after its boundary token, as in `Supertagger.start_states`."""
+    starts: list[Floats] = []
+    for index in range(2 * settings.layers):
+        inputs = weights["boundaries"][index] if index < 2 else starts[index - 2][0]
+        weight = weights[f"cells.{index}.input_weight"]
+        weight = weight[-len(inputs) :] if index % 2 else weight[: len(inputs)]  # its own direction's rows
+        i, g, o = np.split(inputs @ weight + weights[f"cells.{index}.bias"], 3)
+        g = np.tanh(g)
+        if settings.peepholes != "none":
+            peephole = weights[f"cells.{index}.peepholes"][1]
+            o = o + (g @ peephole if settings.peepholes == "full" else g * peephole)
+        c = _sigmoid(i) * g
+        starts.append(np.stack([_sigmoid(o) * np.tanh(c), c]))
+    return starts
+
+
+def _sigmoid(values: Floats) -> Floats:
+    return (1 + np.tanh(values / 2)) / 2
+
+
+def _integer_table(table: Floats) -> tuple[Shorts, Floats]:
+    """Embeddings as integers within ±UNIT, and the value that UNIT stands for in each column."""
+    peaks = np.abs(table).max(axis=0, initial=1e-6)
+    scaled = table * (UNIT / peaks)
+    return np.rint(scaled, out=scaled).astype(np.int16), peaks
+
+
+def _pad_blocks(array: NDArray[np.float32], size: int) -> Floats:
+    """Pad each run of `size` values along the last axis to whole panels."""
+    blocks = array.reshape(*array.shape[:-1], -1, size)
+    result = np.zeros((*blocks.shape[:-1], padded(size)), np.float32)
+    result[..., :size] = blocks
+    return result.reshape(*array.shape[:-1], -1)

@@ -1,0 +1,176 @@
+"""The supertagger in plain PyTorch: the definition that every faster path is tested against."""
+
+from collections.abc import Callable, Sequence
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.settings import NetworkSettings
+from ccgparse.text.features import SHAPE_COLUMN, SHAPES, WORD_COLUMN
+
+State = tuple[Tensor, Tensor]  # h and c
+
+# Two half-open gates shrink what a new cell passes on. Without this gain, learning starts slowly.
+_GAIN = 2.5
+
+
+class Cell(nn.Module):
+    """One direction of one layer: an LSTM with coupled gates and peepholes.
+
+        i = sigmoid(W_i [c', h', x] + b_i)
+        g = tanh(W_g [h', x] + b_g)
+        o = sigmoid(W_o [g, h', x] + b_o)
+        c = i * g + (1 - i) * c'
+        h = o * tanh(c)
+
+    Primes mark the step before. Weights hold the gates in the order i, g, o. The peepholes (the
+    weights of c' in i and of g in o) are matrices, vectors, or absent.
+    """
+
+    def __init__(self, *, input_size: int, state_size: int, peepholes: str, reverse: bool) -> None:
+        super().__init__()
+        self.reverse = reverse
+        self.input_weight = nn.Parameter(torch.randn(input_size, 3 * state_size) * _GAIN / input_size**0.5)
+        blocks = [nn.init.orthogonal_(torch.empty(state_size, state_size)) for _ in range(3)]
+        self.state_weight = nn.Parameter(torch.cat(blocks, dim=1) / 2)
+        self.bias = nn.Parameter(torch.zeros(3 * state_size))
+        shape = {"full": (2, state_size, state_size), "diagonal": (2, state_size)}.get(peepholes)
+        self.peepholes = nn.Parameter(torch.zeros(shape)) if shape else None
+
+    def project(self, inputs: Tensor) -> Tensor:
+        """The inputs' share of the gates, which does not wait for the step before."""
+        return torch.addmm(self.bias, inputs, self.input_weight)
+
+    def step(self, projected: Tensor, state: State) -> State:
+        h, c = state
+        i, g, o = torch.addmm(projected, h, self.state_weight).chunk(3, dim=1)
+        g = g.tanh()
+        if self.peepholes is not None:
+            apply = torch.mm if self.peepholes.dim() == 3 else torch.mul
+            i = i + apply(c, self.peepholes[0])
+            o = o + apply(g, self.peepholes[1])
+        c = torch.lerp(c, g, i.sigmoid())
+        return o.sigmoid() * c.tanh(), c
+
+
+Recurrence = Callable[[Cell, Tensor, State, Sequence[int]], Tensor]
+
+
+def plain_recurrence(cell: Cell, inputs: Tensor, start: State, step_sizes: Sequence[int]) -> Tensor:
+    """Run a cell over packed rows (see `Packing`), and return each row's h."""
+    order = -1 if cell.reverse else 1
+    h, c = (part.expand(step_sizes[0], -1) for part in start)
+    outputs = []
+    for projected in cell.project(inputs).split(list(step_sizes))[::order]:
+        running = len(projected)
+        new_h, new_c = cell.step(projected, (h[:running], c[:running]))
+        h, c = torch.cat([new_h, h[running:]]), torch.cat([new_c, c[running:]])
+        outputs.append(new_h)
+    return torch.cat(outputs[::order])
+
+
+def _unchanged(values: Tensor) -> Tensor:
+    return values
+
+
+class Supertagger(nn.Module):
+    """Embeddings, stacked LSTMs in each direction, a ReLU layer, and a score for each category."""
+
+    def __init__(
+        self,
+        settings: NetworkSettings,
+        *,
+        word_rows: int,
+        affix_rows: int,
+        categories: int,
+        pos_tags: int,
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        self.words = nn.Embedding(word_rows, settings.word_size)
+        self.affixes = nn.Embedding(affix_rows, settings.affix_size)
+        self.shapes = nn.Parameter(torch.randn(SHAPES, settings.shape_size) / 3)
+        self.boundaries = nn.Parameter(torch.randn(2, settings.input_size()) / 3)  # start, end
+        nn.init.normal_(self.affixes.weight, std=0.2)
+        self.cells = nn.ModuleList(
+            Cell(
+                input_size=settings.input_size(layer),
+                state_size=settings.state_size,
+                peepholes=settings.peepholes,
+                reverse=reverse,
+            )
+            for layer in range(settings.layers)
+            for reverse in (False, True)
+        )
+        self.hidden = nn.Linear(2 * settings.state_size, settings.hidden_size)
+        nn.init.kaiming_normal_(self.hidden.weight)
+        self.output = nn.Linear(settings.hidden_size, categories)
+        self.pos = nn.Linear(2 * settings.state_size, pos_tags) if pos_tags else None
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> Self:
+        weights = {name: torch.from_numpy(array) for name, array in folder.read_weights().items()}
+        network = cls(
+            folder.settings,
+            word_rows=len(weights["words.weight"]),
+            affix_rows=len(weights["affixes.weight"]),
+            categories=len(folder.categories),
+            pos_tags=len(folder.pos_tags),
+        )
+        network.load_state_dict(weights)
+        return network
+
+    def layer(self, index: int) -> tuple[Cell, Cell]:
+        """A layer's left-to-right and right-to-left cells."""
+        forward, backward = self.cells[2 * index], self.cells[2 * index + 1]
+        assert isinstance(forward, Cell)
+        assert isinstance(backward, Cell)
+        return forward, backward
+
+    def embed(self, features: Tensor) -> Tensor:
+        words = self.words(features[:, WORD_COLUMN])
+        affixes = self.affixes(features[:, WORD_COLUMN + 1 : SHAPE_COLUMN]).flatten(1)
+        return torch.cat([words, affixes, self.shapes[features[:, SHAPE_COLUMN]]], dim=1)
+
+    def start_states(self, direction: int) -> list[State]:
+        """Each layer's state once it has read the start token (0) or the end token (1).
+
+        A token goes up its own direction's stack alone, so these states are the same for all
+        sentences and the tokens cost nothing when parsing.
+        """
+        inputs = self.boundaries[direction : direction + 1]
+        zeros = inputs.new_zeros(1, self.settings.state_size)
+        states = []
+        for index in range(self.settings.layers):
+            cell = self.layer(index)[direction]
+            states.append(cell.step(cell.project(inputs), (zeros, zeros)))
+            inputs = states[-1][0]
+            if self.settings.cross_feed:
+                inputs = torch.cat([zeros, inputs] if direction else [inputs, zeros], dim=1)
+        return states
+
+    def encode(
+        self,
+        inputs: Tensor,
+        step_sizes: Sequence[int],
+        recurrence: Recurrence = plain_recurrence,
+        dropout: Callable[[Tensor], Tensor] = _unchanged,
+    ) -> Tensor:
+        """Turn packed embeddings into the top layer's states, both directions side by side."""
+        starts = [self.start_states(direction) for direction in (0, 1)]
+        for index in range(self.settings.layers):
+            shared = index == 0 or self.settings.cross_feed
+            below = (inputs, inputs) if shared else inputs.chunk(2, dim=1)
+            outputs = [
+                recurrence(cell, below[direction], starts[direction][index], step_sizes)
+                for direction, cell in enumerate(self.layer(index))
+            ]
+            inputs = dropout(torch.cat(outputs, dim=1))
+        return inputs
+
+    def score(self, states: Tensor) -> Tensor:
+        """Each category's logit."""
+        logits: Tensor = self.output(self.hidden(states).relu())
+        return logits

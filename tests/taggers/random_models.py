@@ -1,0 +1,108 @@
+"""Small models with random weights, and the plain network's answers for them."""
+
+import random
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import torch
+
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
+from ccgparse.taggers.lstm.network import Supertagger
+from ccgparse.taggers.packing import pack
+from ccgparse.text.batch import from_tokens
+from ccgparse.text.features import Vocabulary, affix_names
+
+KNOWN = ["the", "owl", "hunts", "mice", "at", "night", ",", ".", "0000", "quietly", "naive"]
+SPELLINGS = [*KNOWN, "The", "OWL", "1997", "naïve", "hunting", "owls", "Ωmega", "🦉", "x"]
+
+# No size is a multiple of a vector's width.
+SMALL = NetworkSettings(word_size=7, affix_size=3, shape_size=2, state_size=19, hidden_size=21)
+VARIANTS = {
+    **{
+        f"{peepholes}-{'crossed' if crossed else 'apart'}": replace(
+            SMALL, peepholes=peepholes, cross_feed=crossed
+        )
+        for peepholes, crossed in product(PEEPHOLES, (True, False))
+    },
+    "one-layer": replace(SMALL, layers=1, shape_size=0),
+    "three-layers": replace(SMALL, layers=3),
+    "paper": PAPER_NETWORK,
+    "default": NetworkSettings(),
+}
+
+
+def random_network(settings, vocabulary, pos_tags=5):
+    torch.manual_seed(0)
+    network = Supertagger(
+        settings,
+        word_rows=vocabulary.word_rows,
+        affix_rows=vocabulary.affix_rows,
+        categories=37,
+        pos_tags=pos_tags,
+    )
+    with torch.no_grad():
+        for parameter in network.parameters():  # peepholes and biases start at zero
+            parameter += torch.randn_like(parameter) * (
+                0.3 if parameter.dim() == 1 else 0.5 / settings.state_size**0.5
+            )
+        network.output.weight *= 8  # scores as far apart as a trained model's
+    return network
+
+
+def known_vocabulary():
+    return Vocabulary(KNOWN, sorted({name for word in KNOWN for name in affix_names(word)}))
+
+
+def random_model(path, settings=SMALL, pos_tags=5):
+    vocabulary = known_vocabulary()
+    weights = random_network(settings, vocabulary, pos_tags).state_dict()
+    ModelFolder(
+        path=path,
+        name="random",
+        categories=[f"C{i}" for i in range(37)],
+        pos_tags=[f"P{i}" for i in range(pos_tags)],
+        settings=settings,
+        training={},
+    ).write(vocabulary, {name: value.numpy() for name, value in weights.items()})
+    return ModelFolder.open(path)
+
+
+def random_batch(count, longest=30, seed=0):
+    chance = random.Random(seed)
+    return from_tokens([chance.choices(SPELLINGS, k=chance.randint(0, longest)) for _ in range(count)])
+
+
+@torch.no_grad()
+def plain_scores(folder, batch):
+    """Every word's log probabilities, and its best POS tag."""
+    network = Supertagger.load(folder)
+    words, step_sizes = pack(batch.sentence_bounds[:-1], batch.lengths)
+    features = torch.from_numpy(folder.read_vocabulary().features(batch)[words])
+    states = network.encode(network.embed(features), step_sizes.tolist())[np.argsort(words)]
+    return network.score(states).log_softmax(dim=1).numpy(), network.pos(states).argmax(dim=1).numpy()
+
+
+def assert_beam_matches(beam, expected, width, tolerance):
+    """The beam holds what it should, with the right scores, best first."""
+    scores, pos = expected
+    counts = beam.categories.sizes
+    assert [column.dtype for column in (*beam.categories, beam.pos)] == [
+        np.int16,
+        np.float32,
+        np.int32,
+        np.uint8,
+    ]
+    assert len(counts) == len(scores)
+    assert counts.min() >= 1
+    words = np.repeat(np.arange(len(scores)), counts)
+    np.testing.assert_allclose(beam.categories.scores, scores[words, beam.categories.numbers], atol=tolerance)
+    assert (np.diff(beam.categories.scores)[np.diff(words) == 0] <= 0).all()
+    kept = np.zeros(scores.shape, bool)
+    kept[words, beam.categories.numbers] = True
+    assert kept.sum() == len(beam.categories.numbers)
+    margin = scores - scores.max(axis=1, keepdims=True) - np.log(width)
+    assert kept[margin > 2 * tolerance].all()
+    assert not kept[margin < -2 * tolerance].any()
+    assert (beam.pos == pos).mean() >= 0.99
