@@ -94,7 +94,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     _add_settings(parser, "--preset", _PRESETS, "training")
 
 
-class Job:
+class TrainingRun:
     """A training run as the command line describes it, checked before any slow work starts."""
 
     def __init__(self, args: argparse.Namespace, data: list[Path]) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ccgparse.commands._training import Job, add_training_arguments
+from ccgparse.commands._training import TrainingRun, add_training_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,5 +14,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    job = Job(args, args.data)
+    job = TrainingRun(args, args.data)
     job.train(job.gold)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from ccgparse.base.compiling import announcing_compilation
 from ccgparse.base.errors import InputError
+from ccgparse.base.writing import written_aside
 from ccgparse.decoders.chart.model import parse_model_path, save_parse_model
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.grammar.tables import load_tables
-from ccgparse.model.folder import ModelFolder, check_output, written_aside
+from ccgparse.model.folder import MANIFEST, ModelFolder, check_output
 from ccgparse.taggers import load_tagger
 from ccgparse.training.parse_model.settings import DECODERS, TRAINERS, ParseTrainingSettings
 from ccgparse.training.parse_model.trainer import train_parse_model
@@ -64,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
         model = train_parse_model(golds, tagger, tables, folder.pos_tags, settings, _report)
         if dev:
             model = tune_tagger_weight(model, dev, tagger, tables, folder.pos_tags, _report)
-    with written_aside(target) as aside:
+    with written_aside(target, last=MANIFEST) as aside:
         if target != folder.path:
             shutil.copytree(folder.path, aside, dirs_exist_ok=True, copy_function=shutil.copyfile)
         save_parse_model(model, aside)

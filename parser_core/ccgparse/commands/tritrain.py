@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ccgparse.base.errors import InputError
-from ccgparse.commands._training import Job, add_training_arguments
+from ccgparse.commands._training import TrainingRun, add_training_arguments
 from ccgparse.model.folder import ModelFolder
 from ccgparse.treebank.corpus import Corpus
 
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--parsers names one parser twice, and it would always agree with itself")
     if args.gold_copies < 1 or (args.max_words is not None and args.max_words < 1):
         raise InputError("--gold-copies and --max-words must be at least 1")
-    job = Job(args, args.gold)
+    job = TrainingRun(args, args.gold)
 
     from ccgparse.training.teacher.store import AnalysisStore  # these import PyTorch, which is slow
     from ccgparse.training.tritraining.labelling import check_agreement, label

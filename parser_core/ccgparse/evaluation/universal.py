@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import read_lines
+from ccgparse.english.words import RELATIVE_PRONOUNS
 from ccgparse.evaluation.measures import Report, by_group, overall
 from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.category import parse_category
@@ -34,7 +35,6 @@ _GOLD_CLASSES = (
     | _each("amod advmod nummod nmod obl compound appos acl advcl neg", _MODIFIER)
 )
 _PARTS_OF_ONE_WORD = ("flat", "fixed", "goeswith", "name", "mwe")
-_RELATIVE_PRONOUNS = ("that", "which", "who", "whom")
 _MODIFIERS = ("ncmod", "xmod", "cmod", "pmod", "iobj", "ta")
 _COMPLEMENTS = ("dobj", "pcomp", "xcomp", "ccomp")
 
@@ -84,7 +84,7 @@ def gold_arcs(tree: Sequence[GoldWord]) -> Iterator[Arc]:
     for i, (form, head, label) in enumerate(tree):
         if head >= 0 and (kind := _GOLD_CLASSES.get(label.partition(":")[0])):
             clause = tree[head]
-            is_relative = form.lower() in _RELATIVE_PRONOUNS and clause.label == "acl:relcl"
+            is_relative = form.lower() in RELATIVE_PRONOUNS and clause.label == "acl:relcl"
             yield Arc(kind, head, clause.head if is_relative and clause.head >= 0 else i)
 
 

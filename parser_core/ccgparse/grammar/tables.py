@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError, ModelError
+from ccgparse.base.writing import whole_file
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.closure import SeenRules, close
 from ccgparse.grammar.coindexation import TemplateStore, change_template, lexical_template
@@ -166,8 +167,8 @@ def save_tables(tables: Tables, folder_path: Path | str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in _ARRAYS:
         # Replace the file, never rewrite it: a running parser may have it mapped.
-        np.save(folder / "partial.npy", getattr(tables, name), allow_pickle=False)
-        (folder / "partial.npy").replace(folder / f"{name}.npy")
+        with whole_file(folder / f"{name}.npy") as file:
+            np.save(file, getattr(tables, name), allow_pickle=False)
     counts = tables.rule_counts and sorted([*pair, n] for pair, n in tables.rule_counts.items())
     (folder / "rule-counts.json").write_text(json.dumps(counts or None), "utf-8")
     header = {

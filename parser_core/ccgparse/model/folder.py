@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -158,20 +157,6 @@ def check_output(path: Path, *, may_replace: bool) -> None:
         raise InputError(f"{path} is a file, and a model needs a folder")
     if (path / MANIFEST).exists() and not may_replace:
         raise InputError(f"{path} already holds a model: give --overwrite to replace it")
-
-
-@contextmanager
-def written_aside(path: Path) -> Iterator[Path]:
-    """A folder whose files then move into `path`, so that a failed write spoils no earlier model."""
-    path.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path, prefix=".writing-") as name:
-        aside = Path(name)
-        yield aside
-        for file in sorted(aside.rglob("*"), key=lambda file: file.name == MANIFEST):
-            if file.is_file():
-                target = path / file.relative_to(aside)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                file.replace(target)
 
 
 def _shipped_path() -> Path:

@@ -8,6 +8,7 @@ import safetensors
 import safetensors.torch
 
 from ccgparse.base.errors import ModelError
+from ccgparse.base.writing import write_whole
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.training.optimiser import Optimiser
 
@@ -42,10 +43,7 @@ class Checkpoint:
             "fingerprint": self.fingerprint,
             "position": json.dumps(asdict(position)),
         }
-        partial = self.path.with_name(self.path.name + ".partial")
-        partial.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(safetensors.torch.save(tensors, metadata))
-        partial.replace(self.path)
+        write_whole(self.path, safetensors.torch.save(tensors, metadata))
 
     def restore(self) -> Position:
         try:

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ccgparse.base.errors import ModelError
+from ccgparse.base.writing import written_aside
 from ccgparse.grammar.tables import Tables, load_rule_counts, save_tables
 from ccgparse.model.folder import MANIFEST, ModelFolder, Weights
 from ccgparse.text.features import Vocabulary
@@ -28,14 +27,6 @@ def rules_for(seen: RuleCounts | None, base: ModelFolder | None) -> RuleCounts |
 
 
 def export(folder: ModelFolder, vocabulary: Vocabulary, weights: Weights, tables: Tables) -> None:
-    """Write all files aside and then move them in, so that a failed write spoils no earlier model."""
-    folder.path.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder.path, prefix=".writing-") as name:
-        aside = Path(name)
+    with written_aside(folder.path, last=MANIFEST) as aside:
         replace(folder, path=aside).write(vocabulary, weights)
         save_tables(tables, aside)
-        for file in sorted(aside.rglob("*"), key=lambda file: file.name == MANIFEST):
-            if file.is_file():
-                target = folder.path / file.relative_to(aside)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                file.replace(target)

@@ -13,6 +13,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError, ModelError
+from ccgparse.base.writing import write_whole
 
 FORMAT_VERSION = 1
 MAX_TAGGER_WEIGHT = 100.0
@@ -44,16 +45,13 @@ def require_decoder(folder_path: Path | str, decoder: str) -> None:
 
 def save_parse_model(model: ParseModel, folder_path: Path | str) -> None:
     path = parse_model_path(folder_path, model.decoder)
-    path.parent.mkdir(parents=True, exist_ok=True)
     header = {
         "format_version": FORMAT_VERSION,
         "tagger_weight": model.tagger_weight,
         "training": dict(model.training),
     }
     arrays: dict[str, NDArray[Any]] = {"keys": model.keys, "weights": model.weights.astype(np.float16)}
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(safetensors.numpy.save(arrays, {"header": json.dumps(header)}))
-    partial.replace(path)
+    write_whole(path, safetensors.numpy.save(arrays, {"header": json.dumps(header)}))
 
 
 def load_parse_model(folder_path: Path | str, decoder: str) -> ParseModel | None:

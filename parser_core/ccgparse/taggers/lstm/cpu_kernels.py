@@ -19,8 +19,11 @@ _SMALLEST_PEAK = np.float32(1e-6)
 _NEGLIGIBLE = np.float32(14)
 
 
-class Cell(NamedTuple):
-    """What the time loop needs of one LSTM. Peepholes that it does not have are zero or empty."""
+class CellWeights(NamedTuple):
+    """What the time loop needs of one LSTM.
+
+    Peepholes that it does not have are zero or empty.
+    """
 
     state_weight: Matrix
     diagonal_peepholes: Floats  # [2, state]
@@ -69,7 +72,12 @@ def gather_products(
 
 @njit(cache=True, nogil=True, fastmath=FINITE_MATH, error_model="numpy")
 def run_cell(
-    cell: Cell, projected: Floats, step_sizes: NDArray[np.int64], reverse: bool, out: Shorts, column: int
+    cell: CellWeights,
+    projected: Floats,
+    step_sizes: NDArray[np.int64],
+    reverse: bool,
+    out: Shorts,
+    column: int,
 ) -> None:
     """Run an LSTM over a tile, and write each row's h to `out`, from `column` on."""
     size, sentences = cell.start.shape[1], step_sizes[0]
@@ -105,7 +113,7 @@ def run_cell(
 
 
 @njit(cache=True, nogil=True, fastmath=FINITE_MATH, error_model="numpy")
-def _add_full_peepholes(cell: Cell, projected: Floats, cells: Floats, sums: Floats) -> None:
+def _add_full_peepholes(cell: CellWeights, projected: Floats, cells: Floats, sums: Floats) -> None:
     """Add the old c's product to the input gate's sums, and the candidate's to the output gate's."""
     running, size = len(projected), cells.shape[1]
     seen = np.empty((running, size), np.int16)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ccgparse.model.folder import Weights
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.activations import Floats
-from ccgparse.taggers.lstm.cpu_kernels import Cell, Shorts
+from ccgparse.taggers.lstm.cpu_kernels import CellWeights, Shorts
 from ccgparse.taggers.lstm.products import UNIT, Matrix, padded, quantise
 from ccgparse.text.features import AFFIX_KINDS
 
@@ -23,7 +23,7 @@ class CpuWeights(NamedTuple):
     affixes: Shorts
     shape_products: list[Floats]  # for the first layer's two cells
     input_weights: list[Matrix]
-    cells: list[Cell]
+    cells: list[CellWeights]
     hidden: Matrix
     output: Matrix  # with no bias, since its input rows have scales of their own
     output_bias: Floats
@@ -62,12 +62,12 @@ def prepare(weights: Weights, settings: NetworkSettings) -> CpuWeights:
     )
 
 
-def _cell(weights: Weights, index: int, settings: NetworkSettings, start: Floats) -> Cell:
+def _cell(weights: Weights, index: int, settings: NetworkSettings, start: Floats) -> CellWeights:
     size = settings.state_size
     peepholes = weights.get(f"cells.{index}.peepholes", np.zeros((2, size), np.float32))
     full = settings.peepholes == "full"
     input_peephole, output_peephole = map(quantise, peepholes if full else np.zeros((2, 0, 0)))
-    return Cell(
+    return CellWeights(
         quantise(_pad_blocks(weights[f"cells.{index}.state_weight"], size)),
         _pad_blocks(np.zeros((2, size), np.float32) if full else peepholes, size),
         input_peephole,

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel, routine
 from ccgparse.taggers.maxent.model import MarkovModel
-from ccgparse.taggers.maxent.table import Table, entries, make_table
+from ccgparse.taggers.maxent.table import FactorTable, entries, make_table
 from ccgparse.taggers.maxent.templates import ABSENT, Attributes, compile_templates, feature_keys
 from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
 
@@ -77,7 +77,7 @@ class MarkovTagger:
 
 @kernel
 def _run(
-    table: Table,
+    table: FactorTable,
     words: _Words,
     listed: NDArray,
     outside: float,
@@ -102,7 +102,7 @@ def _run(
 
 
 @routine
-def _prepare(table: Table, words: _Words, word: int, listed: int, outside: float) -> None:
+def _prepare(table: FactorTable, words: _Words, word: int, listed: int, outside: float) -> None:
     local, allowed = words.local[word], words.allowed[word]
     start, stop = entries(table, listed)
     for tag in range(len(local)):
@@ -115,14 +115,14 @@ def _prepare(table: Table, words: _Words, word: int, listed: int, outside: float
 
 
 @inlined
-def _multiply(table: Table, key: int, scores: Floats) -> None:
+def _multiply(table: FactorTable, key: int, scores: Floats) -> None:
     start, stop = entries(table, key)
     for entry in range(start, stop):
         scores[table.tags[entry]] *= table.factors[entry]
 
 
 @routine
-def _step(table: Table, words: _Words, word: int, before: int, last: int, step: Floats) -> None:
+def _step(table: FactorTable, words: _Words, word: int, before: int, last: int, step: Floats) -> None:
     """The weight of each tag of this word, after the tags `before` and `last`."""
     local, allowed, history = words.local[word], words.allowed[word], words.history
     for tag in range(len(step)):
@@ -137,7 +137,7 @@ def _step(table: Table, words: _Words, word: int, before: int, last: int, step: 
 
 
 @routine
-def _forward(table: Table, words: _Words, word: int, lattice: _Lattice, column: int) -> int:
+def _forward(table: FactorTable, words: _Words, word: int, lattice: _Lattice, column: int) -> int:
     """Extend a column's states into `masses`, one row for each of their tags. Returns the number of rows."""
     rows, step = 0, lattice.step
     for index in range(lattice.bounds[column], lattice.bounds[column + 1]):
@@ -179,7 +179,7 @@ def _prune(
 
 
 @routine
-def _backward(table: Table, words: _Words, word: int, lattice: _Lattice, column: int) -> None:
+def _backward(table: FactorTable, words: _Words, word: int, lattice: _Lattice, column: int) -> None:
     """Give a column its backward weights, scaled so that their mean under the forward mass is 1."""
     states, bounds, step = lattice.states, lattice.bounds, lattice.step
     mass = weighted = 0.0

@@ -12,20 +12,20 @@ _KEY, _START, _STOP = range(3)
 _MIXER = np.int64(0x2545F4914F6CDD1D)
 
 
-class Table(NamedTuple):
+class FactorTable(NamedTuple):
     slots: NDArray[np.int64]  # [slot, (key, start, stop)]; empty if stop is 0
     tags: NDArray[np.uint16]
     factors: NDArray[np.float32]  # exp(weight)
 
 
-def make_table(model: MarkovModel) -> Table:
+def make_table(model: MarkovModel) -> FactorTable:
     slots = np.zeros((1 << (3 * len(model.keys) // 2 + 1).bit_length(), 3), np.int64)
     _fill(slots, model.keys, model.bounds)
-    return Table(slots, model.tags, np.exp(model.weights, dtype=np.float32))
+    return FactorTable(slots, model.tags, np.exp(model.weights, dtype=np.float32))
 
 
 @inlined
-def entries(table: Table, key: int) -> tuple[np.uint64, np.uint64]:
+def entries(table: FactorTable, key: int) -> tuple[np.uint64, np.uint64]:
     """The key's range of `tags` and `factors`, which is empty if it is unknown."""
     slot = _find(table.slots, key)
     return np.uint64(table.slots[slot, _START]), np.uint64(table.slots[slot, _STOP])

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.writing import written_aside
 from ccgparse.grammar.tables import build_tables, save_tables
-from ccgparse.model.folder import MAXENT, ModelFolder, check_output, written_aside
+from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder, check_output
 from ccgparse.taggers.maxent.marginals import MarkovTagger
 from ccgparse.taggers.maxent.model import MarkovModel, MaxentModel, write_model
 from ccgparse.taggers.maxent.tagger import best_tags
@@ -92,7 +93,7 @@ def train_maxent(
             "dev_accuracy": accuracy,
         },
     )
-    with written_aside(output) as aside:
+    with written_aside(output, last=MANIFEST) as aside:
         write_model(replace(folder, path=aside), MaxentModel(inventory.vocabulary, pos_model, model))
         save_tables(tables, aside)
     return ModelFolder.open(output)

@@ -20,7 +20,9 @@ _ITEM = np.dtype([("inside", np.float64), ("share", np.float64)])
 _COUNT = np.dtype([("key", np.uint32), ("value", np.float64)], align=True)
 
 
-class Tally(NamedTuple):
+class Usage(NamedTuple):
+    """How much a set of parses uses each item and way of a chart."""
+
     items: NDArray[np.void]
     shares: NDArray[np.float64]  # by way
 
@@ -31,26 +33,26 @@ class FeatureCounter:
     def __init__(self, chart: Chart, least_share: float = 1e-4) -> None:
         self._chart = chart
         self._least_share = least_share
-        self._tally = Tally(np.zeros(len(chart.items), _ITEM), np.zeros(len(chart.ways)))
+        self._usage = Usage(np.zeros(len(chart.items), _ITEM), np.zeros(len(chart.ways)))
         self._counts = np.empty(MOST_KEYS * 1024, _COUNT)
         self.every_way = np.ones(len(chart.ways), np.bool_)
 
     def add_expectation(self, allowed: NDArray[np.bool_], sign: float) -> float:
         """Add the expected counts among the parses of the allowed ways. Return their log partition sum."""
-        return _inside_outside(self._chart, self._tally, allowed, sign)
+        return _inside_outside(self._chart, self._usage, allowed, sign)
 
     def add_best(self, allowed: NDArray[np.bool_], sign: float) -> float:
         """Add the counts of the best parse of the allowed ways, and return its score."""
         score = viterbi(self._chart, allowed)
-        _follow_best(self._chart, self._tally, sign)
+        _follow_best(self._chart, self._usage, sign)
         return score
 
     def take(self, problem: Problem) -> NDArray[np.void]:
         """The sum so far, as keys and values in which a key may repeat. The next sum starts from 0."""
-        arguments = (self._chart, problem, self._tally.shares, self._least_share)
+        arguments = (self._chart, problem, self._usage.shares, self._least_share)
         while (size := _list_counts(*arguments, self._counts)) > len(self._counts):
             self._counts = np.empty(2 * size, _COUNT)
-        self._tally.shares[: self._chart.counts[0]["ways"] + 1] = 0
+        self._usage.shares[: self._chart.counts[0]["ways"] + 1] = 0
         return self._counts[:size]
 
 
@@ -69,20 +71,20 @@ def viterbi(chart: Chart, allowed: NDArray[np.bool_]) -> float:
 
 
 @kernel
-def _follow_best(chart: Chart, tally: Tally, sign: float) -> None:
+def _follow_best(chart: Chart, usage: Usage, sign: float) -> None:
     for index in range(chart.counts[0]["items"] + 1):
-        tally.items[index]["share"] = index == GOAL
+        usage.items[index]["share"] = index == GOAL
     for index in range(chart.counts[0]["ways"], 0, -1):
         way = chart.ways[index]
-        if tally.items[way["parent"]]["share"] and chart.items[way["parent"]]["best_way"] == index:
-            tally.shares[index] += sign
-            tally.items[way["left"]]["share"] = tally.items[way["right"]]["share"] = 1
+        if usage.items[way["parent"]]["share"] and chart.items[way["parent"]]["best_way"] == index:
+            usage.shares[index] += sign
+            usage.items[way["left"]]["share"] = usage.items[way["right"]]["share"] = 1
 
 
 @kernel
-def _inside_outside(chart: Chart, tally: Tally, allowed: NDArray[np.bool_], sign: float) -> float:
+def _inside_outside(chart: Chart, usage: Usage, allowed: NDArray[np.bool_], sign: float) -> float:
     """Inside sums are logarithms. The outside pass hands each item's probability down to its ways."""
-    items = tally.items
+    items = usage.items
     for index in range(chart.counts[0]["items"] + 1):
         items[index]["inside"] = 0.0 if index == NOTHING else -np.inf
         items[index]["share"] = index == GOAL
@@ -95,7 +97,7 @@ def _inside_outside(chart: Chart, tally: Tally, allowed: NDArray[np.bool_], sign
         parent = items[way["parent"]]
         if allowed[index] and parent["share"] > 0:
             share = parent["share"] * np.exp(_inside_through(items, way) - parent["inside"])
-            tally.shares[index] += sign * share
+            usage.shares[index] += sign * share
             items[way["left"]]["share"] += share
             items[way["right"]]["share"] += share
     return items[GOAL]["inside"]

@@ -14,7 +14,7 @@ from ccgparse.training.parse_model.settings import ParseTrainingSettings
 _FIRST_SQUARES = 0.1  # keeps a feature's first small gradient from taking a full step
 
 
-class Learner(Protocol):
+class UpdateRule(Protocol):
     def learn(self, problem: Problem, is_gold: NDArray[np.bool_]) -> float:
         """Update the weights, and return the sentence's loss before that."""
 

@@ -21,7 +21,7 @@ from ccgparse.taggers import Tagger
 from ccgparse.text.batch import TokenBatch, from_tokens
 from ccgparse.training.parse_model.expectations import FeatureCounter
 from ccgparse.training.parse_model.gold import GoldMarker
-from ccgparse.training.parse_model.learners import Learner, LogLinear, Perceptron
+from ccgparse.training.parse_model.learners import LogLinear, Perceptron, UpdateRule
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
 
 PAPER_TAGGER_WEIGHT = 1.8
@@ -63,7 +63,7 @@ def train_parse_model(
     report(f"{len(keys):,} features from the {n_sentences:,} of {len(golds):,} sentences that have a parse")
     searcher = searcher_with(keys)
     table, kind = searcher.scorer.table, Perceptron if settings.trainer == "perceptron" else LogLinear
-    learner: Learner = kind(table, FeatureCounter(searcher.chart), settings)
+    learner: UpdateRule = kind(table, FeatureCounter(searcher.chart), settings)
     for epoch in range(1, settings.epochs + 1):
         random.shuffle(batches)
         loss = sum(learner.learn(*example) for example in _examples(searcher, tables, batches))

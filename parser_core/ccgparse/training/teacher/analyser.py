@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import CcgError
+from ccgparse.english.spelling import JOINS_LEFT, JOINS_RIGHT
 from ccgparse.training.teacher.quantised import quantise
 
 DEFAULT_PIPELINE = "en_core_web_trf"
 
 _BATCH_PIECES = 768
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
-_JOINS_LEFT = frozenset({*",.;:?!%)]}", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "'", "''"})
-_JOINS_RIGHT = frozenset({*"([{$£€", "``"})
 _CALIBRATION = (
     "The harbour council , which met on 3 May , has n't yet said whether the $ 4.2 million bridge "
     "will open .",
@@ -72,9 +71,9 @@ def _spaces(words: Sequence[str]) -> list[bool]:
     spaces, in_quotes = [True] * len(words), False
     for index, word in enumerate(words):
         is_quote = word == '"'
-        if index and (word.lower() in _JOINS_LEFT or (is_quote and in_quotes)):
+        if index and (word.lower() in JOINS_LEFT or (is_quote and in_quotes)):
             spaces[index - 1] = False
-        if word in _JOINS_RIGHT or (is_quote and not in_quotes):
+        if word in JOINS_RIGHT or (is_quote and not in_quotes):
             spaces[index] = False
         in_quotes ^= is_quote
     return spaces

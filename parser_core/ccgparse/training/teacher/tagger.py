@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from ccgparse.base.writing import write_whole
 from ccgparse.taggers.packing import split_by_words
 from ccgparse.training.teacher.analyser import Analysis
 from ccgparse.training.teacher.store import AnalysisStore
@@ -64,8 +65,7 @@ class Teacher(nn.Module):
         return teacher.eval()
 
     def save(self, path: Path) -> None:
-        save_file(self.state_dict(), partial := path.with_suffix(".partial"))
-        partial.replace(path)
+        write_whole(path, save(self.state_dict()))
 
 
 def _batches(lengths: Sequence[int], order: NDArray[np.int64]) -> list[NDArray[np.int64]]:

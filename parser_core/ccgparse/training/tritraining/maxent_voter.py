@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ccgparse.base.writing import written_aside
 from ccgparse.decoders.chart.model import save_parse_model
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.grammar.tables import load_tables
-from ccgparse.model.folder import ModelFolder
+from ccgparse.model.folder import MANIFEST, ModelFolder
 from ccgparse.taggers.maxent.tagger import load_maxent
 from ccgparse.training.maxent.trainer import train_maxent
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
@@ -36,10 +37,9 @@ class MaxentVoter:
 
     @cached_property
     def _voter(self) -> ModelVoter:
-        if not self._path.exists():
-            partial = self._path.with_suffix(".partial")
-            self._train(partial)
-            partial.replace(self._path)
+        if not (self._path / MANIFEST).exists():
+            with written_aside(self._path, last=MANIFEST) as aside:
+                self._train(aside)
         return ModelVoter(ModelFolder.open(self._path))
 
     def _train(self, path: Path) -> None:
@@ -47,9 +47,7 @@ class MaxentVoter:
             self._report(f"maxent: {line}")
 
         sentences, rules = self._gold
-        folder = train_maxent(
-            sentences, path, rule_counts=rules, name=self.key, overwrite=True, report=report
-        )
+        folder = train_maxent(sentences, path, rule_counts=rules, name=self.key, report=report)
         # The files also hold any sentences that were set aside for development.
         kept = {sentence.words for sentence in sentences}
         golds = [gold for gold in read_gold(self._paths, "train") if gold.links and tuple(gold.words) in kept]

@@ -5,10 +5,9 @@ from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
+from ccgparse.english.verbs import SPEECH_VERBS, bases
 from ccgparse.grammar.category import parse_category
 from ccgparse.treebank.conversion.plans import LEFT, ConversionError, modifier_of
-from ccgparse.treebank.conversion.shaping import SPEECH_VERBS
-from ccgparse.treebank.conversion.verb_forms import bases
 
 
 class Row(NamedTuple):

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 import orjson
 
 from ccgparse.base.errors import ModelError
+from ccgparse.base.writing import write_whole
 
 FORMAT_VERSION = 1
 
@@ -51,10 +52,7 @@ def ballot_of(voter: Voter, sentences: Sequence[Words], work: Path) -> Ballot:
         "votes": [tuple(vote) for vote in ballot.votes],
         "rule_counts": [(*pair, count) for pair, count in ballot.rule_counts.items()],
     }
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(zlib.compress(orjson.dumps(record), 1))
-    partial.replace(path)
+    write_whole(path, zlib.compress(orjson.dumps(record), 1))
     return ballot
 
 

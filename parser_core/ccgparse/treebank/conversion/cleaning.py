@@ -20,10 +20,6 @@ _LABELS = {
 _JOINERS = frozenset("-–‐/")
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 def clean(tree: Tree) -> Tree:
     """Drop markup and disfluencies, join hyphenated words and unwrap the root. Changes the tree."""
     for subtree in tree.subtrees():

@@ -1,5 +1,6 @@
 """Finding conjuncts, and planning their coordination."""
 
+from ccgparse.english.words import CORRELATIVES
 from ccgparse.grammar.category import Category
 from ccgparse.treebank.conversion.planning import (
     CLAUSES,
@@ -50,7 +51,7 @@ def group_conjuncts(tree: Tree) -> None:
 
 
 def _is_conjunction(tree: Tree) -> bool:
-    return tree.label in CONJUNCTIONS and tree.text not in ("both", "either", "neither", "not only")
+    return tree.label in CONJUNCTIONS and tree.text not in (*CORRELATIVES, "not only")
 
 
 def _is_flat(tree: Tree) -> bool:
@@ -86,7 +87,7 @@ def _group_phrases(tree: Tree) -> None:
     if not spoken:
         return
     start, end = spoken[0], spoken[-1] + 1
-    if children[start].label in CONJUNCTIONS or children[start].text in ("both", "either", "neither"):
+    if children[start].label in CONJUNCTIONS or children[start].text in CORRELATIVES:
         start += 1
     has_conjunction = any(map(_is_conjunction, children[start:end]))
     labels = _CONJUNCT_LABELS.get(tree.label, () if has_conjunction else ("",))

@@ -1,11 +1,11 @@
 """Reshaping noun phrases into the form that CCGbank's analyses assume."""
 
+from ccgparse.english.words import CORRELATIVES
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, NOUNS, is_possessive
 from ccgparse.treebank.conversion.planning import ADVERBIAL
 from ccgparse.treebank.conversion.valency import holds_gap
 from ccgparse.treebank.penn import Tree
 
-_CORRELATIVES = ("both", "either", "neither")
 _PREMODIFIERS = (*NOUNS, "JJ", "JJR", "JJS", "VBN", "VBG", "CD", "ADJP", "PRN", "NP", "QP")
 
 
@@ -16,7 +16,7 @@ def flatten_noun_phrase(tree: Tree) -> None:
         if children[index].label in ("VP", "ADJP") and children[index - 1].label == "ADVP":
             children[index].children.insert(0, children.pop(index - 1))
     if any(child.label in CONJUNCTIONS for child in children) and tree.child("NP", "NML"):
-        if children[0].label in ("DT", "PRP$", "JJ", "CD", "VBN") and children[0].text not in _CORRELATIVES:
+        if children[0].label in ("DT", "PRP$", "JJ", "CD", "VBN") and children[0].text not in CORRELATIVES:
             for child in children:
                 child.label = "NML" if child.label == "NP" and not is_possessive(child) else child.label
         return

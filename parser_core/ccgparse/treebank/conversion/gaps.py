@@ -4,13 +4,13 @@ Afterwards the only empty phrases are subjects and `*T*` gaps. A gap needs no in
 wh-phrase, null operator or shared constituent above it binds it.
 """
 
-from ccgparse.treebank.conversion.cleaning import prune, word_set
+from ccgparse.english.verbs import bases
+from ccgparse.english.words import ADVERBIAL_NOUNS
+from ccgparse.treebank.conversion.cleaning import prune
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, NOUNS
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content
-from ccgparse.treebank.conversion.verb_forms import bases, verb_of
+from ccgparse.treebank.conversion.verb_forms import verb_of
 from ccgparse.treebank.penn import Tree, phrase, trace
-
-_ADVERBIAL_NOUNS = word_set("way ways time times day days year years moment reason place night week")
 
 
 def resolve_traces(tree: Tree) -> None:
@@ -117,7 +117,7 @@ def mark_bare_relatives(noun_phrase: Tree) -> None:
         if index and clause.label == "SBAR" and clause.has("BARE"):
             body, noun = clause.child(*CLAUSES), noun_phrase.children[index - 1].words()[-1:]
             has_gap = any(part.trace == "*T*" and not part.has("SBJ") for part in clause.subtrees())
-            is_adverbial = not noun or noun[0].text in _ADVERBIAL_NOUNS or clause.has("BINDS", "CLR")
+            is_adverbial = not noun or noun[0].text in ADVERBIAL_NOUNS or clause.has("BINDS", "CLR")
             if has_gap or (body and not is_adverbial and restore_gap(body)):
                 clause.functions = clause.functions - {"BINDS"} | {"BARE_RELATIVE"}
             elif body and body.has("FINITE"):

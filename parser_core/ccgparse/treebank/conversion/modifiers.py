@@ -1,5 +1,6 @@
 """Plans for prepositional, adjectival and adverbial phrases, brackets and fragments."""
 
+from ccgparse.english.complements import TAKING_A_PREPOSITION
 from ccgparse.grammar.category import atomic, parse_category
 from ccgparse.treebank.conversion.coordination import plan_head
 from ccgparse.treebank.conversion.planning import (
@@ -20,7 +21,6 @@ from ccgparse.treebank.penn import Tree, phrase
 _PREPOSITIONS = ("IN", "TO", "HEADS")
 _ADJECTIVES = ("JJ", "JJR", "JJS", "VBN", "VBG", "VBD")
 _ADVERBS = ("RB", "RBR", "RBS", "WRB", "RP")
-_TAKING_A_PREPOSITION = ("due", "prior", "instead", "according", "regardless", "next", "subsequent", "thanks")
 _SUPERLATIVE = parse_category(r"S[asup]\NP")
 
 
@@ -28,7 +28,7 @@ _SUPERLATIVE = parse_category(r"S[asup]\NP")
 def plan_prepositional_phrase(tree: Tree) -> Plan:
     children = tree.children
     spoken = content(children)
-    if spoken and spoken[0].text in _TAKING_A_PREPOSITION and spoken[0].is_word:
+    if spoken and spoken[0].text in TAKING_A_PREPOSITION and spoken[0].is_word:
         at = children.index(spoken[0])
     else:
         at = head_index(tree, _PREPOSITIONS, ("VBG", "VBN", "RP", "FW", "SYM", "CC"), ("PP",))

@@ -1,7 +1,7 @@
 """Plans for noun phrases and quantities."""
 
+from ccgparse.english.words import INDEFINITES, MONTHS
 from ccgparse.grammar.category import atomic, parse_category
-from ccgparse.treebank.conversion.cleaning import word_set
 from ccgparse.treebank.conversion.coordination import NOUNS, coordinate, is_possessive
 from ccgparse.treebank.conversion.planning import (
     adjunct,
@@ -30,16 +30,10 @@ from ccgparse.treebank.conversion.plans import (
 )
 from ccgparse.treebank.penn import Tree, phrase
 
-MONTHS = word_set(
-    "january february march april may june july august september october november december "
-    "jan. feb. aug. sept. oct. nov. dec."
-)
-
 _NUMBER = atomic("N", "num")
 _SUPERLATIVE = parse_category(r"S[asup]\NP")
 _DETERMINERS = ("DT", "PRP$", "WDT", "WP$", "WP")
 _PRONOUNS = ("PRP", "DT", "WDT", "WP", "EX", "PRP$", "WP$", "PDT")
-_INDEFINITES = frozenset(f"{some}{one}" for some in ("some", "any", "every", "no") for one in ("one", "body"))
 _FALLBACK_HEADS = ("CD", "QP", "JJ", "JJR", "JJS", "ADJP", "VBG", "VBN", "UCP", "LS", "RB")
 _POSTMODIFIERS = ("PP", "SBAR", "VP", "S", "RRC")
 
@@ -53,7 +47,7 @@ def plan_noun_phrase(tree: Tree) -> Plan:
     head = children[at]
     if head.label in ("NP", "WHNP") and not any(map(_is_determiner, children[:at])):
         return surround(plan(head), children, at)
-    if head.label in _PRONOUNS or (at == 0 and head.text in _INDEFINITES):
+    if head.label in _PRONOUNS or (at == 0 and head.text in INDEFINITES):
         expletive = "thr" if head.label == "EX" else "expl" if tree.has("EXPLETIVE") else ""
         return surround(Word(head, atomic("NP", expletive)), children, at)
     end = at + 1

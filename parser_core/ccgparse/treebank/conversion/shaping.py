@@ -1,20 +1,14 @@
 """Reshaping clauses and verb phrases into the forms that CCGbank's analyses assume."""
 
-from ccgparse.treebank.conversion.cleaning import word_set
+from ccgparse.english.complements import takes_questions
+from ccgparse.english.verbs import SPEECH_VERBS, bases
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS
 from ccgparse.treebank.conversion.flattening import flatten_noun_phrase
 from ccgparse.treebank.conversion.gaps import mark_bare_relatives
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content, is_punctuation
-from ccgparse.treebank.conversion.valency import takes_questions, verb_complements
-from ccgparse.treebank.conversion.verb_forms import bases, form_of, verb_of
+from ccgparse.treebank.conversion.valency import verb_complements
+from ccgparse.treebank.conversion.verb_forms import form_of, verb_of
 from ccgparse.treebank.penn import Tree, phrase
-
-SPEECH_VERBS = word_set(
-    """acknowledge add admit agree announce answer argue ask assert believe claim comment complain
-    conclude confirm continue cry declare estimate explain exclaim guess insist joke know mean note
-    observe predict quip read recall remark reply report respond reveal say seem shout state stress
-    suggest suppose tell think tweet warn whisper wonder write"""
-)
 
 
 def is_report(clause: Tree) -> bool:

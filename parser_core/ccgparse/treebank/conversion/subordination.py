@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ccgparse.english.words import COMPLEMENTISERS
 from ccgparse.grammar.category import Category, atomic, functor, parse_category
 from ccgparse.grammar.derivation import Node
 from ccgparse.treebank.conversion.coordination import plan_head
@@ -30,7 +31,6 @@ from ccgparse.treebank.conversion.plans import (
 )
 from ccgparse.treebank.penn import Tree, phrase
 
-_COMPLEMENTISERS = {"that": "em", "whether": "qem", "if": "qem", "for": "for"}
 _QUANTIFIER = parse_category("NP/N")
 _NOUN_PHRASE_MODIFIER = parse_category(r"NP\NP")
 _PREPOSITION = functor(_NOUN_PHRASE_MODIFIER, RIGHT, NP)
@@ -55,7 +55,7 @@ def plan_subordinate_clause(tree: Tree) -> Plan:
     after = children[at + 1 :]
     if len(heads) > heads.index(head) + 1 and after[0].text in ("that", "if", "though", "whether"):
         after = [body := phrase("SBAR", after)]
-    feature = _COMPLEMENTISERS.get(head.text)
+    feature = COMPLEMENTISERS.get(head.text)
     natural = atomic("S", feature) if feature else PP
     clause = attach(
         plan_head(head, natural),

@@ -3,72 +3,21 @@
 Treebanks mark this unevenly or not at all, so it is decided here, from the words, alike for all of them.
 """
 
-from ccgparse.treebank.conversion.cleaning import word_set
+from ccgparse.english.complements import (
+    ADJECTIVE_PREPOSITIONS,
+    ADJECTIVES_WITH_IN,
+    OPENING_A_COMPLEMENT,
+    SELECTED,
+    SELECTED_WITHOUT_OBJECT,
+    TAKING_OBJECT_AND_INFINITIVE,
+    TAKING_QUESTIONS,
+    VERBS_BY_PREPOSITION,
+)
+from ccgparse.english.verbs import bases
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, is_punctuation
-from ccgparse.treebank.conversion.verb_forms import bases
 from ccgparse.treebank.penn import Tree
 
-# These head a complement of any verb that they follow closely.
-_SELECTED = word_set("of to into onto from as about against toward towards")
-# So do these, of a verb without an object.
-_SELECTED_WITHOUT_OBJECT = word_set("with")
-_PLACING = "put place set lay locate situate stand sit lie live stay remain keep"
-_VERBS_BY_PREPOSITION = {
-    "with": word_set(
-        """associate charge combine compare confuse connect contrast correlate credit equip fill help
-        incubate infect inject leave link load merge mix present provide replace share supply
-        transfect treat discuss do have make"""
-    ),
-    "for": word_set(
-        """account aim allow analyze apologize apply argue arrange ask assay bid blame call campaign
-        care charge check code compensate compete criticize design examine exchange fight file head
-        hope intend know leave long look make mean name need nominate opt pay plan pray praise
-        prepare press provide push qualify reach require reserve run schedule screen search seek
-        select serve set settle sign speak stain stand strive struggle substitute sue target test
-        thank use vote wait watch wish work enrich"""
-    ),
-    "on": word_set(
-        f"""{_PLACING} act agree base bet blame build call capitalize center centre comment concentrate
-        confer count decide depend draw dwell elaborate embark feed focus found hinge impact impose
-        insist land operate pass prey reflect rely report rest settle spend take touch turn vote
-        work go get"""
-    ),
-    "in": word_set(
-        f"""{_PLACING} aid assist believe consist culminate differ embed end engage enroll function
-        implicate include indulge interest intervene invest involve localize participate persist
-        reside result specialize succeed trust"""
-    ),
-    "at": word_set(
-        f"{_PLACING} aim arrive direct estimate glance hint laugh look point price smile stare value"
-    ),
-    "upon": word_set("act agree base build call depend draw impose look rely"),
-    "by": word_set("abide stand"),
-    "over": word_set("argue fight preside rule take watch"),
-    "through": word_set("go pass get run look"),
-    "between": word_set("choose differ differentiate discriminate distinguish divide range"),
-    "like": word_set("act behave feel look seem smell sound taste"),
-    "after": word_set("look name"),
-    "out": word_set("come get go grow make run take"),
-    "under": word_set("come fall"),
-    "around": word_set("revolve centre center"),
-}
-_TAKING_QUESTIONS = word_set(
-    """ask assess check clarify consider decide describe determine discover discuss establish evaluate
-    examine explain explore figure find forget imagine investigate know learn matter realize recall
-    remember say see show tell test understand wonder"""
-)
-_TAKING_OBJECT_AND_INFINITIVE = word_set(
-    """advise allow ask authorize cause challenge convince enable encourage expect force get help
-    induce inspire instruct invite lead order permit persuade prompt remind require stimulate teach
-    tell urge use want"""
-)
-_ADJECTIVE_PREPOSITIONS = word_set("of to for with on from about upon toward towards")
-_ADJECTIVES_WITH_IN = word_set("interested involved rich deficient engaged")
 _NEVER_ALONE = ("NP", "ADJP", "VP", "UCP", "FRAG", *CLAUSES)
-
-
-def takes_questions(verb: str) -> bool:
-    return not bases(verb).isdisjoint(_TAKING_QUESTIONS)
 
 
 def verb_complements(verb: Tree, after: list[Tree]) -> list[Tree]:
@@ -112,7 +61,7 @@ def _is_complement(
         if tree.has("INFINITIVE") and not forms.isdisjoint(("use", "require", "need")) and not taken:
             return True
         if any(other.label == "NP" for other in taken) and tree.has("INFINITIVE") and not tree.has("CLR"):
-            return is_close and not forms.isdisjoint(_TAKING_OBJECT_AND_INFINITIVE)
+            return is_close and not forms.isdisjoint(TAKING_OBJECT_AND_INFINITIVE)
         return not tree.has(*ADVERBIAL)
     if tree.label in _NEVER_ALONE or tree.label.startswith(("NN", "JJ", "PRP", "CD")):
         return not tree.has(*ADVERBIAL) and not (after_comma and taken and not tree.has("FINITE"))
@@ -131,9 +80,9 @@ def _selects(forms: frozenset[str], phrase: Tree, taken: list[Tree]) -> bool:
     if any(other.label != "NP" for other in taken):
         return preposition in ("to", "into") and taken[-1].text.startswith("from ")
     return (
-        preposition in _SELECTED
-        or (preposition in _SELECTED_WITHOUT_OBJECT and not taken and not phrase.has("MNR"))
-        or not forms.isdisjoint(_VERBS_BY_PREPOSITION.get(preposition, ()))
+        preposition in SELECTED
+        or (preposition in SELECTED_WITHOUT_OBJECT and not taken and not phrase.has("MNR"))
+        or not forms.isdisjoint(VERBS_BY_PREPOSITION.get(preposition, ()))
     ) and phrase.words()[0].text not in ("according", "because", "instead")
 
 
@@ -143,9 +92,9 @@ def _is_complement_clause(forms: frozenset[str], clause: Tree) -> bool:
     if clause.has(*ADVERBIAL, "BARE_RELATIVE"):
         return False
     first = clause.words()[0]
-    if clause.has("BARE") or first.text in ("that", "whether", "for", "how", "why", "what"):
+    if clause.has("BARE") or first.text in OPENING_A_COMPLEMENT:
         return True
-    return (first.text == "if" or first.label.startswith("W")) and not forms.isdisjoint(_TAKING_QUESTIONS)
+    return (first.text == "if" or first.label.startswith("W")) and not forms.isdisjoint(TAKING_QUESTIONS)
 
 
 def holds_gap(tree: Tree) -> bool:
@@ -163,7 +112,7 @@ def adjective_takes(adjective: str, tree: Tree) -> bool:
         return True
     first = tree.words()[0].text
     if tree.label == "PP":
-        return first in _ADJECTIVE_PREPOSITIONS or (first == "in" and adjective in _ADJECTIVES_WITH_IN)
+        return first in ADJECTIVE_PREPOSITIONS or (first == "in" and adjective in ADJECTIVES_WITH_IN)
     if tree.label == "SBAR":
-        return tree.has("BARE", "BINDS") or first in ("that", "whether", "for", "how", "what", "why", "if")
+        return tree.has("BARE", "BINDS") or first in (*OPENING_A_COMPLEMENT, "if")
     return tree.label in ("S", "NP") and not tree.has(*ADVERBIAL)

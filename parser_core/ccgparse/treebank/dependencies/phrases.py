@@ -3,23 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from ccgparse.treebank.conversion.cleaning import word_set
-from ccgparse.treebank.conversion.nominals import MONTHS
+from ccgparse.english.verbs import SPEECH_VERBS, bases
+from ccgparse.english.words import INVERTING, TIMES
 from ccgparse.treebank.conversion.plans import ConversionError
-from ccgparse.treebank.conversion.shaping import SPEECH_VERBS
-from ccgparse.treebank.conversion.verb_forms import bases
 from ccgparse.treebank.dependencies.arcs import AUXILIARIES, SUBJECTS, Token, link, make_leaves
 from ccgparse.treebank.dependencies.punctuation import insert_punctuation
 from ccgparse.treebank.penn import Tree, phrase, trace
 
-_TIMES = MONTHS | word_set(
-    "monday tuesday wednesday thursday friday saturday sunday year month week day night morning evening "
-    "afternoon hour minute decade century"
-)
 _YEAR = re.compile(r"(1\d|20)\d\ds?")
 _PREMODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "predet", "poss")
 _NOMINAL = ("dobj", "pobj", "attr", "appos", "npadvmod", "nsubj", "nsubjpass", "expl", "poss")
-_INVERTING = word_set("so nor neither never not only rarely seldom little hardly")
 _PREPOSITIONAL = ("prep", "agent")
 _FUNCTIONS = {
     **dict.fromkeys(SUBJECTS, "SBJ"),
@@ -66,7 +59,7 @@ def _build(token: Token) -> Tree:
 
 
 def _is_time(token: Token) -> bool:
-    return token.text.removesuffix("s") in _TIMES or _YEAR.fullmatch(token.text) is not None
+    return token.text.removesuffix("s") in TIMES or _YEAR.fullmatch(token.text) is not None
 
 
 def _conjunction(token: Token) -> Tree:
@@ -236,7 +229,7 @@ def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: 
     if subject and auxiliary and auxiliary.index < subject.index:
         at = left.index(subject) + 1
         before = [t.leaf if t is auxiliary else _build(t) for t in left[:at]]
-        is_question = verb.find("wh") or not any(token.text in _INVERTING for token in left[:at])
+        is_question = verb.find("wh") or not any(token.text in INVERTING for token in left[:at])
         label = "SQ" if is_question and verb.relation != "advcl" else "SINV"
         return phrase(label, [*before, _verb_phrase(verb, left[at:], own, conjoined)])
     if subject is None and auxiliary is None and (inverted := _inverted_subject(verb, own)):
