@@ -8,7 +8,8 @@ from pathlib import Path
 
 from benchmarks.server import Server
 from ccgparse.base.hardware import usable_cores
-from ccgparse.decoders.astar.searcher import MAX_WORDS, Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
+from ccgparse.derivations.results import MAX_WORDS
 from ccgparse.grammar.tables import Tables, load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import DEFAULT_BEAM, WIDE_BEAM, Scores
@@ -44,8 +45,8 @@ class Bench:
         return load_tables(self.folder.path)
 
     @cached_property
-    def searcher(self) -> Searcher:
-        return Searcher(self.tables)
+    def searcher(self) -> AStarDecoder:
+        return AStarDecoder(self.tables)
 
     def tag(self, batch: TokenBatch, labels: Collection[str] = ()) -> Scores:
         """With the beam that the engine asks for."""

@@ -4,7 +4,7 @@ import time
 
 from benchmarks.bench import RATIO_SECONDS, Bench
 from ccgparse import Parser
-from ccgparse.decoders.table import offered_decoders
+from ccgparse.decoders import offered_decoders
 
 
 def decoders(bench: Bench) -> dict:

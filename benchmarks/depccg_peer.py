@@ -39,8 +39,8 @@ def compare(bench: Bench) -> dict:
     batch = sample.take(np.flatnonzero(is_parsed))
     _, seconds = _run_depccg(bench, batch, passes=2)
     scores = bench.tagger.tag(batch, DEFAULT_BEAM)
-    ours = bench.rate(lambda: bench.searcher.parse(batch, scores), batch.n_sentences, 2)
-    our_statuses = bench.searcher.parse(sample, bench.tag(sample)).status
+    ours = bench.rate(lambda: bench.searcher.decode(batch, scores).parses, batch.n_sentences, 2)
+    our_statuses = bench.searcher.decode(sample, bench.tag(sample)).parses.status
     return {
         "given": GIVEN,
         "sample": sample.n_sentences,

@@ -27,12 +27,12 @@ def stages(bench: Bench) -> dict:
     scores = bench.tag(batch, bench.folder.labels)
     # The searcher runs both in one call, so extraction is timed alone on the arguments that it was given.
     with mock.patch.object(unifier, "extract", wraps=unifier.extract) as extraction:
-        parses = bench.searcher.parse(batch, scores)
+        parses = bench.searcher.decode(batch, scores).parses
     work: dict[str, Callable[[], object]] = {
         "tokenise": lambda: tokenise_sentences(bench.sentences),
         "split and tokenise": lambda: split_text(text),
         "tag": lambda: bench.tag(batch),
-        "search and extract": lambda: bench.searcher.parse(batch, scores),
+        "search and extract": lambda: bench.searcher.decode(batch, scores).parses,
         "extract": lambda: unifier.extract(*extraction.call_args.args),
     }
     for name in FORMATS:
@@ -55,7 +55,7 @@ def search(bench: Bench) -> dict:
     """A* and extraction on one core, against all of spaCy on one core."""
     batch = bench.batch
     scores = bench.tag(batch)
-    ours = bench.rate(lambda: bench.searcher.parse(batch, scores), batch.n_sentences, RATIO_SECONDS)
+    ours = bench.rate(lambda: bench.searcher.decode(batch, scores).parses, batch.n_sentences, RATIO_SECONDS)
     if not spacy_peer.is_installed():
         return {"sentences_per_second": ours, "spacy": spacy_peer.MISSING}
     spacy = spacy_peer.throughput(bench, 1)
@@ -94,5 +94,5 @@ def _costs(bench: Bench, batches: list[TokenBatch]) -> dict[str, float]:
     return {
         "tag_us": 1e6 / bench.rate(tag, sentences, 0.5),
         "search_us": 1e6
-        / bench.rate(lambda: list(map(bench.searcher.parse, batches, beams)), sentences, 0.5),
+        / bench.rate(lambda: list(map(bench.searcher.decode, batches, beams)), sentences, 0.5),
     }

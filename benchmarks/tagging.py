@@ -19,7 +19,7 @@ def tagger(bench: Bench) -> dict:
     batch = bench.batch
     fast, plain = bench.tag(batch), _plain_beam(bench.folder, batch)
     fast_best, plain_best = fast.categories.bounds[:-1], plain.categories.bounds[:-1]
-    fast_parses, plain_parses = (bench.searcher.parse(batch, beam) for beam in (fast, plain))
+    fast_parses, plain_parses = (bench.searcher.decode(batch, beam).parses for beam in (fast, plain))
     words_per_second = bench.rate(lambda: bench.tag(batch), batch.n_words, 3)
     # The plain network's arithmetic: products that the fast path looks up count as done.
     gflops = words_per_second * _flop_per_word(bench.folder) / 1e9

@@ -8,10 +8,9 @@ from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ccgparse.base.errors import ModelError
-from ccgparse.decoders.astar.searcher import MAX_WORDS
+from ccgparse.decoders import offered_decoders
 from ccgparse.decoders.options import MAX_NBEST
-from ccgparse.decoders.table import offered_decoders
-from ccgparse.derivations.results import MAX_WORD_BYTES
+from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.engine.core import Engine
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.model.folder import ModelFolder

@@ -10,8 +10,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ccgparse.base.errors import ModelError
+from ccgparse.decoders.options import OptionError
 from ccgparse.engine.messages import EngineError
-from ccgparse.pipeline.options import ConstraintError, TooManySentencesError
+from ccgparse.pipeline.options import TooManySentencesError
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +57,7 @@ def refusal_for(error: Exception) -> Refusal:
             return error
         case TooManySentencesError():
             return Refusal(413, "too_large", str(error), "text")
-        case ConstraintError():
+        case OptionError():
             return Refusal(422, "invalid_request", str(error), error.field)
         case TimeoutError():
             return Refusal(504, "deadline_exceeded", "the deadline passed before the work was done")

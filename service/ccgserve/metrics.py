@@ -13,8 +13,7 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from ccgparse.decoders.astar.searcher import MAX_WORDS
-from ccgparse.derivations.results import Status
+from ccgparse.derivations.results import MAX_WORDS, Status
 from ccgparse.engine.buckets import BUCKET_SIZE, BUCKET_WIDTH, Batch, Reason
 from ccgparse.engine.core import Engine
 from ccgparse.engine.messages import Tally

@@ -4,7 +4,8 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from ccgparse.decoders.options import DECODERS, MAX_NBEST
+from ccgparse.decoders import DECODERS
+from ccgparse.decoders.options import MAX_NBEST
 from ccgparse.formats import FIELDS, FORMATS
 from ccgserve.errors import ErrorReply
 from ccgserve.schemas import ParseReply, ParseRequest

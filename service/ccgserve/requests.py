@@ -11,13 +11,13 @@ from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
 from ccgparse.base.errors import CcgError, InputError
-from ccgparse.decoders.options import SearchOptions
-from ccgparse.decoders.table import check_decoder
+from ccgparse.decoders import DEFAULT_DECODER, check_decoder
+from ccgparse.decoders.options import OptionError, SearchOptions
 from ccgparse.formats import check_options
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
-from ccgserve.errors import Refusal, invalid
+from ccgserve.errors import Refusal, invalid, refusal_for
 from ccgserve.schemas import ParseRequest, StreamDocument
 from ccgserve.settings import Settings
 
@@ -173,14 +173,13 @@ def _output(given: ParseRequest, folder: ModelFolder, settings: Settings) -> Out
 
 
 def _search(given: ParseRequest, decoder: str, folder: ModelFolder) -> SearchOptions | None:
-    if given.nbest == 1 and given.roots is None and given.beam is None and decoder == "astar":
+    if given.nbest == 1 and given.roots is None and given.beam is None and decoder == DEFAULT_DECODER:
         return None
     try:
         search = SearchOptions(given.nbest, given.roots, given.beam, decoder)
         search.check(shared_tables(folder.path))
-    except InputError as error:
-        field = str(error).split()[0].rstrip(":")  # each of its messages starts with one
-        raise Refusal(422, "invalid_request", str(error), field) from None
+    except OptionError as error:
+        raise refusal_for(error) from None
     try:
         check_decoder(folder, decoder)
     except InputError as error:

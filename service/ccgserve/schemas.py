@@ -4,10 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
-from ccgparse.decoders.astar.searcher import MAX_WORDS
-from ccgparse.decoders.options import DECODERS, MAX_NBEST
-from ccgparse.derivations.results import MAX_WORD_BYTES
+from ccgparse.decoders import DECODERS
+from ccgparse.decoders.options import MAX_NBEST
+from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
+
+_RANKERS = " or ".join(f"`{name}`" for name, entry in DECODERS.items() if entry.ranks)
 
 # Stopping at the first fault keeps a large malformed request cheap.
 _Strings = Annotated[list[str], Field(fail_fast=True)]
@@ -64,7 +66,7 @@ class ParseRequest(BaseModel):
         default=None, gt=0, le=1, description="The share of a word's best probability that a category needs."
     )
     decoder: Annotated[str, Field(json_schema_extra={"enum": [*DECODERS]})] | None = Field(
-        default=None, description="By default, the server's. `nbest` above 1 needs `astar`."
+        default=None, description=f"By default, the server's. `nbest` above 1 needs {_RANKERS}."
     )
     constraints: list[_Constraints] | None = Field(default=None, description="An entry for each sentence.")
 

@@ -14,7 +14,7 @@ import uvicorn
 import uvloop
 
 from ccgparse.base.errors import CcgError
-from ccgparse.decoders.table import check_decoder
+from ccgparse.decoders import check_decoder
 from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.model.folder import ModelFolder
 from ccgserve.app import create_app

@@ -1,10 +1,17 @@
 """The server's settings. Each is a flag and a CCGSERVE_* variable; the flag wins."""
 
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ccgparse.decoders import DECODERS, DEFAULT_DECODER
+
+if TYPE_CHECKING:
+    _DecoderName = str
+else:
+    _DecoderName = Literal[*DECODERS]
 
 
 class Settings(BaseSettings):
@@ -14,8 +21,8 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535, description="the port; 0 takes a free one")
     model: Path | None = Field(default=None, description="a model folder (default: the shipped model)")
     device: str = Field(default="auto", description="where to tag: auto, cpu, cuda or cuda:N")
-    decoder: Literal["astar", "cky", "combined"] = Field(
-        default="astar", description="for requests that name none: astar, cky or combined"
+    decoder: _DecoderName = Field(
+        default=DEFAULT_DECODER, description=f"for requests that name none: {', '.join(DECODERS)}"
     )
     workers: int | None = Field(default=None, ge=1, description="worker processes (default: one a core)")
     max_wait_ms: float = Field(default=10, ge=0, description="how long a bucket waits for a busy GPU")

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ccgparse.decoders.chart.decoder import ChartDecoder
 from ccgparse.decoders.chart.model import ParseModel
-from ccgparse.decoders.chart.searcher import ChartSearcher
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Leaf, Node, leaves
@@ -74,9 +74,9 @@ def random_model(seed, decoder="combined"):
     return ParseModel(decoder=decoder, keys=keys, weights=weights, tagger_weight=TAGGER_WEIGHT)
 
 
-def whole_searcher(model, **options):
+def whole_decoder(model, **options):
     """It prunes nothing, and has no prior on attachments."""
-    searcher = ChartSearcher(TABLES, model, POS_TAGS, margin=math.inf, beams=(), **options)
+    searcher = ChartDecoder(TABLES, model, POS_TAGS, margin=math.inf, beams=(), **options)
     searcher.scorer = searcher.scorer._replace(attachment_weight=0.0)
     return searcher
 

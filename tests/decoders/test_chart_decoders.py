@@ -8,15 +8,15 @@ import pytest
 from numba import njit
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.astar.searcher import MAX_WORDS, Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.decoders.chart.best_first import new_queue, search_chart
 from ccgparse.decoders.chart.bounds import outside_bound
+from ccgparse.decoders.chart.decoder import NO_FEATURES, ChartDecoder
 from ccgparse.decoders.chart.forest import GOAL
 from ccgparse.decoders.chart.lexicalised import fill_chart
-from ccgparse.decoders.chart.searcher import NO_FEATURES, ChartSearcher
 from ccgparse.decoders.options import Constraints, SearchOptions
 from ccgparse.derivations.extraction import dependencies_of
-from ccgparse.derivations.results import Status, dependencies, derivations
+from ccgparse.derivations.results import MAX_WORDS, Status, dependencies, derivations
 from ccgparse.grammar.derivation import is_valid
 from ccgparse.text.batch import from_tokens
 from tests.decoders.plain_parse_model import (
@@ -26,7 +26,7 @@ from tests.decoders.plain_parse_model import (
     random_model,
     scores,
     sentences,
-    whole_searcher,
+    whole_decoder,
 )
 from tests.decoders.test_optimality import LEXICON, exhaustive_score, parse, random_sentences
 from tests.decoders.test_search_options import AMBIGUOUS, TABLES
@@ -41,18 +41,18 @@ def trees(parses, number, words):
     return derivations(parses, number, TABLES.category_names, words)
 
 
-def chart_searchers():
+def chart_decoders():
     return [
-        ChartSearcher(TABLES),
-        ChartSearcher(TABLES, random_model(0, "cky")),
-        ChartSearcher(TABLES, random_model(0)),
+        ChartDecoder(TABLES),
+        ChartDecoder(TABLES, random_model(0, "cky")),
+        ChartDecoder(TABLES, random_model(0)),
     ]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_cky_on_supertag_scores_agrees_with_astar(seed):
     lattices = [*random_sentences(seed, 200), *map(certain, AMBIGUOUS)]
-    cky, astar = parse(ChartSearcher(TABLES), lattices), parse(Searcher(TABLES), lattices)
+    cky, astar = parse(ChartDecoder(TABLES), lattices), parse(AStarDecoder(TABLES), lattices)
     assert cky.status.tolist() == astar.status.tolist()
     assert cky.categories.tolist() == astar.categories.tolist()
     assert cky.score == pytest.approx(astar.score, abs=1e-5)
@@ -69,7 +69,7 @@ def test_adaptive_supertagging_stops_at_the_first_beam_with_a_parse():
     batch, scores = from_tokens([["w", "w"]]), make_beam(lattice)
 
     def tags_searched(**options):
-        searcher = ChartSearcher(TABLES, replace(NO_FEATURES, decoder="cky"), **options)
+        searcher = ChartDecoder(TABLES, replace(NO_FEATURES, decoder="cky"), **options)
         ((_, problem),) = searcher.problems(batch, scores)
         edges = problem.forest.edges[1 : problem.forest.counts[0]["edges"] + 1]
         return set(problem.forest.nodes["state"][edges["parent"][edges["left"] == 0]].tolist())
@@ -82,9 +82,9 @@ def test_adaptive_supertagging_stops_at_the_first_beam_with_a_parse():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_chosen_parse_is_the_best_of_all(decoder, exhaustive, seed):
     model = random_model(seed, decoder)
-    searcher = whole_searcher(model, exhaustive=exhaustive)
+    searcher = whole_decoder(model, exhaustive=exhaustive)
     found = [searcher.chart.items[GOAL]["score"] for _ in searcher.problems(*inputs(sentences()))]
-    parses = searcher.parse(*inputs(sentences()))
+    parses = searcher.decode(*inputs(sentences())).parses
     assert len(found) == len(sentences()) > 30
     for number, sentence in enumerate(sentences()):
         expected, (chosen,) = (
@@ -108,7 +108,7 @@ def bounds_of_items(bounds, chart):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_item_does_better_than_its_bound(seed):
-    searcher, queue = ChartSearcher(TABLES, random_model(seed), POS_TAGS, margin=math.inf), new_queue(100_000)
+    searcher, queue = ChartDecoder(TABLES, random_model(seed), POS_TAGS, margin=math.inf), new_queue(100_000)
     chart, searched, filled = searcher.chart, 0, 0
     for _, problem in searcher.problems(*inputs(sentences())):
         assert search_chart(chart, queue, problem)
@@ -129,7 +129,7 @@ def test_no_item_does_better_than_its_bound(seed):
 @pytest.mark.parametrize("margin", [0.5, 2.0])
 def test_a_margin_keeps_every_parse_within_it(margin):
     model = random_model(5)
-    searcher = ChartSearcher(TABLES, model, POS_TAGS, margin=margin)
+    searcher = ChartDecoder(TABLES, model, POS_TAGS, margin=margin)
     searcher.scorer = searcher.scorer._replace(attachment_weight=0.0)
     missed = 0
     for number, _ in searcher.problems(*inputs(sentences())):
@@ -148,13 +148,13 @@ def test_attach_high_reverses_attach_low():
         links = dependencies(parse(searcher, [certain("NP OF NP OF NP")]), 0)
         return next(link.argument for link in links if link[:2] == (3, 1))
 
-    assert host_of_last_phrase(ChartSearcher(TABLES)) == 2
-    assert host_of_last_phrase(ChartSearcher(TABLES, attach_high=True)) == 0
+    assert host_of_last_phrase(ChartDecoder(TABLES)) == 2
+    assert host_of_last_phrase(ChartDecoder(TABLES, attach_high=True)) == 0
 
 
 def test_a_sentence_does_not_depend_on_its_batch():
     lattices = [*random_sentences(11, 40), [], certain("NP " * (MAX_WORDS + 1)), certain("NP IV")]
-    for searcher in chart_searchers():
+    for searcher in chart_decoders():
         together = parse(searcher, lattices)
         assert together.status[-3:].tolist() == [Status.EMPTY, Status.TOO_LONG, Status.PARSED]
         for number, words in enumerate(lattices):
@@ -167,34 +167,34 @@ def test_a_sentence_does_not_depend_on_its_batch():
 @pytest.mark.parametrize("decoder", ["cky", "combined"])
 def test_a_full_chart_still_gives_a_parse(decoder, max_ways):
     lattices = [*random_sentences(3, 60), certain("NP" + " OF NP conj NP" * 5)]
-    parses = parse(ChartSearcher(TABLES, random_model(1, decoder), max_ways=max_ways), lattices)
+    parses = parse(ChartDecoder(TABLES, random_model(1, decoder), max_ways=max_ways), lattices)
     for number, words in enumerate(lattices[:-1]):
         assert (parses.status[number] == Status.PARSED) == math.isfinite(exhaustive_score(words))
         assert all(map(is_valid, trees(parses, number, ["w"] * len(words))))
-    assert dependencies(parses, 60) == dependencies(parse(Searcher(TABLES), lattices[-1:]), 0)
+    assert dependencies(parses, 60) == dependencies(parse(AStarDecoder(TABLES), lattices[-1:]), 0)
 
 
 def test_the_longest_sentence_is_parsed():
     lattice = certain("NP" + " OF NP conj NP" * (MAX_WORDS // 4) + " IV")
     assert len(lattice) == MAX_WORDS
-    for searcher in chart_searchers():
+    for searcher in chart_decoders():
         assert parse(searcher, [lattice]).status[0] == Status.PARSED
 
 
 def test_roots_and_constraints_hold():
     batch, scores = from_tokens([["w"] * 5]), make_beam(certain("NP OF NP OF NP"))
-    for searcher in chart_searchers():
+    for searcher in chart_decoders():
         for span, host in (((0, 3), 0), ((2, 5), 2)):
-            parses = searcher.parse_with(batch, scores, SearchOptions(), [Constraints(spans=[span])]).parses
+            parses = searcher.decode(batch, scores, SearchOptions(), [Constraints(spans=[span])]).parses
             assert (3, 1, host, False) in dependencies(parses, 0)
         assert (
-            searcher.parse_with(batch, scores, SearchOptions(roots=["S[dcl]"])).parses.status[0]
+            searcher.decode(batch, scores, SearchOptions(roots=["S[dcl]"])).parses.status[0]
             == Status.FRAGMENTS
         )
-        with pytest.raises(InputError, match="needs the astar decoder"):
-            searcher.parse_with(batch, scores, SearchOptions(nbest=2))
+        with pytest.raises(InputError, match="nbest must be 1"):
+            searcher.decode(batch, scores, SearchOptions(nbest=2))
 
 
 def test_a_beam_without_pos_is_refused():
     with pytest.raises(InputError, match="part of speech"):
-        parse(ChartSearcher(TABLES, random_model(0), POS_TAGS), [certain("NP IV")])
+        parse(ChartDecoder(TABLES, random_model(0), POS_TAGS), [certain("NP IV")])

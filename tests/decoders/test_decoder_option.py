@@ -7,8 +7,8 @@ import pytest
 
 from ccgparse import Constraints, InputError, ModelError, Parser
 from ccgparse.commands.main import main
+from ccgparse.decoders import load_decoder
 from ccgparse.decoders.options import SearchOptions
-from ccgparse.decoders.table import load_searcher
 from ccgparse.evaluation.prediction import predict
 from ccgparse.grammar.tables import load_tables
 from ccgparse.taggers import load_tagger
@@ -46,7 +46,7 @@ print(*(name for name in sys.modules if name.startswith("ccgparse.decoders.chart
 def test_the_api_gives_what_the_decoders_searcher_finds(decoder, parser, shipped_model, ambiguous_sentences):
     found = parser.parse(sentences=ambiguous_sentences, decoder=decoder)
     tables = load_tables(shipped_model.path)
-    searcher = load_searcher(shipped_model, tables, decoder)
+    searcher = load_decoder(decoder, shipped_model, tables)
     direct = predict([s.words for s in found], load_tagger(shipped_model, None), tables, searcher)
     assert [{(d.head, d.slot, d.argument) for d in s.dependencies} for s in found] == [
         {(link.head, link.slot, link.argument) for link in prediction.links} for prediction in direct

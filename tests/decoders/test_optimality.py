@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 
-from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import Status, dependencies, derivations
 from ccgparse.grammar.category import parse_category
@@ -84,13 +84,13 @@ def random_sentences(seed, count):
 
 def parse(searcher, sentences):
     batch = from_tokens([["w"] * len(words) for words in sentences])
-    return searcher.parse(batch, make_beam([word for words in sentences for word in words]))
+    return searcher.decode(batch, make_beam([word for words in sentences for word in words])).parses
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_score_equals_an_exhaustive_search(tables, seed):
     sentences = random_sentences(seed, 150)
-    parses = parse(Searcher(tables, epsilon=0), sentences)
+    parses = parse(AStarDecoder(tables, epsilon=0), sentences)
     expected = [exhaustive_score(words) for words in sentences]
     found = [
         score if status == Status.PARSED else -math.inf for status, score in zip(*parses[:3:2], strict=True)
@@ -101,7 +101,7 @@ def test_score_equals_an_exhaustive_search(tables, seed):
 
 def test_trees_are_valid_and_account_for_their_scores_and_dependencies(tables):
     sentences = random_sentences(10, 200)
-    parses = parse(Searcher(tables), sentences)
+    parses = parse(AStarDecoder(tables), sentences)
     categories = iter(parses.categories)
     for number, words in enumerate(sentences):
         trees = derivations(parses, number, tables.category_names, ["w"] * len(words))
@@ -121,7 +121,7 @@ def test_trees_are_valid_and_account_for_their_scores_and_dependencies(tables):
 
 
 def test_a_sentence_does_not_depend_on_its_batch(tables):
-    sentences, searcher = random_sentences(11, 60), Searcher(tables)
+    sentences, searcher = random_sentences(11, 60), AStarDecoder(tables)
     together = parse(searcher, sentences)
     for number, words in enumerate(sentences):
         alone = parse(searcher, [words])

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import dependencies
 from ccgparse.evaluation.analysis import Gold, Link, comparable
@@ -14,7 +14,7 @@ from ccgparse.grammar.derivation import leaves
 from ccgparse.training.parse_model.expectations import FeatureCounter
 from ccgparse.training.parse_model.gold import GoldMarker
 from ccgparse.training.parse_model.learners import LogLinear, Perceptron
-from ccgparse.training.parse_model.oracle import OracleSearcher
+from ccgparse.training.parse_model.oracle import OracleDecoder
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
 from tests.decoders.plain_parse_model import (
     every_parse,
@@ -22,7 +22,7 @@ from tests.decoders.plain_parse_model import (
     random_model,
     scores,
     sentences,
-    whole_searcher,
+    whole_decoder,
 )
 from tests.decoders.test_search_options import TABLES
 
@@ -76,7 +76,7 @@ def plain_loss(sentence, keys, weights):
 @pytest.mark.parametrize("seed", range(2))
 def test_inside_outside_sums_over_all_parses_and_over_the_gold_ones(seed):
     model = random_model(seed)
-    searcher = whole_searcher(model, exhaustive=True)
+    searcher = whole_decoder(model, exhaustive=True)
     counter = FeatureCounter(searcher.chart, least_share=0.0)
     for sentence, problem, is_gold in examples(searcher):
         every = scores(sentence, model.keys, model.weights)
@@ -91,7 +91,7 @@ def test_inside_outside_sums_over_all_parses_and_over_the_gold_ones(seed):
 
 def test_the_gradient_equals_finite_differences():
     model, generator, step = random_model(2), np.random.default_rng(0), 1e-5
-    searcher = whole_searcher(model, exhaustive=True)
+    searcher = whole_decoder(model, exhaustive=True)
     counter, slopes = FeatureCounter(searcher.chart, least_share=0.0), []
     for sentence, problem, is_gold in examples(searcher):
         counter.add_expectation(counter.every_way, 1.0)
@@ -106,7 +106,7 @@ def test_the_gradient_equals_finite_differences():
 
 
 def test_the_log_linear_learner_takes_adagrad_steps():
-    settings, searcher = ParseTrainingSettings(), whole_searcher(random_model(3), exhaustive=True)
+    settings, searcher = ParseTrainingSettings(), whole_decoder(random_model(3), exhaustive=True)
     table = searcher.scorer.table
     learner, used = LogLinear(table, FeatureCounter(searcher.chart, 0.0), settings), table["key"] != 0
     keys, squares = table["key"][used], 0.1
@@ -126,7 +126,7 @@ def test_the_log_linear_learner_takes_adagrad_steps():
 
 def test_the_perceptron_moves_towards_the_gold_parse_and_averages():
     settings = ParseTrainingSettings(trainer="perceptron")
-    searcher = whole_searcher(random_model(4), exhaustive=True)
+    searcher = whole_decoder(random_model(4), exhaustive=True)
     table = searcher.scorer.table
     learner, used = Perceptron(table, FeatureCounter(searcher.chart), settings), table["key"] != 0
     keys, history = table["key"][used], []
@@ -144,11 +144,11 @@ def test_the_perceptron_moves_towards_the_gold_parse_and_averages():
 
 def test_the_oracle_has_the_best_links_that_the_default_tags_allow():
     improved = 0
-    oracle, default = OracleSearcher(TABLES, []), Searcher(TABLES)
+    oracle, default = OracleDecoder(TABLES, []), AStarDecoder(TABLES)
     for sentence in sentences():
-        gold, plain = some_gold(sentence), default.parse(*inputs([sentence]))
+        gold, plain = some_gold(sentence), default.decode(*inputs([sentence])).parses
         oracle._golds = {sentence.words: gold}
-        parses = oracle.parse(*inputs([sentence]))
+        parses = oracle.decode(*inputs([sentence])).parses
         assert parses.categories.tolist() == plain.categories.tolist()
         names = [comparable(TABLES.category_names[tag]) for tag in plain.categories]
 

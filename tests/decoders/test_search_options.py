@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.astar.searcher import MAX_WORDS, Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.decoders.constraints import beam_from_scores
 from ccgparse.decoders.options import MAX_NBEST, Constraints, SearchOptions
 from ccgparse.derivations import unifier
 from ccgparse.derivations.extraction import dependencies_of
-from ccgparse.derivations.results import NONE, Status, dependencies, derivations
+from ccgparse.derivations.results import MAX_WORDS, NONE, Status, dependencies, derivations
 from ccgparse.grammar.derivation import Leaf, is_valid, leaves
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import DEFAULT_ROOTS, build_tables
@@ -108,8 +108,8 @@ def sentences_for(seed):
 def parse(sentences, constraints=None, searcher=None, **options):
     batch = from_tokens([["w"] * len(words) for words in sentences])
     scores = make_beam([word for words in sentences for word in words])
-    searcher = searcher or Searcher(TABLES, epsilon=0)
-    return searcher.parse_with(batch, scores, SearchOptions(**options), constraints)
+    searcher = searcher or AStarDecoder(TABLES, epsilon=0)
+    return searcher.decode(batch, scores, SearchOptions(**options), constraints)
 
 
 def rows_of(ranked, sentence):
@@ -174,7 +174,7 @@ def test_constrained_parses_are_the_best_that_honour_the_constraints(nbest):
 
 
 def test_rows_are_whole_sentences_and_the_first_is_the_plain_parse():
-    sentences, searcher = [[], [[(0, 1)]] * (MAX_WORDS + 1), *sentences_for(7)], Searcher(TABLES)
+    sentences, searcher = [[], [[(0, 1)]] * (MAX_WORDS + 1), *sentences_for(7)], AStarDecoder(TABLES)
     ranked, plain = parse(sentences, None, searcher, nbest=5), parse(sentences, None, searcher)
     assert plain.sentences.tolist() == list(range(len(sentences)))
     assert np.array_equal(ranked.parses.score[ranked.bounds[:-1]], plain.parses.score)
@@ -200,7 +200,7 @@ def test_rows_are_whole_sentences_and_the_first_is_the_plain_parse():
 def test_a_spent_budget_only_shortens_the_list(max_steps):
     sentences = sentences_for(8)
     whole = parse(sentences, nbest=MAX_NBEST)
-    cut = parse(sentences, None, Searcher(TABLES, epsilon=0, max_steps=max_steps), nbest=MAX_NBEST)
+    cut = parse(sentences, None, AStarDecoder(TABLES, epsilon=0, max_steps=max_steps), nbest=MAX_NBEST)
     assert len(cut.sentences) < len(whole.sentences)
     for number in np.flatnonzero(cut.parses.status[cut.bounds[:-1]] == Status.PARSED):
         scores = cut.parses.score[rows_of(cut, number)]
@@ -227,7 +227,7 @@ def test_impossible_constraints_give_fragments(own):
 
 
 def test_the_beam_holds_for_one_call_and_for_its_alternatives():
-    tag, searcher = LEXICON.index, Searcher(TABLES)
+    tag, searcher = LEXICON.index, AStarDecoder(TABLES)
     words = [
         *certain("NP TV NP"),
         [(tag(r"(NP\NP)/NP"), 1), (tag(r"((S\NP)\(S\NP))/NP"), 0.01)],
@@ -242,7 +242,7 @@ def test_the_callers_scores_replace_the_taggers():
     scores = [{"N": -2.0, "NP": -0.5, "conj": -math.inf}, {r"(S[dcl]\NP)": -0.25}]
     beam = beam_from_scores([scores, []], [2, 0], TABLES)
     assert [LEXICON[tag] for tag in beam.categories.numbers] == ["NP", "N", r"S[dcl]\NP"]
-    assert Searcher(TABLES).parse(from_tokens([["a", "b"], []]), beam).score[0] == pytest.approx(
+    assert AStarDecoder(TABLES).decode(from_tokens([["a", "b"], []]), beam).parses.score[0] == pytest.approx(
         -0.75, abs=1e-4
     )
     ranked = parse([certain("NP conj")], [Constraints(tag_scores=[None, scores[1]])])

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.derivations.results import dependencies, derivations
 from ccgparse.grammar.tables import build_tables
 from ccgparse.model.scores import Scores, ShortLists
@@ -46,7 +46,7 @@ class Parsed:
         lexicon = list(dict.fromkeys(self.categories))
         self.tables = build_tables(lexicon, rule_counts)
         scores = make_beam([[(lexicon.index(category), 1.0)] for category in self.categories])
-        self.parses = Searcher(self.tables, **options).parse(from_tokens([self.words]), scores)
+        self.parses = AStarDecoder(self.tables, **options).decode(from_tokens([self.words]), scores).parses
         self.status = self.parses.status[0]
         self.trees = derivations(self.parses, 0, self.tables.category_names, self.words)
         self.dependencies = dependencies(self.parses, 0)

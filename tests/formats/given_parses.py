@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.formats import FORMATS
 from ccgparse.formats.sentences import Parse
 from ccgparse.formats.writer import Vocabulary
@@ -53,7 +53,7 @@ class Given:
             ShortLists.certain(np.array([lexicon.index(category) for category in categories], np.int16)),
             pos=np.array([_POS_TAGS.index(tag) for tag in pos], np.uint8),
         )
-        self.arrays = batch, scores, Searcher(tables).parse(batch, scores)
+        self.arrays = batch, scores, AStarDecoder(tables).decode(batch, scores).parses
 
     def parse(self, sentence=0):
         return Parse(self.vocabulary, *self.arrays, sentence)

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from ccgparse.decoders.chart.decoder import ChartDecoder
 from ccgparse.decoders.chart.forest import GOAL
 from ccgparse.decoders.chart.model import load_parse_model
-from ccgparse.decoders.chart.searcher import ChartSearcher
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.scores import WIDE_BEAM
 from ccgparse.taggers.lstm.cpu import CpuTagger
@@ -38,7 +38,7 @@ def test_astar_and_viterbi_agree_under_the_parse_model(shipped_model, ambiguous_
     tables, model = load_tables(shipped_model.path), load_parse_model(shipped_model.path, "combined")
 
     def best_scores(**options):
-        searcher = ChartSearcher(tables, model, shipped_model.pos_tags, **options)
+        searcher = ChartDecoder(tables, model, shipped_model.pos_tags, **options)
         return {number: searcher.chart.items[GOAL]["score"] for number, _ in searcher.problems(batch, scores)}
 
     assert len(found := best_scores()) > len(ambiguous_sentences)

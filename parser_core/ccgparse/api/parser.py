@@ -8,8 +8,8 @@ from typing import Any, Literal, Self, TypedDict, Unpack
 from ccgparse.api.sentence import Sentence
 from ccgparse.api.tree import PACKED_TREE
 from ccgparse.base.errors import InputError
+from ccgparse.decoders import DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import Constraints, SearchOptions
-from ccgparse.decoders.table import check_decoder
 from ccgparse.engine.blocking import BlockingEngine, open_engine
 from ccgparse.formats import DEFAULT_FIELDS, FORMATS, check_options
 from ccgparse.grammar.tables import load_tables
@@ -106,7 +106,7 @@ class Parser:
             request.get("nbest", 1),
             request.get("roots"),
             request.get("beam"),
-            request.get("decoder", "astar"),
+            request.get("decoder", DEFAULT_DECODER),
         )
         search.check(self._tables)
         check_decoder(self._folder, search.decoder)

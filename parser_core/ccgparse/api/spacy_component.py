@@ -14,6 +14,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from ccgparse.base.errors import InputError
+from ccgparse.decoders import DEFAULT_DECODER
 
 if TYPE_CHECKING:
     from ccgparse.api.sentence import Sentence
@@ -90,7 +91,7 @@ def _arguments_of(token: Token) -> list[Argument]:
 
 @Language.factory(
     "ccgparse",
-    default_config={"model": None, "device": "auto", "nbest": 1, "decoder": "astar"},
+    default_config={"model": None, "device": "auto", "nbest": 1, "decoder": DEFAULT_DECODER},
     requires=["token.is_sent_start"],
     assigns=["span._.ccg", "token._.ccg_category", "token._.ccg_arguments"],
 )

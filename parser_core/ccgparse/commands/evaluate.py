@@ -9,7 +9,7 @@ from pathlib import Path
 from ccgparse.base.errors import InputError
 from ccgparse.base.hardware import cuda_device
 from ccgparse.commands.parse import add_decoder_option
-from ccgparse.decoders.table import check_decoder, load_searcher
+from ccgparse.decoders import DEFAULT_DECODER, check_decoder, load_decoder
 from ccgparse.evaluation.bootstrap import f1_difference
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.gold import read_gold
@@ -107,13 +107,13 @@ def _score_ccg(paths: list[Path], folder: ModelFolder, args: argparse.Namespace)
     usages = usages_of(read_corpus(args.training).sentences) if args.training else None
     tagger = load_tagger(folder, cuda_device(args.device))
     sentences, tables = [gold.words for gold in golds], load_tables(folder.path)
-    predictions = list(predict(sentences, tagger, tables, load_searcher(folder, tables, args.decoder)))
+    predictions = list(predict(sentences, tagger, tables, load_decoder(args.decoder, folder, tables)))
     report = (
         score_coverage(predictions)
         | score_supertags(golds, predictions, usages)
         | score_dependencies(golds, predictions)
     )
-    if args.decoder != "astar" and "dependencies" in report:
+    if args.decoder != DEFAULT_DECODER and "dependencies" in report:
         report["against_astar"] = [
             f1_difference(golds, list(predict(sentences, tagger, tables)), predictions)
         ]
@@ -153,7 +153,7 @@ def _parses(
     sentences: Sequence[Sequence[str]], tagger: Tagger, folder: ModelFolder, decoder: str
 ) -> Iterator[Parse]:
     tables = load_tables(folder.path)
-    return predict_parses(sentences, tagger, tables, folder.pos_tags, load_searcher(folder, tables, decoder))
+    return predict_parses(sentences, tagger, tables, folder.pos_tags, load_decoder(decoder, folder, tables))
 
 
 def _no_sentences(paths: list[Path]) -> InputError:

@@ -8,8 +8,8 @@ from contextlib import ExitStack, closing, nullcontext
 from ccgparse.base.errors import InputError
 from ccgparse.base.hardware import usable_cores
 from ccgparse.commands._reading import Inputs, read_constraints
-from ccgparse.decoders.options import DECODERS, MAX_NBEST, SearchOptions
-from ccgparse.decoders.table import check_decoder
+from ccgparse.decoders import DECODERS, DEFAULT_DECODER, check_decoder
+from ccgparse.decoders.options import MAX_NBEST, SearchOptions
 from ccgparse.engine.blocking import open_engine
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.grammar.tables import load_tables
@@ -93,7 +93,7 @@ def add_decoder_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--decoder",
         choices=DECODERS,
-        default="astar",
+        default=DEFAULT_DECODER,
         help="A* on the tagger's scores (the default), CKY, or A* on the tagger and the parse model combined",
     )
 

@@ -12,6 +12,7 @@ from ccgparse.corpus.job import Job, Shard
 from ccgparse.corpus.local import parse_shards
 from ccgparse.corpus.manifest import model_digest
 from ccgparse.corpus.writing import Receipt, write_shard
+from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.blocking import open_engine
 from ccgparse.engine.buckets import BUCKET_SIZE
 from ccgparse.engine.messages import Divided, Setup
@@ -26,7 +27,7 @@ COLUMN = "content"
 class ModelReference(NamedTuple):
     path: Path | None  # None: each node's own copy of the shipped model
     digest: str
-    decoder: str = "astar"
+    decoder: str = DEFAULT_DECODER
 
     def open(self) -> ModelFolder:
         folder = ModelFolder.open(self.path)

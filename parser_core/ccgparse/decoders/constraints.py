@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.astar.sentence import MAX_WORDS
 from ccgparse.decoders.options import Constraints, WordScores, tag_ids
+from ccgparse.derivations.results import MAX_WORDS
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.scores import Scores, ShortLists
 from ccgparse.text.batch import bounds_of, ranges

@@ -12,6 +12,7 @@ from ccgparse.grammar.derivation import Derivation, Leaf, Node
 from ccgparse.model.scores import Scores
 from ccgparse.text.batch import TokenBatch
 
+MAX_WORDS = 250  # a sentence with more is too long
 MAX_WORD_BYTES = 4096  # a sentence with a longer word is too long
 NONE = -1
 

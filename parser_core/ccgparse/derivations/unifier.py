@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel, routine
-from ccgparse.decoders.astar.sentence import MAX_WORDS
-from ccgparse.derivations.results import NONE
+from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.grammar.coindexation import WORD
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import NO_TEMPLATE
@@ -37,7 +36,7 @@ _SLOT = np.dtype([("head", np.int32), ("slot", np.int32), ("variable", np.int32)
 _COUNTS = np.dtype([(name, np.int64) for name in ("parts", "variables", "slots", "dependencies")])
 
 
-class Workspace(NamedTuple):
+class UnifierWorkspace(NamedTuple):
     blocks: NDArray[np.int32]  # each node's first part
     parts: NDArray[np.void]
     variables: NDArray[np.void]
@@ -46,9 +45,9 @@ class Workspace(NamedTuple):
     counts: NDArray[np.void]
 
 
-def new_workspace(max_nodes: int, max_category_size: int) -> Workspace:
+def new_workspace(max_nodes: int, max_category_size: int) -> UnifierWorkspace:
     room = 2 * max_nodes * (max_category_size + 1)
-    return Workspace(
+    return UnifierWorkspace(
         np.empty(max_nodes, np.int32),
         np.empty(room, _PART),
         np.empty(2 * room, _VARIABLE),
@@ -59,7 +58,10 @@ def new_workspace(max_nodes: int, max_category_size: int) -> Workspace:
 
 
 def extract(
-    space: Workspace, templates: NDArray[np.void], nodes: NDArray[np.void], node_bounds: NDArray[np.int32]
+    space: UnifierWorkspace,
+    templates: NDArray[np.void],
+    nodes: NDArray[np.void],
+    node_bounds: NDArray[np.int32],
 ) -> tuple[NDArray[np.void], NDArray[np.int32]]:
     """Return the dependencies of a batch of derivations, and each sentence's bounds in them."""
     bounds = np.zeros(len(node_bounds), np.int32)
@@ -73,7 +75,7 @@ def extract(
 
 @kernel
 def _extract(
-    space: Workspace,
+    space: UnifierWorkspace,
     templates: NDArray[np.void],
     nodes: NDArray[np.void],
     node_bounds: NDArray[np.int32],
@@ -92,7 +94,7 @@ def _extract(
 
 @routine
 def signature(
-    space: Workspace,
+    space: UnifierWorkspace,
     templates: NDArray[np.void],
     nodes: NDArray[np.void],
     found: NDArray[np.void],
@@ -135,7 +137,7 @@ def _mix(bits: int) -> int:
 
 
 @routine
-def _read(space: Workspace, templates: NDArray[np.void], nodes: NDArray[np.void]) -> None:
+def _read(space: UnifierWorkspace, templates: NDArray[np.void], nodes: NDArray[np.void]) -> None:
     n_words = 0
     for index in range(len(nodes)):
         node = nodes[index]
@@ -170,7 +172,7 @@ def _is_composed(nodes: NDArray[np.void], index: int) -> bool:
 
 
 @inlined
-def _instantiate(space: Workspace, templates: NDArray[np.void], start: int, word: int) -> int:
+def _instantiate(space: UnifierWorkspace, templates: NDArray[np.void], start: int, word: int) -> int:
     """Make a block from a template, with fresh variables, and note the word's slots."""
     counts = space.counts[0]
     size, block, base = templates[start]["size"], counts["parts"], counts["variables"]
@@ -190,7 +192,7 @@ def _instantiate(space: Workspace, templates: NDArray[np.void], start: int, word
 
 
 @inlined
-def _combine(space: Workspace, primary: int, secondary: int) -> int:
+def _combine(space: UnifierWorkspace, primary: int, secondary: int) -> int:
     """Apply or compose: X|Y and Y|Z... give X|Z..., whatever the slashes."""
     parts = space.parts
     result = primary + 1
@@ -217,7 +219,7 @@ def _combine(space: Workspace, primary: int, secondary: int) -> int:
 
 
 @inlined
-def _coordinate(space: Workspace, left: int, right: int, is_right_node_raised: bool) -> int:
+def _coordinate(space: UnifierWorkspace, left: int, right: int, is_right_node_raised: bool) -> int:
     """Conjuncts share what they lack, and add together the heads that they have."""
     parts, block = space.parts, space.counts[0]["parts"]
     for offset in range(parts[left]["size"]):
@@ -238,7 +240,7 @@ def _coordinate(space: Workspace, left: int, right: int, is_right_node_raised: b
 
 
 @inlined
-def _resolve(space: Workspace, index: int, found: NDArray[np.void]) -> None:
+def _resolve(space: UnifierWorkspace, index: int, found: NDArray[np.void]) -> None:
     """Write a dependency for each word that a slot's variable stands for, in word order."""
     slot, stack, counts = space.slots[index], space.stack, space.counts[0]
     first_found = counts["dependencies"]
@@ -269,14 +271,14 @@ def _resolve(space: Workspace, index: int, found: NDArray[np.void]) -> None:
 
 
 @inlined
-def _add_part(space: Workspace, size: int, variable: int) -> None:
+def _add_part(space: UnifierWorkspace, size: int, variable: int) -> None:
     part = space.parts[space.counts[0]["parts"]]
     part["size"], part["variable"] = size, variable
     space.counts[0]["parts"] += 1
 
 
 @inlined
-def _new_variable(space: Workspace, word: int, first: int, second: int) -> int:
+def _new_variable(space: UnifierWorkspace, word: int, first: int, second: int) -> int:
     index = space.counts[0]["variables"]
     space.counts[0]["variables"] += 1
     variable = space.variables[index]
@@ -286,19 +288,19 @@ def _new_variable(space: Workspace, word: int, first: int, second: int) -> int:
 
 
 @inlined
-def _find(space: Workspace, index: int) -> int:
+def _find(space: UnifierWorkspace, index: int) -> int:
     while space.variables[index]["parent"] != index:
         index = space.variables[index]["parent"]
     return index
 
 
 @inlined
-def _is_free(space: Workspace, index: int) -> bool:
+def _is_free(space: UnifierWorkspace, index: int) -> bool:
     return space.variables[index]["word"] == NONE and space.variables[index]["first"] == NONE
 
 
 @inlined
-def _unify(space: Workspace, first: int, second: int) -> None:
+def _unify(space: UnifierWorkspace, first: int, second: int) -> None:
     """Make two variables one. Two that both have a value keep their own."""
     first, second = _find(space, first), _find(space, second)
     if _is_free(space, first):

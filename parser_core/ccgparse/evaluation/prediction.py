@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders import Decoder
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.derivations.results import NONE, Status, dependencies
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.formats.sentences import Parse, parses_of
@@ -17,13 +18,13 @@ _BATCH_SENTENCES = 512
 
 
 def predict(
-    sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables, searcher: Searcher | None = None
+    sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables, searcher: Decoder | None = None
 ) -> Iterator[Prediction]:
-    searcher = searcher or Searcher(tables)
+    searcher = searcher or AStarDecoder(tables)
     names = [comparable(name) for name in tables.category_names]
     for batch in _batches(sentences):
         scores = tagger.tag(batch, WIDE_BEAM, searcher.labels)
-        parses = searcher.parse(batch, scores)
+        parses = searcher.decode(batch, scores).parses
         entries = [
             *zip(
                 [names[tag] for tag in scores.categories.numbers.tolist()],
@@ -50,13 +51,13 @@ def predict_parses(
     tagger: Tagger,
     tables: Tables,
     pos_tags: Sequence[str],
-    searcher: Searcher | None = None,
+    searcher: Decoder | None = None,
 ) -> Iterator[Parse]:
-    searcher = searcher or Searcher(tables)
+    searcher = searcher or AStarDecoder(tables)
     vocabulary = Vocabulary(tables.category_names, pos_tags)
     for batch in _batches(sentences):
         scores = tagger.tag(batch, WIDE_BEAM, [POS] if pos_tags else [])
-        yield from parses_of(vocabulary, batch, scores, searcher.parse(batch, scores))
+        yield from parses_of(vocabulary, batch, scores, searcher.decode(batch, scores).parses)
 
 
 def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders import DEFAULT_DECODER, Decoder
+from ccgparse.decoders.astar.decoder import AStarDecoder
+from ccgparse.decoders.chart.decoder import ChartDecoder
 from ccgparse.decoders.chart.model import ParseModel
-from ccgparse.decoders.chart.searcher import ChartSearcher
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.evaluation.prediction import predict
 from ccgparse.experiments.folder import ExperimentFolder
@@ -18,17 +19,17 @@ from ccgparse.experiments.treebank import Treebank
 from ccgparse.experiments.weakening import RELAXATIONS, weakened_tables
 from ccgparse.grammar.tables import Tables
 from ccgparse.text.batch import from_tokens
-from ccgparse.training.parse_model.oracle import OracleSearcher
+from ccgparse.training.parse_model.oracle import OracleDecoder
 from ccgparse.treebank.corpus import Split
 
 _TAGGING_BEAM = 0.5  # only the best tag is kept
 
 
 class System(NamedTuple):
-    """`search` is "astar", "attach-high", "oracle", "combined" or the name of a parse model."""
+    """`search` is the default decoder, "attach-high", "oracle", "combined" or the name of a parse model."""
 
     tagger: str
-    search: str = "astar"
+    search: str = DEFAULT_DECODER
     relaxation: str | None = None  # one of `RELAXATIONS`
     max_words: int | None = None  # longer sentences are left unparsed
 
@@ -60,8 +61,8 @@ class Parsers:
             limit = system.max_words
             sentences = [w if limit is None or len(w) <= limit else [] for w in self._treebank.words(split)]
             tables = self._tables(system)
-            searcher = self._searcher(system, tables, split)
-            found = predict(sentences, self._taggers[system.tagger].tagger, tables, searcher)
+            decoder = self._decoder(system, tables, split)
+            found = predict(sentences, self._taggers[system.tagger].tagger, tables, decoder)
             return {"sentences": [[p.status, p.root, p.categories, sorted(p.links)] for p in found]}
 
         name = ".".join("-".join(re.findall(r"\w+", str(part))) for part in system if part)
@@ -79,15 +80,15 @@ class Parsers:
     def _weaken(self, categories: tuple[str, ...], relaxation: str) -> Tables:
         return weakened_tables(categories, self._treebank.training.rule_counts, RELAXATIONS[relaxation])
 
-    def _searcher(self, system: System, tables: Tables, split: Split) -> Searcher:
+    def _decoder(self, system: System, tables: Tables, split: Split) -> Decoder:
+        if system.search == DEFAULT_DECODER:
+            return AStarDecoder(tables)
         match system.search:
-            case "astar":
-                return Searcher(tables)
             case "attach-high":
-                return ChartSearcher(tables, attach_high=True)
+                return ChartDecoder(tables, attach_high=True)
             case "oracle":
-                return OracleSearcher(tables, self._treebank.golds(split))
-        return ChartSearcher(tables, self._model(system), self._taggers[system.tagger].folder.pos_tags)
+                return OracleDecoder(tables, self._treebank.golds(split))
+        return ChartDecoder(tables, self._model(system), self._taggers[system.tagger].folder.pos_tags)
 
     def _model(self, system: System) -> ParseModel:
         if system.search == "combined":

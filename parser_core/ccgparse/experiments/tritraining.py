@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.experiments.folder import ExperimentFolder
 from ccgparse.experiments.settings import ExperimentSettings
 from ccgparse.experiments.treebank import Treebank
@@ -29,12 +29,12 @@ class SearchVoter:
     def __init__(self, key: str, folder: ModelFolder, tagger: Tagger, tables: Tables) -> None:
         self.key = key
         self._tagger, self._pos_tags, self._names = tagger, folder.pos_tags, tables.category_names
-        self._searcher = Searcher(tables, max_steps=_MAX_STEPS)
+        self._searcher = AStarDecoder(tables, max_steps=_MAX_STEPS)
 
     def vote(self, sentences: Sequence[Words]) -> Ballot:
         batch = from_tokens(sentences)
         scores = self._tagger.tag(batch, DEFAULT_BEAM, [POS] if self._pos_tags else [])
-        parses = decoded(batch, self._searcher.parse(batch, scores), self._names)
+        parses = decoded(batch, self._searcher.decode(batch, scores).parses, self._names)
         pos, spans = [self._pos_tags[tag] for tag in scores.pos.tolist()], pairwise(batch.sentence_bounds)
         votes = [Vote(parse.categories, pos[a:b], []) for parse, (a, b) in zip(parses, spans, strict=True)]
         return Ballot(votes, Counter())

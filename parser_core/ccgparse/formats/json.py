@@ -8,8 +8,7 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from ccgparse.decoders.astar.searcher import MAX_WORDS
-from ccgparse.derivations.results import MAX_WORD_BYTES, ParseBatch, Status
+from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS, ParseBatch, Status
 from ccgparse.formats.emit import (
     LONGEST_ESCAPE,
     Bytes,

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.options import SearchOptions
+from ccgparse.decoders import DEFAULT_DECODER
+from ccgparse.decoders.options import OptionError, SearchOptions
 
 CHARACTERS_PER_WORD = 6
 
@@ -16,7 +17,7 @@ class TooManySentencesError(InputError):
     """A text has more sentences than its `Source` allows."""
 
 
-class ConstraintError(InputError):
+class ConstraintError(OptionError):
     """Made from the index of the sentence at fault, or None, and the cause."""
 
     @property
@@ -68,7 +69,7 @@ class Output(NamedTuple):
 
     @property
     def decoder(self) -> str:
-        return self.search.decoder if self.search else "astar"
+        return self.search.decoder if self.search else DEFAULT_DECODER
 
     @property
     def effort(self) -> int:

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 
 from ccgparse.base.compiling import announcing_compilation
 from ccgparse.base.hardware import DeviceError
-from ccgparse.decoders.astar.searcher import MAX_WORDS, Searcher
+from ccgparse.decoders import DEFAULT_DECODER, Decoder, load_decoder, sentences_to_widen
 from ccgparse.decoders.options import Constraints, SearchOptions
-from ccgparse.decoders.table import load_searcher
-from ccgparse.derivations.results import NONE, ParseBatch, Status
+from ccgparse.decoders.warming import warm_up
+from ccgparse.derivations.results import MAX_WORDS, NONE, ParseBatch, Status
 from ccgparse.engine import pieces
 from ccgparse.engine.messages import Divided, Piece, Setup, Tally
 from ccgparse.formats import COMPILED_FORMATS, FORMATS, Writer, make_writer
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import MAXENT, ModelFolder
-from ccgparse.model.scores import DEFAULT_BEAM, POS, WIDE_BEAM, Scores, ShortLists
+from ccgparse.model.scores import DEFAULT_BEAM, POS, WIDE_BEAM, Scores
 from ccgparse.pipeline.constraints import checked_constraints
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.oversize import has_only_usual_words, search_within_limits
@@ -73,22 +73,15 @@ class Pipeline:
                 scores = self._tag(batch, WIDE_BEAM, self._folder.labels)
             if setup.searches:
                 self._tables = load_tables(self._folder.path)
-                self._searcher = Searcher(self._tables)
-                self._searchers = {"astar": self._searcher}
+                self._searcher = load_decoder(DEFAULT_DECODER, self._folder, self._tables)
+                self._searchers = {DEFAULT_DECODER: self._searcher}
                 self._writers = lru_cache(_CACHED_WRITERS)(self._make_writer)
-                parses = self._searcher.parse(batch, scores)
+                parses = self._searcher.decode(batch, scores).parses
                 for name in COMPILED_FORMATS:
                     self._writer(Output(name)).write(batch, scores, parses)
                 if setup.ranks:
                     self._parse_with(batch, scores, Output(search=SearchOptions(nbest=2)), None)
-                if setup.decoder != "astar":  # its kernels run only on a sentence that has a parse
-                    scores = Scores.of(
-                        ShortLists.certain(np.arange(n := len(self._tables.tags), dtype=np.int16))._replace(
-                            bounds=np.array([0, n], np.int32)
-                        ),
-                        pos=np.zeros(1, np.uint8),
-                    )
-                    self._searcher_for(setup.decoder).parse(from_tokens([["Owls"]]), scores)
+                warm_up(self._searcher_for(setup.decoder), self._tables)
         self.take_tally()
 
     def run(self, source: Source, output: Output) -> list[bytes]:
@@ -139,18 +132,26 @@ class Pipeline:
     def give_up(self, piece: Piece | None, output: Output) -> list[bytes]:
         """The `error` record of a one-sentence piece, or of a sentence whose words are not known."""
         batch = self._open([piece])[0] if piece else from_tokens([[]])
-        parses = self._searcher.parse(from_tokens([[]]), blank_scores(0, ()))._replace(
+        parses = self._searcher.decode(from_tokens([[]]), blank_scores(0, ())).parses._replace(
             status=np.array([Status.ERROR], np.uint8), categories=np.full(batch.n_words, NONE, np.int16)
         )
         return self._write(batch, blank_scores(batch.n_words, [POS]), parses, output)
 
     def parse(self, batch: TokenBatch, scores: Scores | None, output: Output) -> list[bytes]:
-        retag = None
+        def search(batch: TokenBatch, scores: Scores) -> ParseBatch:
+            with self._stage("search"):
+                ranked = self._searcher.decode(batch, scores)
+            if is_tagged or not len(failed := sentences_to_widen(ranked)):
+                return ranked.parses
+            wide = self._tag(batch.take(failed), WIDE_BEAM, scores.labels)
+            words, replaced = np.arange(batch.n_words), batch.words_of(failed)
+            words[replaced] = batch.n_words + np.arange(len(replaced))
+            return self._searcher.decode(batch, Scores.joined([scores, wide]).take(words)).parses
+
+        is_tagged = scores is not None
         if scores is None:
             scores = self._tag(batch, DEFAULT_BEAM, self._writer(output).labels)
-            retag = self._retag
-        with self._stage("search"):
-            parses = search_within_limits(partial(self._searcher.parse, retag=retag), batch, scores)
+        parses = search_within_limits(search, batch, scores)
         return self._write(batch, scores, parses, output)
 
     def take_tally(self) -> Tally:
@@ -192,7 +193,7 @@ class Pipeline:
     ) -> list[bytes]:
         searcher = self._searcher_for(output.decoder)
         with self._stage("search"):
-            ranked = searcher.parse_with(batch, scores, output.search or SearchOptions(), constraints)
+            ranked = searcher.decode(batch, scores, output.search or SearchOptions(), constraints)
         return self._write(ranked.batch, ranked.scores, ranked.parses, output, ranked.bounds)
 
     def _open(self, group: list[Piece]) -> list[TokenBatch]:
@@ -213,14 +214,6 @@ class Pipeline:
                 ],
                 (),
             )
-
-    def _retag(self, batch: TokenBatch, width: float) -> Scores:
-        """Called from within the search, whose time this is not."""
-        seconds = self._tally.seconds
-        before = seconds["tag"]
-        scores = self._tag(batch, width, ())
-        seconds["search"] = seconds.get("search", 0.0) - (seconds["tag"] - before)
-        return scores
 
     def _tally_device(self, batch: TokenBatch) -> None:
         from ccgparse.engine import gpu_usage  # imports torch
@@ -257,9 +250,9 @@ class Pipeline:
                 tally.words[name] = tally.words.get(name, 0) + int(n_words)
         return records
 
-    def _searcher_for(self, decoder: str) -> Searcher:
+    def _searcher_for(self, decoder: str) -> Decoder:
         if decoder not in self._searchers:
-            self._searchers[decoder] = load_searcher(self._folder, self._tables, decoder)
+            self._searchers[decoder] = load_decoder(decoder, self._folder, self._tables)
         return self._searchers[decoder]
 
     def _writer(self, output: Output) -> Writer:

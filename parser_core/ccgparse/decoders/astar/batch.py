@@ -6,20 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import kernel, routine
-from ccgparse.decoders.astar.chart import NOTHING, Chart
+from ccgparse.decoders.astar.chart import NULL_ROW, Chart
 from ccgparse.decoders.astar.fragments import cover_with_fragments
-from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.decoders.astar.search import Attempt, search
-from ccgparse.decoders.astar.sentence import (
-    MAX_WORDS,
+from ccgparse.decoders.astar.lattice import (
     UNITS_PER_NAT,
     UNREACHABLE,
-    Sentence,
+    Lattice,
     load_choices,
     load_cues,
     load_limits,
 )
-from ccgparse.derivations.results import NONE, Status
+from ccgparse.decoders.astar.rule_index import Grammar
+from ccgparse.decoders.astar.search import Attempt, search
+from ccgparse.derivations.results import MAX_WORDS, NONE, Status
 from ccgparse.derivations.unifier import NODE
 from ccgparse.english.control import has_subject_control
 from ccgparse.grammar.rules import Rule
@@ -42,7 +41,7 @@ OUTCOME = np.dtype(
 )
 
 
-class Settings(NamedTuple):
+class SearchSettings(NamedTuple):
     beam: float  # in nats
     unary_penalty: int
     epsilon: int
@@ -52,7 +51,7 @@ class Settings(NamedTuple):
     max_cost: int = UNREACHABLE
 
 
-class Input(NamedTuple):
+class SearchInput(NamedTuple):
     """The arrays of a `TokenBatch` and its `Scores`."""
 
     text: NDArray[np.uint8]
@@ -64,23 +63,23 @@ class Input(NamedTuple):
     limits: NDArray[np.uint8]  # see `constraints.span_limits`
 
 
-class Output(NamedTuple):
+class SearchOutput(NamedTuple):
     outcomes: NDArray[np.void]
     categories: NDArray[np.int16]
     nodes: NDArray[np.void]
     node_bounds: NDArray[np.int32]
 
 
-class Workspace(NamedTuple):
+class SearchWorkspace(NamedTuple):
     chart: Chart
-    sentence: Sentence
+    lattice: Lattice
     cover: NDArray[np.int64]
     order: NDArray[np.int32]  # a sentence's items, parents first and right to left
     stack: NDArray[np.int32]
 
 
-def new_output(n_sentences: int, n_words: int) -> Output:
-    return Output(
+def new_output(n_sentences: int, n_words: int) -> SearchOutput:
+    return SearchOutput(
         np.zeros(n_sentences, OUTCOME),
         np.full(n_words, NONE, np.int16),
         np.empty(NODES_PER_WORD * n_words, NODE),
@@ -90,7 +89,11 @@ def new_output(n_sentences: int, n_words: int) -> Output:
 
 @kernel
 def search_batch(
-    space: Workspace, grammar: Grammar, settings: Settings, given: Input, output: Output
+    space: SearchWorkspace,
+    grammar: Grammar,
+    settings: SearchSettings,
+    given: SearchInput,
+    output: SearchOutput,
 ) -> None:
     for number in range(len(given.sentence_bounds) - 1):
         first, end = given.sentence_bounds[number], given.sentence_bounds[number + 1]
@@ -117,29 +120,29 @@ def search_batch(
 
 @routine
 def _find_trees(
-    space: Workspace,
+    space: SearchWorkspace,
     grammar: Grammar,
-    settings: Settings,
-    given: Input,
+    settings: SearchSettings,
+    given: SearchInput,
     first: int,
     end: int,
     outcome: np.void,
 ) -> int:
     """Leave the items of a full parse or of the fragments on the stack, left to right, and count them."""
-    chart, sentence, n_words = space.chart, space.sentence, end - first
+    chart, lattice, n_words = space.chart, space.lattice, end - first
     width, is_for_fragments = settings.beam, False
-    load_limits(sentence, given.limits[first:end], n_words)
+    load_limits(lattice, given.limits[first:end], n_words)
     while True:
         tag_bounds = given.tag_bounds[first : end + 1]
-        can_widen = load_choices(sentence, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
-        load_cues(sentence, grammar, given.text, given.word_bounds[first : end + 1])
+        can_widen = load_choices(lattice, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
+        load_cues(lattice, grammar, given.text, given.word_bounds[first : end + 1])
         max_cost = FRAGMENT_PENALTY if is_for_fragments else min(settings.max_cost, UNREACHABLE - 1)
         attempt = Attempt(
             n_words, settings.unary_penalty, settings.epsilon, settings.max_steps, max_cost, is_for_fragments
         )
-        goal = search(chart, sentence, grammar, attempt)
+        goal = search(chart, lattice, grammar, attempt)
         outcome["steps"] += chart.counts[0]["steps"]
-        if goal != NOTHING:
+        if goal != NULL_ROW:
             outcome["status"] = Status.PARSED.value
             outcome["root"] = grammar.states[chart.items[goal]["state"]]["category"]
             outcome["cost"], outcome["is_widened"] = chart.items[goal]["cost"], width > settings.beam
@@ -165,7 +168,7 @@ def _find_trees(
 
 
 @routine
-def _list_items(space: Workspace, depth: int) -> int:
+def _list_items(space: SearchWorkspace, depth: int) -> int:
     """Put every item under those on the stack into `order`, and count them."""
     count = 0
     while depth:
@@ -174,7 +177,7 @@ def _list_items(space: Workspace, depth: int) -> int:
         item = space.chart.items[space.stack[depth]]
         count += 1
         for child in (item["left"], item["right"]):
-            if child != NOTHING:
+            if child != NULL_ROW:
                 space.stack[depth] = child
                 depth += 1
     return count
@@ -182,9 +185,9 @@ def _list_items(space: Workspace, depth: int) -> int:
 
 @routine
 def write_trees(
-    space: Workspace,
+    space: SearchWorkspace,
     grammar: Grammar,
-    given: Input,
+    given: SearchInput,
     first: int,
     n_trees: int,
     nodes: NDArray[np.void],
@@ -209,7 +212,7 @@ def write_trees(
             rule = grammar.rules[item["rule"]]
             node["template"], node["rule"] = rule["template"], rule["kind"]
             node["head_is_left"] = rule["head_is_left"]
-            if item["right"] != NOTHING:
+            if item["right"] != NULL_ROW:
                 depth -= 1
                 node["right"] = space.stack[depth]
             depth -= 1

@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, routine
 from ccgparse.decoders.astar.rule_index import Grammar, find_pair
-from ccgparse.decoders.astar.sentence import MAX_WORDS
-from ccgparse.derivations.results import NONE
+from ccgparse.derivations.results import MAX_WORDS, NONE
 
-NOTHING = 0
+NULL_ROW = 0  # in place of an item, a group or any other row that counts from 1
 LEFT, RIGHT = 0, 1  # which child of a binary rule an item is to be
 _GROUP_BUCKETS = 32
 _FIRST_TABLE_SIZE = 2048
@@ -77,9 +76,9 @@ def new_chart(max_steps: int) -> Chart:
 @routine
 def clear(chart: Chart, n_words: int) -> None:
     for side in range(2 * (n_words + 2)):
-        chart.sides[side] = NOTHING
+        chart.sides[side] = NULL_ROW
     for index in range(2 * (n_words + 2) * _GROUP_BUCKETS):
-        chart.group_buckets[index] = NOTHING
+        chart.group_buckets[index] = NULL_ROW
     counts = chart.counts[0]
     counts["items"] = counts["groups"] = counts["members"] = counts["links"] = counts["steps"] = 0
     chart.agenda[0] = 0
@@ -91,7 +90,7 @@ def find_slot(chart: Chart, start: int, end: int, state: int) -> int:
     """The slot of `Chart.table` that holds an item, or the empty one where it belongs."""
     key, mask = _key(start, end, state), np.int64(chart.counts[0]["table_mask"])
     slot = (key * 0x5851F42D4C957F2D >> 32) & mask
-    while chart.table[slot]["key"] != key and chart.table[slot]["key"] != NOTHING:
+    while chart.table[slot]["key"] != key and chart.table[slot]["key"] != NULL_ROW:
         slot = (slot + 1) & mask
     return slot
 
@@ -118,7 +117,7 @@ def _key(start: int, end: int, state: int) -> np.int64:
 def _rebuild_table(chart: Chart, size: int) -> None:
     chart.counts[0]["table_mask"] = size - 1
     for slot in range(size):
-        chart.table[slot]["key"] = chart.table[slot]["item"] = NOTHING
+        chart.table[slot]["key"] = chart.table[slot]["item"] = NULL_ROW
     for index in range(1, chart.counts[0]["items"] + 1):
         item = chart.items[index]
         entry = chart.table[find_slot(chart, item["start"], item["end"], item["state"])]
@@ -132,13 +131,13 @@ def join_group(chart: Chart, grammar: Grammar, index: int, role: int, max_steps:
     side = 2 * item["end"] if role == LEFT else 2 * item["start"] + 1
     bucket = side * _GROUP_BUCKETS + (item["state"] & (_GROUP_BUCKETS - 1))
     group = chart.group_buckets[bucket]
-    while group != NOTHING and chart.groups[group]["state"] != item["state"]:
+    while group != NULL_ROW and chart.groups[group]["state"] != item["state"]:
         group = chart.groups[group]["next_in_bucket"]
-    if group == NOTHING:
+    if group == NULL_ROW:
         counts["groups"] += 1
         group = counts["groups"]
         new = chart.groups[group]
-        new["state"], new["first_member"], new["first_link"] = item["state"], NOTHING, NOTHING
+        new["state"], new["first_member"], new["first_link"] = item["state"], NULL_ROW, NULL_ROW
         new["next_in_bucket"], chart.group_buckets[bucket] = chart.group_buckets[bucket], group
         new["next_on_side"], chart.sides[side] = chart.sides[side], group
         _link_across(chart, grammar, group, side, max_steps)
@@ -154,7 +153,7 @@ def _link_across(chart: Chart, grammar: Grammar, group: int, side: int, max_step
     """Link a new group with those that it faces and combines with."""
     state = chart.groups[group]["state"]
     other = chart.sides[side ^ 1]
-    while other != NOTHING:
+    while other != NULL_ROW:
         facing = chart.groups[other]["state"]
         left, right = (state, facing) if side & 1 == LEFT else (facing, state)
         pair = find_pair(grammar, left, right)

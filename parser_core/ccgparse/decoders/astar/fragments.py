@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ccgparse.base.kernels import routine
 from ccgparse.decoders.astar.agenda import pop, push
-from ccgparse.decoders.astar.chart import NOTHING, Chart
+from ccgparse.decoders.astar.chart import NULL_ROW, Chart
 
 
 @routine
@@ -19,10 +19,10 @@ def cover_with_fragments(chart: Chart, n_words: int, penalty: int, best: NDArray
     for index in range(1, chart.counts[0]["items"] + 1):
         push(chart.agenda, n_words - chart.items[index]["start"], index)
     for start in range(1, n_words + 2):
-        best[start, 0], best[start, 1] = 0, NOTHING
+        best[start, 0], best[start, 1] = 0, NULL_ROW
     while chart.agenda[0]:
         index = pop(chart.agenda)
         item = chart.items[index]
         start, cost = item["start"], best[item["end"], 0] + item["cost"] + penalty
-        if best[start, 1] == NOTHING or cost < best[start, 0]:
+        if best[start, 1] == NULL_ROW or cost < best[start, 0]:
             best[start, 0], best[start, 1] = cost, index

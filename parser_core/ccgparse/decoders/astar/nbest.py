@@ -5,19 +5,20 @@ from numpy.typing import NDArray
 
 from ccgparse.decoders.astar.batch import (
     WIDEST_BEAM,
-    Input,
-    Output,
-    Settings,
-    Workspace,
+    SearchInput,
+    SearchOutput,
+    SearchSettings,
+    SearchWorkspace,
     new_output,
     search_batch,
 )
+from ccgparse.decoders.astar.inputs import BatchSearch
+from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, UNREACHABLE
 from ccgparse.decoders.astar.ranking import ENTRY, Ranking, rank
 from ccgparse.decoders.astar.rule_index import Grammar, with_roots
-from ccgparse.decoders.astar.sentence import MAX_WORDS, UNITS_PER_NAT, UNREACHABLE
 from ccgparse.decoders.options import MAX_NBEST
 from ccgparse.derivations import unifier
-from ccgparse.derivations.results import Status
+from ccgparse.derivations.results import MAX_WORDS, Status
 from ccgparse.text.batch import bounds_of
 
 _MARGINS = (0.5, 2, 4, 6, 8, 10, 13, 16, 20, 30, 1000)  # in nats below the best parse
@@ -25,9 +26,11 @@ _MAX_SLOTS_PER_WORD = 16
 
 
 class Ranker:
-    """Finds further parses in a searcher's own workspaces."""
+    """Finds further parses in a decoder's own workspaces."""
 
-    def __init__(self, space: Workspace, extraction: unifier.Workspace, templates: NDArray[np.void]) -> None:
+    def __init__(
+        self, space: SearchWorkspace, extraction: unifier.UnifierWorkspace, templates: NDArray[np.void]
+    ) -> None:
         self._space = space
         self._ranking = Ranking(
             np.empty(len(space.chart.items), ENTRY),
@@ -42,14 +45,15 @@ class Ranker:
         )
 
     def extend(
-        self, grammar: Grammar, settings: Settings, given: Input, best: Output, nbest: int
-    ) -> tuple[Output, NDArray[np.int32]]:
+        self, search: BatchSearch, best: SearchOutput, nbest: int
+    ) -> tuple[SearchOutput, NDArray[np.int32]]:
         """Follow each full parse with its alternatives, and count each sentence's rows."""
+        grammar, settings, given = search.grammar, search.settings, search.arrays()
         rootless, parts = with_roots(grammar, []), [new_output(0, 0)]
         for number in range(len(best.outcomes)):
             first, end = given.sentence_bounds[number : number + 2]
             node_bounds = best.node_bounds[number : number + 2]
-            part = Output(
+            part = SearchOutput(
                 best.outcomes[number : number + 1],
                 best.categories[first:end],
                 best.nodes[node_bounds[0] : node_bounds[1]],
@@ -60,7 +64,7 @@ class Ranker:
                 part = self._extend_one(grammar, rootless, settings, one, part, nbest)
             parts.append(part)
         outcomes, categories, nodes, bounds = zip(*parts, strict=True)
-        joined = Output(
+        joined = SearchOutput(
             np.concatenate(outcomes),
             np.concatenate(categories),
             np.concatenate(nodes),
@@ -69,8 +73,14 @@ class Ranker:
         return joined, np.array([len(own) for own in outcomes[1:]], np.int32)
 
     def _extend_one(
-        self, grammar: Grammar, rootless: Grammar, settings: Settings, given: Input, best: Output, nbest: int
-    ) -> Output:
+        self,
+        grammar: Grammar,
+        rootless: Grammar,
+        settings: SearchSettings,
+        given: SearchInput,
+        best: SearchOutput,
+        nbest: int,
+    ) -> SearchOutput:
         """Each round finds every parse within its margin, so a spent budget only shortens the list."""
         outcome, n_words, counts = best.outcomes[0], len(best.categories), self._space.chart.counts[0]
         found, unused = new_output(nbest, nbest * n_words), new_output(1, 0)
@@ -93,4 +103,4 @@ class Ranker:
         outcomes["steps"][0] += steps
         outcomes["steps"][1:] = 0
         nodes = found.nodes[: node_bounds[-1]].copy()
-        return Output(outcomes, found.categories[: n_found * n_words], nodes, node_bounds)
+        return SearchOutput(outcomes, found.categories[: n_found * n_words], nodes, node_bounds)

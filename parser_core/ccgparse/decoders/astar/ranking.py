@@ -14,8 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel, routine
-from ccgparse.decoders.astar.batch import Input, Output, Settings, Workspace, write_trees
-from ccgparse.decoders.astar.chart import NOTHING, Chart
+from ccgparse.decoders.astar.batch import (
+    SearchInput,
+    SearchOutput,
+    SearchSettings,
+    SearchWorkspace,
+    write_trees,
+)
+from ccgparse.decoders.astar.chart import NULL_ROW, Chart
 from ccgparse.decoders.astar.rule_index import Grammar, find_pair
 from ccgparse.decoders.astar.search import binary_cost, unary_cost
 from ccgparse.derivations import unifier
@@ -45,7 +51,7 @@ class Ranking(NamedTuple):
     cells: NDArray[np.int32]  # [start, end]: the first item of that span
     waiting: NDArray[np.int32]  # the items that need one more derivation, each for the one before
     signatures: NDArray[np.int64]  # of the parses found
-    extraction: unifier.Workspace
+    extraction: unifier.UnifierWorkspace
     templates: NDArray[np.void]
     nodes: NDArray[np.void]
     categories: NDArray[np.int16]
@@ -54,12 +60,12 @@ class Ranking(NamedTuple):
 
 @kernel
 def rank(
-    space: Workspace,
+    space: SearchWorkspace,
     ranking: Ranking,
     grammar: Grammar,
-    settings: Settings,
-    given: Input,
-    output: Output,
+    settings: SearchSettings,
+    given: SearchInput,
+    output: SearchOutput,
     n_found: int,
 ) -> int:
     """Add the parses up to `settings.max_cost` to the `n_found` in `output`, until it is full.
@@ -75,7 +81,7 @@ def rank(
     while n_found < len(output.outcomes):
         _advance(space, ranking, grammar, settings, given, goal)
         last = entries[last]["next"]
-        if last == NOTHING:
+        if last == NULL_ROW:
             break
         signatures[n_found], earlier = entries[last]["signature"], 0
         while signatures[earlier] != signatures[n_found]:
@@ -96,16 +102,16 @@ def rank(
 
 
 @routine
-def _begin(chart: Chart, ranking: Ranking, grammar: Grammar, settings: Settings, n_words: int) -> int:
+def _begin(chart: Chart, ranking: Ranking, grammar: Grammar, settings: SearchSettings, n_words: int) -> int:
     """List the items by span, and return the goal."""
     for start in range(1, n_words + 1):
         for end in range(start + 1, n_words + 2):
-            ranking.cells[start, end] = NOTHING
+            ranking.cells[start, end] = NULL_ROW
     goal = chart.counts[0]["items"] + 1
     for index in range(1, goal + 1):
         entry, item = ranking.entries[index], chart.items[index]
         entry["item"], entry["is_started"], entry["is_exhausted"] = index, index == goal, False
-        entry["next"] = entry["candidates"] = entry["taken"] = NOTHING
+        entry["next"] = entry["candidates"] = entry["taken"] = NULL_ROW
         if index < goal:
             entry["next_in_cell"] = ranking.cells[item["start"], item["end"]]
             ranking.cells[item["start"], item["end"]] = index
@@ -114,16 +120,21 @@ def _begin(chart: Chart, ranking: Ranking, grammar: Grammar, settings: Settings,
     item = chart.items[goal]
     item["start"], item["end"], item["outside_as_left"], item["outside_as_right"] = 1, n_words + 1, 0, 0
     root = ranking.cells[1, n_words + 1]
-    while root != NOTHING:
+    while root != NULL_ROW:
         if grammar.states[chart.items[root]["state"]]["is_root"]:
-            _propose(chart, ranking, settings, goal, NONE, root, NOTHING, chart.items[root]["cost"])
+            _propose(chart, ranking, settings, goal, NONE, root, NULL_ROW, chart.items[root]["cost"])
         root = ranking.entries[root]["next_in_cell"]
     return goal
 
 
 @routine
 def _advance(
-    space: Workspace, ranking: Ranking, grammar: Grammar, settings: Settings, given: Input, goal: int
+    space: SearchWorkspace,
+    ranking: Ranking,
+    grammar: Grammar,
+    settings: SearchSettings,
+    given: SearchInput,
+    goal: int,
 ) -> None:
     """Add one derivation to the goal's list, unless there is no other or the steps run out."""
     chart, entries, counts = space.chart, ranking.entries, space.chart.counts[0]
@@ -135,12 +146,12 @@ def _advance(
             entry["is_started"] = True
             _sign(space, ranking, grammar, given, index, goal)
             _propose_every_rule(space, ranking, grammar, settings, index)
-        elif entry["taken"] != NOTHING:
+        elif entry["taken"] != NULL_ROW:
             child = _propose_successors(chart, ranking, settings, index)
-            if child != NOTHING:
+            if child != NULL_ROW:
                 ranking.waiting[depth] = child
                 depth += 1
-        elif entry["candidates"] == NOTHING:
+        elif entry["candidates"] == NULL_ROW:
             entry["is_exhausted"] = True
             depth -= 1
         else:
@@ -150,7 +161,7 @@ def _advance(
             )
             _sign(space, ranking, grammar, given, np.int64(taken), goal)
             signature = entries[taken]["signature"]
-            while entries[index]["signature"] != signature and entries[index]["next"] != NOTHING:
+            while entries[index]["signature"] != signature and entries[index]["next"] != NULL_ROW:
                 index = entries[index]["next"]
             if entries[index]["signature"] != signature:
                 entries[index]["next"] = taken
@@ -158,7 +169,9 @@ def _advance(
 
 
 @routine
-def _sign(space: Workspace, ranking: Ranking, grammar: Grammar, given: Input, index: int, goal: int) -> None:
+def _sign(
+    space: SearchWorkspace, ranking: Ranking, grammar: Grammar, given: SearchInput, index: int, goal: int
+) -> None:
     is_complete = ranking.entries[index]["item"] == goal
     space.stack[0] = space.chart.items[index]["left"] if is_complete else index
     first = given.sentence_bounds[0]
@@ -174,24 +187,24 @@ def _signature(ranking: Ranking, nodes: NDArray[np.void], is_complete: bool | np
 
 @routine
 def _propose_every_rule(
-    space: Workspace, ranking: Ranking, grammar: Grammar, settings: Settings, index: int
+    space: SearchWorkspace, ranking: Ranking, grammar: Grammar, settings: SearchSettings, index: int
 ) -> None:
     """The first candidates of an item: each way to build it from its children's best derivations."""
-    chart, sentence, entries = space.chart, space.sentence, ranking.entries
+    chart, lattice, entries = space.chart, space.lattice, ranking.entries
     items, penalty, epsilon = chart.items, settings.unary_penalty, settings.epsilon
     start, end, state = items[index]["start"], items[index]["end"], items[index]["state"]
     if end == start + 1:
-        word = sentence.words[start]
-        for choice in sentence.choices[word["first_choice"] : word["end_choice"]]:
+        word = lattice.words[start]
+        for choice in lattice.choices[word["first_choice"] : word["end_choice"]]:
             if choice["tag"] == state:
-                _propose(chart, ranking, settings, index, NONE, NOTHING, NOTHING, choice["cost"])
+                _propose(chart, ranking, settings, index, NONE, NULL_ROW, NULL_ROW, choice["cost"])
     for middle in range(start + 1, end + 1):
         left = ranking.cells[start, middle]
-        while left != NOTHING:
+        while left != NULL_ROW:
             chart.counts[0]["steps"] += 1
             is_unary = middle == end
-            right = NOTHING if is_unary else ranking.cells[middle, end]
-            while is_unary or right != NOTHING:
+            right = NULL_ROW if is_unary else ranking.cells[middle, end]
+            while is_unary or right != NULL_ROW:
                 second = len(grammar.states) if is_unary else items[right]["state"]
                 pair = find_pair(grammar, items[left]["state"], second)
                 for rule in range(grammar.pair_rules[max(pair, 0)], grammar.pair_rules[pair + 1]):
@@ -202,7 +215,7 @@ def _propose_every_rule(
                         cost += unary_cost(penalty, epsilon, row)
                     else:
                         cost += items[right]["cost"]
-                        cost += binary_cost(sentence, penalty, epsilon, row, items[left], items[right])
+                        cost += binary_cost(lattice, penalty, epsilon, row, items[left], items[right])
                     _propose(chart, ranking, settings, index, rule, left, right, cost)
                 if is_unary:
                     break
@@ -211,7 +224,7 @@ def _propose_every_rule(
 
 
 @routine
-def _propose_successors(chart: Chart, ranking: Ranking, settings: Settings, index: int) -> int:
+def _propose_successors(chart: Chart, ranking: Ranking, settings: SearchSettings, index: int) -> int:
     """Propose the candidate last taken with each child's next derivation, or return a child to wait for.
 
     The left child moves on only while the right is at its first, so that no pair is proposed twice.
@@ -219,27 +232,27 @@ def _propose_successors(chart: Chart, ranking: Ranking, settings: Settings, inde
     items, entries = chart.items, ranking.entries
     taken = items[entries[index]["taken"]]
     left, right = np.int64(taken["left"]), np.int64(taken["right"])
-    moves_left = right == NOTHING or entries[right]["item"] == right
-    children = (left if moves_left else NOTHING, right)
+    moves_left = right == NULL_ROW or entries[right]["item"] == right
+    children = (left if moves_left else NULL_ROW, right)
     for child in children:
-        is_last = child != NOTHING and entries[child]["next"] == NOTHING
+        is_last = child != NULL_ROW and entries[child]["next"] == NULL_ROW
         if is_last and not entries[entries[child]["item"]]["is_exhausted"]:
             return entries[child]["item"]
     for child in children:
-        if child != NOTHING and entries[child]["next"] != NOTHING:
+        if child != NULL_ROW and entries[child]["next"] != NULL_ROW:
             following = entries[child]["next"]
             cost = taken["cost"] + items[following]["cost"] - items[child]["cost"]
             first, second = following if child == left else left, following if child == right else right
             _propose(chart, ranking, settings, index, taken["rule"], first, second, cost)
-    entries[index]["taken"] = NOTHING
-    return NOTHING
+    entries[index]["taken"] = NULL_ROW
+    return NULL_ROW
 
 
 @inlined
 def _propose(
     chart: Chart,
     ranking: Ranking,
-    settings: Settings,
+    settings: SearchSettings,
     index: int,
     rule: int,
     left: int,
@@ -257,19 +270,19 @@ def _propose(
     new["start"], new["end"], new["state"] = item["start"], item["end"], item["state"]
     new["rule"], new["left"], new["right"], new["cost"] = rule, left, right, cost
     entry["item"] = index
-    entry["next"] = entry["heap_left"] = entry["heap_right"] = NOTHING
+    entry["next"] = entry["heap_left"] = entry["heap_right"] = NULL_ROW
     entries[index]["candidates"] = _meld(chart.items, entries, entries[index]["candidates"], number)
 
 
 @routine
 def _meld(items: NDArray[np.void], entries: NDArray[np.void], first: int, second: int) -> int:
     """Join two skew heaps, and return the top. Entry 0, which no derivation has, holds it meanwhile."""
-    parent = NOTHING
-    while first != NOTHING and second != NOTHING:
+    parent = NULL_ROW
+    while first != NULL_ROW and second != NULL_ROW:
         if items[second]["cost"] < items[first]["cost"]:
             first, second = second, first
         entries[parent]["heap_left"] = first
         parent, first = first, entries[first]["heap_right"]
         entries[parent]["heap_right"] = entries[parent]["heap_left"]
     entries[parent]["heap_left"] = max(first, second)
-    return entries[NOTHING]["heap_left"]
+    return entries[NULL_ROW]["heap_left"]

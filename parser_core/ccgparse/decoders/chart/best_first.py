@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
 from ccgparse.decoders.astar.agenda import pop, push
-from ccgparse.decoders.astar.chart import LEFT, NOTHING, RIGHT
-from ccgparse.decoders.astar.sentence import UNITS_PER_NAT
+from ccgparse.decoders.astar.chart import LEFT, NULL_ROW, RIGHT
+from ccgparse.decoders.astar.lattice import UNITS_PER_NAT
 from ccgparse.decoders.chart.bounds import Bounds, compute_bounds, new_bounds, outside_bound
 from ccgparse.decoders.chart.forest import GOAL
-from ccgparse.decoders.chart.lexicalised import Chart, add_way, start_chart
+from ccgparse.decoders.chart.lexicalised import HeadedChart, add_way, start_chart
 from ccgparse.decoders.chart.scoring import Problem
 from ccgparse.derivations.results import NONE
 
@@ -32,33 +32,33 @@ def new_queue(max_ways: int) -> Queue:
 
 
 @kernel
-def search_chart(chart: Chart, queue: Queue, problem: Problem) -> bool:
+def search_chart(chart: HeadedChart, queue: Queue, problem: Problem) -> bool:
     """Leave the best parse under the goal's item. False if the chart fills up first."""
     if not (start_chart(chart, problem) and compute_bounds(queue.bounds, chart, problem)):
         return False
     _list_uses(queue, problem)
     ceiling = queue.bounds.nodes[GOAL]["inside"]
     queue.agenda[0] = 0
-    index = NOTHING
+    index = NULL_ROW
     while index != GOAL:
         use = queue.first_use[chart.items[index]["node"]]
-        while use != NOTHING:
+        while use != NULL_ROW:
             number, is_left = np.int64(use >> 1), use & 1 == LEFT
             edge = problem.forest.edges[number]
             other = chart.splits[edge["right"] if is_left else edge["left"]]["first_item"]
             while True:
                 chart.counts[0]["steps"] += 1
-                if chart.items[other]["is_finished"] or edge["right"] == NOTHING:
+                if chart.items[other]["is_finished"] or edge["right"] == NULL_ROW:
                     left, right = (np.uint32(index), other) if is_left else (other, np.uint32(index))
                     parent = add_way(chart, problem, number, left, right)
                     if parent == NONE:
                         return False
-                    if parent != NOTHING:
+                    if parent != NULL_ROW:
                         item = chart.items[parent]
                         shortfall = ceiling - item["score"] - outside_bound(queue.bounds, chart, item)
                         push(queue.agenda, int(min(shortfall * UNITS_PER_NAT, _LAST_PRIORITY)), parent)
                 other = chart.items[other]["next"]
-                if other == NOTHING:
+                if other == NULL_ROW:
                     break
             use = queue.next_use[use]
         index = pop(queue.agenda)
@@ -72,9 +72,9 @@ def search_chart(chart: Chart, queue: Queue, problem: Problem) -> bool:
 def _list_uses(queue: Queue, problem: Problem) -> None:
     forest = problem.forest
     for node in range(forest.counts[0]["nodes"] + 1):
-        queue.first_use[node] = NOTHING
+        queue.first_use[node] = NULL_ROW
     for index in range(1, forest.counts[0]["edges"] + 1):
         edge = forest.edges[index]
-        for side in range(LEFT, (LEFT if edge["right"] == NOTHING else RIGHT) + 1):
+        for side in range(LEFT, (LEFT if edge["right"] == NULL_ROW else RIGHT) + 1):
             child, use = edge["left"] if side == LEFT else edge["right"], 2 * index + side
             queue.next_use[use], queue.first_use[child] = queue.first_use[child], use

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, routine
-from ccgparse.decoders.astar.chart import NOTHING
+from ccgparse.decoders.astar.chart import NULL_ROW
 from ccgparse.decoders.chart.forest import GOAL, LEAF
-from ccgparse.decoders.chart.lexicalised import Chart, argument_score
+from ccgparse.decoders.chart.lexicalised import HeadedChart, argument_score
 from ccgparse.decoders.chart.scoring import HEADED, Problem, head_of, step_score
 from ccgparse.decoders.chart.valency import waiting_slots
 
@@ -32,7 +32,7 @@ def new_bounds(max_edges: int) -> Bounds:
 
 
 @inlined
-def outside_bound(bounds: Bounds, chart: Chart, item: np.void) -> float:
+def outside_bound(bounds: Bounds, chart: HeadedChart, item: np.void) -> float:
     """The relaxed problem counts the item's waiting slots inside it, but they are yet to be scored."""
     bound = bounds.nodes[item["node"]]["outside"]
     if item["node"] != GOAL:
@@ -42,12 +42,12 @@ def outside_bound(bounds: Bounds, chart: Chart, item: np.void) -> float:
 
 
 @routine
-def compute_bounds(bounds: Bounds, chart: Chart, problem: Problem) -> bool:
+def compute_bounds(bounds: Bounds, chart: HeadedChart, problem: Problem) -> bool:
     """False if the forest has more heads than a chart could hold."""
     forest, nodes = problem.forest, bounds.nodes
     for index in range(1, forest.counts[0]["nodes"] + 1):
         node = nodes[index]
-        node["inside"], node["outside"], node["first_head"] = -np.inf, -np.inf, NOTHING
+        node["inside"], node["outside"], node["first_head"] = -np.inf, -np.inf, NULL_ROW
     n_heads = n_pairs = next_slot = 0
     for index in range(1, forest.counts[0]["edges"] + 1):
         edge, best = forest.edges[index], -np.inf
@@ -61,10 +61,10 @@ def compute_bounds(bounds: Bounds, chart: Chart, problem: Problem) -> bool:
                 best = max(best, step_score(problem, edge, bounds.heads[left], bounds.heads[right]))
                 n_heads = _add_head(bounds, problem, edge, bounds.heads[left], bounds.heads[right], n_heads)
                 right = bounds.heads[right]["next"]
-                if right == NOTHING:
+                if right == NULL_ROW:
                     break
             left = bounds.heads[left]["next"]
-            if left == NOTHING:
+            if left == NULL_ROW:
                 break
         if edge["rule"] == LEAF:
             leaf = forest.nodes[edge["parent"]]
@@ -91,7 +91,7 @@ def _belongs(slot: np.void, leaf: np.void) -> bool:
 
 
 @inlined
-def _bound_slot(chart: Chart, problem: Problem, slot: int) -> float:
+def _bound_slot(chart: HeadedChart, problem: Problem, slot: int) -> float:
     """A slot may stay empty, which scores 0."""
     best = 0.0
     for position in range(1, len(problem.words)):
@@ -108,7 +108,7 @@ def _add_head(
     position, kind = head_of(problem, edge, left, right)
     parent = bounds.nodes[edge["parent"]]
     known = parent["first_head"]
-    while known != NOTHING:
+    while known != NULL_ROW:
         if bounds.heads[known]["head"] == position and bounds.heads[known]["kind"] == kind:
             return n_heads
         known = bounds.heads[known]["next"]

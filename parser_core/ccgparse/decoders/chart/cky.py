@@ -6,20 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.astar.batch import Input
-from ccgparse.decoders.astar.chart import NOTHING
+from ccgparse.decoders.astar.batch import SearchInput
+from ccgparse.decoders.astar.chart import NULL_ROW
+from ccgparse.decoders.astar.lattice import UNREACHABLE, Lattice, load_choices, load_cues, load_limits
 from ccgparse.decoders.astar.rule_index import Grammar, find_pair
 from ccgparse.decoders.astar.search import Attempt, binary_cost, outside_bounds, unary_cost
-from ccgparse.decoders.astar.sentence import (
-    MAX_WORDS,
-    UNREACHABLE,
-    Sentence,
-    load_choices,
-    load_cues,
-    load_limits,
-)
 from ccgparse.decoders.chart.forest import GOAL, LEAF, ROOT, Forest, is_full
-from ccgparse.derivations.results import NONE
+from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.grammar.rules import Rule
 
 # What `fill` gives in place of a cost.
@@ -44,9 +37,9 @@ def new_cells(n_states: int) -> Cells:
 def fill(
     forest: Forest,
     cells: Cells,
-    sentence: Sentence,
+    lattice: Lattice,
     grammar: Grammar,
-    given: Input,
+    given: SearchInput,
     number: int,
     width: float,
     attempt: Attempt,
@@ -57,10 +50,10 @@ def fill(
     within `attempt.max_cost` can have. A step is a look at two neighbouring nodes.
     """
     first, last, n_words = given.sentence_bounds[number], given.sentence_bounds[number + 1], attempt.n_words
-    load_limits(sentence, given.limits[first:last], n_words)
+    load_limits(lattice, given.limits[first:last], n_words)
     tag_bounds = given.tag_bounds[first : last + 1]
-    load_choices(sentence, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
-    load_cues(sentence, grammar, given.text, given.word_bounds[first : last + 1])
+    load_choices(lattice, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
+    load_cues(lattice, grammar, given.text, given.word_bounds[first : last + 1])
 
     counts, goal = forest.counts[0], forest.nodes[GOAL]
     counts["nodes"], counts["edges"], cells.counts[0]["steps"], goal["cost"] = GOAL, 0, 0, UNREACHABLE
@@ -70,12 +63,12 @@ def fill(
             cell = cells.spans[start, end]
             cell["first"] = counts["nodes"] + 1
             cells.counts[0]["cell"] += 1
-            words = sentence.words
+            words = lattice.words
             if end <= words[start]["latest_end"] and start >= words[end - 1]["earliest_start"]:
                 if length == 1:
-                    _add_leaves(forest, cells, sentence, grammar, attempt, start)
-                _add_binary(forest, cells, sentence, grammar, attempt, start, end)
-                _add_unary(forest, cells, sentence, grammar, attempt, start, end)
+                    _add_leaves(forest, cells, lattice, grammar, attempt, start)
+                _add_binary(forest, cells, lattice, grammar, attempt, start, end)
+                _add_unary(forest, cells, lattice, grammar, attempt, start, end)
             cell["end"] = counts["nodes"] + 1
             if is_full(forest) or cells.counts[0]["steps"] > attempt.max_steps:
                 return TOO_LARGE
@@ -83,7 +76,7 @@ def fill(
     whole = cells.spans[1, n_words + 1]
     for index in range(whole["first"], whole["end"]):
         if grammar.states[forest.nodes[index]["state"]]["is_root"] and not is_full(forest):
-            _add_edge(forest, GOAL, ROOT, index, NOTHING, 0)
+            _add_edge(forest, GOAL, ROOT, index, NULL_ROW, 0)
     if is_full(forest):
         return TOO_LARGE
     return goal["cost"] if goal["cost"] < UNREACHABLE else NO_PARSE
@@ -91,19 +84,19 @@ def fill(
 
 @inlined
 def _add_leaves(
-    forest: Forest, cells: Cells, sentence: Sentence, grammar: Grammar, attempt: Attempt, start: int
+    forest: Forest, cells: Cells, lattice: Lattice, grammar: Grammar, attempt: Attempt, start: int
 ) -> None:
-    word = sentence.words[start]
+    word = lattice.words[start]
     for index in range(word["first_choice"], word["end_choice"]):
-        state, cost = np.uint16(sentence.choices[index]["tag"]), np.int64(sentence.choices[index]["cost"])
-        parent = _node_for(forest, cells, sentence, grammar, attempt, start, start + 1, state, cost)
-        if parent != NOTHING and _add_edge(forest, parent, LEAF, NOTHING, NOTHING, cost):
+        state, cost = np.uint16(lattice.choices[index]["tag"]), np.int64(lattice.choices[index]["cost"])
+        parent = _node_for(forest, cells, lattice, grammar, attempt, start, start + 1, state, cost)
+        if parent != NULL_ROW and _add_edge(forest, parent, LEAF, NULL_ROW, NULL_ROW, cost):
             forest.nodes[parent]["head"], forest.nodes[parent]["kind"] = start, Rule.LEXICAL.value
 
 
 @inlined
 def _add_binary(
-    forest: Forest, cells: Cells, sentence: Sentence, grammar: Grammar, attempt: Attempt, start: int, end: int
+    forest: Forest, cells: Cells, lattice: Lattice, grammar: Grammar, attempt: Attempt, start: int, end: int
 ) -> None:
     for split in range(start + 1, end):
         lefts, rights = cells.spans[start, split], cells.spans[split, end]
@@ -122,10 +115,10 @@ def _add_binary(
                     continue
                 for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
                     row = grammar.rules[rule]
-                    cost = binary_cost(sentence, attempt.unary_penalty, attempt.epsilon, row, first, second)
+                    cost = binary_cost(lattice, attempt.unary_penalty, attempt.epsilon, row, first, second)
                     state, total = row["result"], inside + cost
-                    parent = _node_for(forest, cells, sentence, grammar, attempt, start, end, state, total)
-                    if parent != NOTHING and _add_edge(forest, parent, rule, left, right, cost):
+                    parent = _node_for(forest, cells, lattice, grammar, attempt, start, end, state, total)
+                    if parent != NULL_ROW and _add_edge(forest, parent, rule, left, right, cost):
                         node = forest.nodes[parent]
                         node["head"] = first["head"] if row["head_is_left"] else second["head"]
                         node["kind"] = row["kind"]
@@ -133,7 +126,7 @@ def _add_binary(
 
 @inlined
 def _add_unary(
-    forest: Forest, cells: Cells, sentence: Sentence, grammar: Grammar, attempt: Attempt, start: int, end: int
+    forest: Forest, cells: Cells, lattice: Lattice, grammar: Grammar, attempt: Attempt, start: int, end: int
 ) -> None:
     """Types change before they are raised, so that NP is complete before anything uses it."""
     for is_change in (True, False):
@@ -148,8 +141,8 @@ def _add_unary(
                     continue
                 cost = unary_cost(attempt.unary_penalty, attempt.epsilon, row)
                 state, total = row["result"], node["cost"] + cost
-                parent = _node_for(forest, cells, sentence, grammar, attempt, start, end, state, total)
-                if parent != NOTHING and _add_edge(forest, parent, rule, child, NOTHING, cost):
+                parent = _node_for(forest, cells, lattice, grammar, attempt, start, end, state, total)
+                if parent != NULL_ROW and _add_edge(forest, parent, rule, child, NULL_ROW, cost):
                     forest.nodes[parent]["head"], forest.nodes[parent]["kind"] = node["head"], row["kind"]
 
 
@@ -157,7 +150,7 @@ def _add_unary(
 def _node_for(
     forest: Forest,
     cells: Cells,
-    sentence: Sentence,
+    lattice: Lattice,
     grammar: Grammar,
     attempt: Attempt,
     start: int,
@@ -165,14 +158,14 @@ def _node_for(
     state: int,
     cost: int,
 ) -> int:
-    """The current cell's node of a state, or NOTHING if a subtree of this cost is of no use."""
+    """The current cell's node of a state, or NULL_ROW if a subtree of this cost is of no use."""
     memo = cells.memos[state]
     if memo["cell"] != cells.counts[0]["cell"]:
-        memo["cell"], memo["node"] = cells.counts[0]["cell"], NOTHING
-        memo["as_left"], memo["as_right"] = outside_bounds(sentence, grammar, attempt, start, end, state)
+        memo["cell"], memo["node"] = cells.counts[0]["cell"], NULL_ROW
+        memo["as_left"], memo["as_right"] = outside_bounds(lattice, grammar, attempt, start, end, state)
     if cost + min(memo["as_left"], memo["as_right"]) > attempt.max_cost or is_full(forest):
-        return NOTHING
-    if memo["node"] == NOTHING:
+        return NULL_ROW
+    if memo["node"] == NULL_ROW:
         forest.counts[0]["nodes"] += 1
         memo["node"] = forest.counts[0]["nodes"]
         node = forest.nodes[memo["node"]]
@@ -193,7 +186,7 @@ def _add_edge(forest: Forest, parent: int, rule: int, left: int, right: int, cos
     if inside > node["cost"]:
         return False
     as_left = first["outside_as_left"]
-    if right == NOTHING:
+    if right == NULL_ROW:
         as_left = min(as_left, first["outside_as_right"])
     due = max(first["cost"] + as_left, second["cost"] + second["outside_as_right"])
     if inside == node["cost"] and due >= node["due"]:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.astar.chart import NOTHING
-from ccgparse.decoders.astar.sentence import UNREACHABLE
+from ccgparse.decoders.astar.chart import NULL_ROW
+from ccgparse.decoders.astar.lattice import UNREACHABLE
 
 GOAL = 1  # the node above every root
 LEAF, ROOT = -1, -2  # in place of an edge's rule
@@ -66,7 +66,7 @@ def prune(forest: Forest, pruned: Forest, max_cost: int) -> bool:
     """Copy the edges that belong to some parse of at most `max_cost`, and say whether they fit."""
     nodes, n_edges = forest.nodes, forest.counts[0]["edges"]
     for index in range(1, forest.counts[0]["nodes"] + 1):
-        nodes[index]["outside"], nodes[index]["copy"] = UNREACHABLE, NOTHING
+        nodes[index]["outside"], nodes[index]["copy"] = UNREACHABLE, NULL_ROW
     nodes[GOAL]["outside"] = 0
     for index in range(n_edges, 0, -1):
         edge = forest.edges[index]
@@ -101,7 +101,7 @@ def _best_through(nodes: NDArray[np.void], edge: np.void) -> int:
 
 @inlined
 def _copy_node(node: np.void, pruned: Forest) -> int:
-    if node["copy"] == NOTHING:
+    if node["copy"] == NULL_ROW:
         pruned.counts[0]["nodes"] += 1
         node["copy"] = pruned.counts[0]["nodes"]
         copy = pruned.nodes[node["copy"]]

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel, routine
-from ccgparse.decoders.astar.chart import NOTHING
-from ccgparse.decoders.astar.sentence import MAX_WORDS
+from ccgparse.decoders.astar.chart import NULL_ROW
 from ccgparse.decoders.chart.features import dependency_keys, total_weight
 from ccgparse.decoders.chart.forest import GOAL, LEAF, ROOT
 from ccgparse.decoders.chart.scoring import HEADED, Problem, head_of, step_score
@@ -25,7 +24,7 @@ from ccgparse.decoders.chart.valency import (
     new_valencies,
     rule_valency,
 )
-from ccgparse.derivations.results import NONE
+from ccgparse.derivations.results import MAX_WORDS, NONE
 
 _MAX_SLOTS = 8192
 _STEPS_PER_WAY = 20  # on average; a step is a look at a known item
@@ -53,7 +52,7 @@ _SPLIT = np.dtype([("first_item", np.uint32), ("first_slot", np.int32), ("templa
 _SLOT = np.dtype([("position", np.int64), ("state", np.int64), ("number", np.int64), ("bound", np.float64)])
 
 
-class Chart(NamedTuple):
+class HeadedChart(NamedTuple):
     items: NDArray[np.void]
     ways: NDArray[np.void]
     splits: NDArray[np.void]  # by node of the forest; only a leaf has slots and a template
@@ -63,8 +62,8 @@ class Chart(NamedTuple):
     counts: NDArray[np.void]
 
 
-def new_chart(max_ways: int, max_category_size: int) -> Chart:
-    return Chart(
+def new_chart(max_ways: int, max_category_size: int) -> HeadedChart:
+    return HeadedChart(
         np.zeros(max_ways + 2, _ITEM),
         np.zeros(max_ways + 1, _WAY),
         np.zeros(max_ways + 2, _SPLIT),
@@ -76,7 +75,7 @@ def new_chart(max_ways: int, max_category_size: int) -> Chart:
 
 
 @kernel
-def fill_chart(chart: Chart, problem: Problem) -> bool:
+def fill_chart(chart: HeadedChart, problem: Problem) -> bool:
     """Build every item in CKY's order, each with its Viterbi subtree. False if they do not fit."""
     if not start_chart(chart, problem):
         return False
@@ -89,22 +88,22 @@ def fill_chart(chart: Chart, problem: Problem) -> bool:
                 if add_way(chart, problem, index, left, right) == NONE:
                     return False
                 right = chart.items[right]["next"]
-                if right == NOTHING:
+                if right == NULL_ROW:
                     break
             left = chart.items[left]["next"]
-            if left == NOTHING:
+            if left == NULL_ROW:
                 break
     return True
 
 
 @routine
-def start_chart(chart: Chart, problem: Problem) -> bool:
+def start_chart(chart: HeadedChart, problem: Problem) -> bool:
     """Empty the chart but for the goal's item, and list the leaves' slots. False if they do not fit."""
     forest, counts = problem.forest, chart.counts[0]
     counts["items"], counts["ways"], counts["slots"], counts["steps"] = GOAL, 0, 0, 0
     clear_valencies(chart.valencies)
     for node in range(forest.counts[0]["nodes"] + 1):
-        chart.splits[node]["first_item"] = NOTHING
+        chart.splits[node]["first_item"] = NULL_ROW
     goal = chart.items[GOAL]
     goal["node"], goal["score"], goal["is_finished"] = GOAL, -np.inf, False
     for index in range(1, forest.counts[0]["edges"] + 1):
@@ -129,8 +128,8 @@ def start_chart(chart: Chart, problem: Problem) -> bool:
 
 
 @inlined
-def add_way(chart: Chart, problem: Problem, index: int, left: int, right: int) -> int:
-    """Apply an edge to two items. Return the parent if this is its best way so far, else NOTHING.
+def add_way(chart: HeadedChart, problem: Problem, index: int, left: int, right: int) -> int:
+    """Apply an edge to two items. Return the parent if this is its best way so far, else NULL_ROW.
 
     NONE says that the chart is full.
     """
@@ -154,13 +153,13 @@ def add_way(chart: Chart, problem: Problem, index: int, left: int, right: int) -
 
     parent, score = chart.items[way["parent"]], way["score"] + first["score"] + second["score"]
     if score <= parent["score"] or parent["is_finished"]:
-        return NOTHING
+        return NULL_ROW
     parent["score"], parent["best_way"] = score, counts["ways"]
     return int(np.int64(way["parent"]))
 
 
 @inlined
-def argument_score(chart: Chart, problem: Problem, slot: int, position: int) -> float:
+def argument_score(chart: HeadedChart, problem: Problem, slot: int, position: int) -> float:
     """The score of one dependency. A word that fills its own slot makes none."""
     if np.isnan(chart.argument_scores[slot, position]):
         n_keys = 0
@@ -171,7 +170,7 @@ def argument_score(chart: Chart, problem: Problem, slot: int, position: int) -> 
 
 
 @inlined
-def _item_for(chart: Chart, problem: Problem, edge: np.void, left: np.void, right: np.void) -> int:
+def _item_for(chart: HeadedChart, problem: Problem, edge: np.void, left: np.void, right: np.void) -> int:
     space, split, node = chart.valencies, chart.splits[edge["parent"]], problem.forest.nodes[edge["parent"]]
     head, kind = head_of(problem, edge, left, right)
     if edge["rule"] == LEAF:
@@ -179,12 +178,12 @@ def _item_for(chart: Chart, problem: Problem, edge: np.void, left: np.void, righ
             space, problem.templates, split["template"], head, np.int64(split["first_slot"])
         )
     else:
-        second = NONE if edge["right"] == NOTHING else np.int64(right["valency"])
+        second = NONE if edge["right"] == NULL_ROW else np.int64(right["valency"])
         rule = problem.grammar.rules[edge["rule"]]
         valency = rule_valency(space, problem.templates, rule, np.int64(left["valency"]), second)
 
     signature, index = space.pool[valency + HASH], split["first_item"]
-    while index != NOTHING:
+    while index != NULL_ROW:
         item = chart.items[index]
         if item["signature"] == signature and item["head"] == head and item["kind"] == kind:
             space.counts[0]["pool"] = valency  # it was the last thing stored

@@ -12,7 +12,7 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ccgparse.base.errors import InputError, ModelError
+from ccgparse.base.errors import ModelError
 from ccgparse.base.writing import write_whole
 
 FORMAT_VERSION = 1
@@ -32,15 +32,6 @@ class ParseModel:
 
 def parse_model_path(folder_path: Path | str, decoder: str) -> Path:
     return Path(folder_path) / "parse-models" / f"{decoder}.safetensors"
-
-
-def require_decoder(folder_path: Path | str, decoder: str) -> None:
-    """Refuse a decoder that the model folder cannot run."""
-    if decoder == "combined" and not parse_model_path(folder_path, decoder).is_file():
-        raise InputError(
-            "the combined decoder needs a parse model, and this model has none: "
-            "`ccgparse train-parser` adds one"
-        )
 
 
 def save_parse_model(model: ParseModel, folder_path: Path | str) -> None:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgparse.decoders.astar.batch import WIDEST_BEAM, Input, Settings
+from ccgparse.decoders.astar.batch import WIDEST_BEAM, SearchInput, SearchSettings
+from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, UNREACHABLE, Lattice
 from ccgparse.decoders.astar.rule_index import Grammar
 from ccgparse.decoders.astar.search import Attempt
-from ccgparse.decoders.astar.sentence import UNITS_PER_NAT, UNREACHABLE, Sentence
 from ccgparse.decoders.chart.cky import NO_PARSE, fill, new_cells
 from ccgparse.decoders.chart.forest import Forest, new_forest, prune
 
@@ -22,12 +22,12 @@ _STEPS_PER_EDGE = 20
 _ANY_COST = UNREACHABLE - 1
 
 
-class Task(NamedTuple):
+class SentenceSearch(NamedTuple):
     """One sentence of a batch, and the terms of its search."""
 
     grammar: Grammar
-    settings: Settings
-    given: Input
+    settings: SearchSettings
+    given: SearchInput
     number: int
     n_words: int
 
@@ -35,14 +35,14 @@ class Task(NamedTuple):
 class Packer:
     """Builds one forest at a time, of at most `max_edges`, or of `max_pruned` once it is pruned."""
 
-    def __init__(self, sentence: Sentence, n_states: int, max_edges: int, max_pruned: int) -> None:
-        self._sentence = sentence
+    def __init__(self, lattice: Lattice, n_states: int, max_edges: int, max_pruned: int) -> None:
+        self._lattice = lattice
         self._cells = new_cells(n_states)
         self._max_steps = _STEPS_PER_EDGE * max_edges
         self._whole = new_forest(max_edges)
         self._pruned = new_forest(max_pruned)
 
-    def best_by_supertags(self, task: Task) -> Forest | None:
+    def best_by_supertags(self, task: SentenceSearch) -> Forest | None:
         """Adaptive supertagging, widened once more if a tag that it left out could give a better parse."""
         width, cost = self._adapt(task, ADAPTIVE_BEAMS)
         if width < task.settings.beam and cost > width * UNITS_PER_NAT:
@@ -50,14 +50,14 @@ class Packer:
             cost = self._fill(task, width, _plus(cost, LEAST_MARGIN))
         return self._whole if cost >= 0 else None
 
-    def adaptive(self, task: Task, beams: Sequence[float]) -> Iterator[Forest]:
+    def adaptive(self, task: SentenceSearch, beams: Sequence[float]) -> Iterator[Forest]:
         """Every parse in the first beam that has one; then fewer and fewer, for as long as is asked."""
         _, cost = self._adapt(task, beams)
         for margin in _margins(math.inf) if cost >= 0 else ():
             if prune(self._whole, self._pruned, _plus(cost, margin)):
                 yield self._pruned
 
-    def near_best(self, task: Task, outcome: np.void, margin: float) -> Iterator[Forest]:
+    def near_best(self, task: SentenceSearch, outcome: np.void, margin: float) -> Iterator[Forest]:
         """The edges of parses within `margin` nats of the one that A* found; then fewer and fewer."""
         width, cost = WIDEST_BEAM if outcome["is_widened"] else task.settings.beam, int(outcome["cost"])
         is_filled = False
@@ -66,17 +66,17 @@ class Packer:
             if is_filled and prune(self._whole, self._pruned, _plus(cost, smaller)):
                 yield self._pruned
 
-    def _adapt(self, task: Task, beams: Sequence[float]) -> tuple[float, int]:
+    def _adapt(self, task: SentenceSearch, beams: Sequence[float]) -> tuple[float, int]:
         tight = [width for scores in beams if (width := -math.log(scores)) < task.settings.beam]
         for width in (*tight, task.settings.beam, WIDEST_BEAM):
             if (cost := self._fill(task, width, _ANY_COST)) != NO_PARSE:
                 return width, cost
         return WIDEST_BEAM, NO_PARSE
 
-    def _fill(self, task: Task, width: float, max_cost: int) -> int:
+    def _fill(self, task: SentenceSearch, width: float, max_cost: int) -> int:
         grammar, settings, given, number, n_words = task
         attempt = Attempt(n_words, settings.unary_penalty, settings.epsilon, self._max_steps, max_cost, False)
-        return fill(self._whole, self._cells, self._sentence, grammar, given, number, width, attempt)
+        return fill(self._whole, self._cells, self._lattice, grammar, given, number, width, attempt)
 
 
 def _margins(first: float) -> list[float]:

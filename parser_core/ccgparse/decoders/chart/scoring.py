@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined
 from ccgparse.decoders.astar.attachment import attachment_cost
-from ccgparse.decoders.astar.chart import NOTHING
+from ccgparse.decoders.astar.chart import NULL_ROW
+from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, Lattice
 from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.decoders.astar.sentence import UNITS_PER_NAT, Sentence
 from ccgparse.decoders.chart.features import Scorer, leaf_keys, root_keys, rule_keys, total_weight
 from ccgparse.decoders.chart.forest import LEAF, ROOT, Forest
 from ccgparse.grammar.rules import Rule
@@ -22,7 +22,7 @@ class Problem(NamedTuple):
     """One sentence's pruned forest, and what scores it."""
 
     forest: Forest
-    sentence: Sentence
+    lattice: Lattice
     words: NDArray[np.void]  # see `features.describe_words`
     grammar: Grammar
     templates: NDArray[np.void]
@@ -62,8 +62,8 @@ def step_score(problem: Problem, edge: np.void, left: np.void, right: np.void) -
     if edge["rule"] >= 0:
         rule = problem.grammar.rules[edge["rule"]]
         cost, attachment = problem.unary_penalty * rule["pays_penalty"], np.int64(rule["bias"])
-        if edge["right"] != NOTHING:
-            attachment += attachment_cost(problem.sentence, left, right, rule["kind"])
+        if edge["right"] != NULL_ROW:
+            attachment += attachment_cost(problem.lattice, left, right, rule["kind"])
             is_mark = rule["kind"] == Rule.LEFT_PUNCTUATION or rule["kind"] == Rule.RIGHT_PUNCTUATION
             if scorer.attaches_high and not is_mark:
                 attachment -= 2 * (right["head"] - left["head"])

@@ -4,17 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import kernel
-from ccgparse.decoders.astar.batch import Input, Output, Workspace, write_trees
-from ccgparse.decoders.astar.chart import NOTHING
+from ccgparse.decoders.astar.batch import SearchInput, SearchOutput, SearchWorkspace, write_trees
+from ccgparse.decoders.astar.chart import NULL_ROW
+from ccgparse.decoders.astar.lattice import UNITS_PER_NAT
 from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.decoders.astar.sentence import UNITS_PER_NAT
 from ccgparse.decoders.chart.forest import GOAL, LEAF, Forest
-from ccgparse.decoders.chart.lexicalised import Chart
+from ccgparse.decoders.chart.lexicalised import HeadedChart
 from ccgparse.derivations.results import NONE, Status
 
 
 @kernel
-def choose_edges(chart: Chart, forest: Forest, stack: NDArray[np.int32]) -> None:
+def choose_edges(chart: HeadedChart, forest: Forest, stack: NDArray[np.int32]) -> None:
     """Make the edges of the chart's best parse the best of their nodes."""
     stack[0], depth = GOAL, 1
     while depth:
@@ -23,14 +23,19 @@ def choose_edges(chart: Chart, forest: Forest, stack: NDArray[np.int32]) -> None
         way = chart.ways[item["best_way"]]
         forest.nodes[item["node"]]["best_edge"] = way["edge"]
         for child in (way["left"], way["right"]):
-            if child != NOTHING:
+            if child != NULL_ROW:
                 stack[depth] = child
                 depth += 1
 
 
 @kernel
 def write_parse(
-    forest: Forest, space: Workspace, grammar: Grammar, given: Input, number: int, output: Output
+    forest: Forest,
+    space: SearchWorkspace,
+    grammar: Grammar,
+    given: SearchInput,
+    number: int,
+    output: SearchOutput,
 ) -> None:
     """Write sentence `number`'s outcome, categories and nodes. Its score is the supertag score."""
     queue, items = space.order, space.chart.items
@@ -42,11 +47,11 @@ def write_parse(
         cost += edge["cost"]
         item["state"], item["start"] = node["state"], node["start"]
         item["rule"] = NONE if edge["rule"] == LEAF else edge["rule"]
-        item["left"] = item["right"] = NOTHING
-        if edge["left"] != NOTHING:
+        item["left"] = item["right"] = NULL_ROW
+        if edge["left"] != NULL_ROW:
             count += 1
             item["left"], queue[count] = count, edge["left"]
-        if edge["right"] != NOTHING:
+        if edge["right"] != NULL_ROW:
             count += 1
             item["right"], queue[count] = count, edge["right"]
         index += 1

@@ -14,9 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined
-from ccgparse.decoders.astar.sentence import MAX_WORDS
 from ccgparse.decoders.chart.hashing import mix
-from ccgparse.derivations.results import NONE
+from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.grammar.coindexation import WORD
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import NO_TEMPLATE

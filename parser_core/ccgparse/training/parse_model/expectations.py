@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.astar.chart import NOTHING
+from ccgparse.decoders.astar.chart import NULL_ROW
 from ccgparse.decoders.chart.features import MOST_KEYS, dependency_keys
 from ccgparse.decoders.chart.forest import GOAL
-from ccgparse.decoders.chart.lexicalised import Chart
+from ccgparse.decoders.chart.lexicalised import HeadedChart
 from ccgparse.decoders.chart.scoring import Problem, step_keys
 from ccgparse.decoders.chart.valency import members
 
@@ -30,7 +30,7 @@ class Usage(NamedTuple):
 class FeatureCounter:
     """Sums, with signs, the feature counts of sets of parses in one filled chart."""
 
-    def __init__(self, chart: Chart, least_share: float = 1e-4) -> None:
+    def __init__(self, chart: HeadedChart, least_share: float = 1e-4) -> None:
         self._chart = chart
         self._least_share = least_share
         self._usage = Usage(np.zeros(len(chart.items), _ITEM), np.zeros(len(chart.ways)))
@@ -57,7 +57,7 @@ class FeatureCounter:
 
 
 @kernel
-def viterbi(chart: Chart, allowed: NDArray[np.bool_]) -> float:
+def viterbi(chart: HeadedChart, allowed: NDArray[np.bool_]) -> float:
     """Give each item its best subtree among the allowed ways, and return the goal's score."""
     items = chart.items
     for index in range(1, chart.counts[0]["items"] + 1):
@@ -71,7 +71,7 @@ def viterbi(chart: Chart, allowed: NDArray[np.bool_]) -> float:
 
 
 @kernel
-def _follow_best(chart: Chart, usage: Usage, sign: float) -> None:
+def _follow_best(chart: HeadedChart, usage: Usage, sign: float) -> None:
     for index in range(chart.counts[0]["items"] + 1):
         usage.items[index]["share"] = index == GOAL
     for index in range(chart.counts[0]["ways"], 0, -1):
@@ -82,11 +82,11 @@ def _follow_best(chart: Chart, usage: Usage, sign: float) -> None:
 
 
 @kernel
-def _inside_outside(chart: Chart, usage: Usage, allowed: NDArray[np.bool_], sign: float) -> float:
+def _inside_outside(chart: HeadedChart, usage: Usage, allowed: NDArray[np.bool_], sign: float) -> float:
     """Inside sums are logarithms. The outside pass hands each item's probability down to its ways."""
     items = usage.items
     for index in range(chart.counts[0]["items"] + 1):
-        items[index]["inside"] = 0.0 if index == NOTHING else -np.inf
+        items[index]["inside"] = 0.0 if index == NULL_ROW else -np.inf
         items[index]["share"] = index == GOAL
     for index in range(1, chart.counts[0]["ways"] + 1):
         if allowed[index]:
@@ -110,7 +110,11 @@ def _inside_through(items: NDArray[np.void], way: np.void) -> float:
 
 @kernel
 def _list_counts(
-    chart: Chart, problem: Problem, shares: NDArray[np.float64], least_share: float, counts: NDArray[np.void]
+    chart: HeadedChart,
+    problem: Problem,
+    shares: NDArray[np.float64],
+    least_share: float,
+    counts: NDArray[np.void],
 ) -> int:
     """Return how many there are, even if they do not all fit."""
     size = 0

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
 from ccgparse.decoders.chart.forest import LEAF, Forest
-from ccgparse.decoders.chart.lexicalised import Chart
+from ccgparse.decoders.chart.lexicalised import HeadedChart
 from ccgparse.decoders.chart.valency import members
 from ccgparse.derivations.results import NONE
 from ccgparse.evaluation.analysis import Gold, comparable
@@ -32,7 +32,7 @@ class Answer(NamedTuple):
 class GoldMarker:
     """Marks the ways of a filled chart that make up its gold parses."""
 
-    def __init__(self, tables: Tables, chart: Chart) -> None:
+    def __init__(self, tables: Tables, chart: HeadedChart) -> None:
         names = [comparable(name) for name in tables.category_names[: len(tables.tags)]]
         self._class_of = {name: number for number, name in enumerate(names)}
         self._classes = np.array([self._class_of[name] for name in names], np.int32)
@@ -53,7 +53,7 @@ class GoldMarker:
 
 @kernel
 def _mark(
-    chart: Chart,
+    chart: HeadedChart,
     forest: Forest,
     answer: Answer,
     item_gains: NDArray[np.int32],
@@ -72,7 +72,7 @@ def _mark(
 
 
 @inlined
-def _gain(chart: Chart, forest: Forest, answer: Answer, way: np.void) -> int:
+def _gain(chart: HeadedChart, forest: Forest, answer: Answer, way: np.void) -> int:
     """1 for each right category or labelled dependency, and -1 for each wrong dependency."""
     gain = 0
     if forest.edges[way["edge"]]["rule"] == LEAF:

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.astar.sentence import MAX_WORDS
+from ccgparse.decoders.chart.decoder import NO_FEATURES, ChartDecoder
 from ccgparse.decoders.chart.model import ParseModel
 from ccgparse.decoders.chart.scoring import Problem
-from ccgparse.decoders.chart.searcher import NO_FEATURES, ChartSearcher
+from ccgparse.derivations.results import MAX_WORDS
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores
@@ -47,7 +47,7 @@ def train_parse_model(
     started, random = time.process_time(), Random(settings.seed)
     batches = _tagged_batches(golds, tagger, [POS] if pos_tags else [], random)
 
-    def searcher_with(keys: NDArray[np.uint32]) -> ChartSearcher:
+    def decoder_with(keys: NDArray[np.uint32]) -> ChartDecoder:
         model = replace(
             NO_FEATURES,
             decoder=settings.decoder,
@@ -55,18 +55,18 @@ def train_parse_model(
             weights=np.zeros(len(keys), np.float32),
             tagger_weight=settings.tagger_weight,
         )
-        return ChartSearcher(
+        return ChartDecoder(
             tables, model, pos_tags, exhaustive=True, beams=settings.beams, margin=settings.margin
         )
 
-    keys, n_sentences = _gold_features(searcher_with(NO_FEATURES.keys), tables, batches, settings.min_count)
+    keys, n_sentences = _gold_features(decoder_with(NO_FEATURES.keys), tables, batches, settings.min_count)
     report(f"{len(keys):,} features from the {n_sentences:,} of {len(golds):,} sentences that have a parse")
-    searcher = searcher_with(keys)
-    table, kind = searcher.scorer.table, Perceptron if settings.trainer == "perceptron" else LogLinear
-    learner: UpdateRule = kind(table, FeatureCounter(searcher.chart), settings)
+    decoder = decoder_with(keys)
+    table, kind = decoder.scorer.table, Perceptron if settings.trainer == "perceptron" else LogLinear
+    learner: UpdateRule = kind(table, FeatureCounter(decoder.chart), settings)
     for epoch in range(1, settings.epochs + 1):
         random.shuffle(batches)
-        loss = sum(learner.learn(*example) for example in _examples(searcher, tables, batches))
+        loss = sum(learner.learn(*example) for example in _examples(decoder, tables, batches))
         report(f"epoch {epoch} of {settings.epochs}: loss {loss / n_sentences:.3f} a sentence")
 
     weights = learner.weights().astype(np.float16).astype(np.float32)  # as a file will hold them
@@ -98,21 +98,21 @@ def _tagged_batches(
 
 
 def _examples(
-    searcher: ChartSearcher, tables: Tables, batches: Sequence[_Batch]
+    decoder: ChartDecoder, tables: Tables, batches: Sequence[_Batch]
 ) -> Iterator[tuple[Problem, NDArray[np.bool_]]]:
     """Each sentence whose chart is filled, with the flags of its gold ways."""
-    marker = GoldMarker(tables, searcher.chart)
+    marker = GoldMarker(tables, decoder.chart)
     for batch in batches:
-        for number, problem in searcher.problems(batch.tokens, batch.scores):
+        for number, problem in decoder.problems(batch.tokens, batch.scores):
             yield problem, marker.mark(problem.forest, batch.golds[number])
 
 
 def _gold_features(
-    searcher: ChartSearcher, tables: Tables, batches: Sequence[_Batch], min_count: int
+    decoder: ChartDecoder, tables: Tables, batches: Sequence[_Batch], min_count: int
 ) -> tuple[NDArray[np.uint32], int]:
     """The features that enough sentences' gold parses have, and how many sentences have a parse."""
-    counter, found = FeatureCounter(searcher.chart), []
-    for problem, is_gold in _examples(searcher, tables, batches):
+    counter, found = FeatureCounter(decoder.chart), []
+    for problem, is_gold in _examples(decoder, tables, batches):
         counter.add_best(is_gold, 1.0)
         found.append(np.unique(counter.take(problem)["key"]))
     if not found:

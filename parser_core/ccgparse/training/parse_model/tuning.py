@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ccgparse.base.errors import InputError
+from ccgparse.decoders.chart.decoder import ChartDecoder
 from ccgparse.decoders.chart.model import ParseModel
-from ccgparse.decoders.chart.searcher import ChartSearcher
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.prediction import predict
@@ -28,8 +28,8 @@ def tune_tagger_weight(
         raise InputError("the tagger's weight is tuned on dependencies, and the development data has none")
     scores = {}
     for weight in TAGGER_WEIGHTS:
-        searcher = ChartSearcher(tables, replace(model, tagger_weight=weight), pos_tags)
-        predictions = list(predict([gold.words for gold in golds], tagger, tables, searcher))
+        decoder = ChartDecoder(tables, replace(model, tagger_weight=weight), pos_tags)
+        predictions = list(predict([gold.words for gold in golds], tagger, tables, decoder))
         scores[weight] = score_dependencies(golds, predictions)["dependencies"][0]["f1"]
         report(f"tagger weight {weight}: labelled F1 {scores[weight]:.2f}")
     best = max(reversed(TAGGER_WEIGHTS), key=scores.__getitem__)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgparse.decoders.astar.searcher import Searcher
+from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.derivations.results import ParseBatch, Status
 from ccgparse.grammar.tables import build_tables
 from ccgparse.model.scores import Scores, ShortLists
@@ -26,7 +26,7 @@ class Decoder:
     def __init__(self, categories: Sequence[str], rule_counts: Counter[tuple[str, str]] | None) -> None:
         self._tables = build_tables(categories, rule_counts)
         self._ids = {category: index for index, category in enumerate(categories)}
-        self._searcher = Searcher(self._tables, max_steps=_MAX_STEPS)
+        self._searcher = AStarDecoder(self._tables, max_steps=_MAX_STEPS)
 
     def decode(self, sentences: Sequence[Words], opinions: Sequence[Sequence[Opinion]]) -> list[Decoded]:
         ids = self._ids
@@ -42,7 +42,9 @@ class Decoder:
             bounds_of([len(row) for row in rows]),
         )
         batch = from_tokens(sentences)
-        return decoded(batch, self._searcher.parse(batch, Scores.of(categories)), self._tables.category_names)
+        return decoded(
+            batch, self._searcher.decode(batch, Scores.of(categories)).parses, self._tables.category_names
+        )
 
 
 def decoded(batch: TokenBatch, parses: ParseBatch, names: Sequence[str]) -> list[Decoded]:

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.decoders import load_decoder
 from ccgparse.decoders.chart.model import parse_model_path
-from ccgparse.decoders.chart.searcher import searcher_for
 from ccgparse.grammar.derivation import leaves, rule_instances
 from ccgparse.grammar.tables import load_rule_counts, load_tables
 from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder
@@ -110,7 +110,7 @@ class ModelVoter:
         if self._uses_cky:
             origin.append(hashlib.sha256(parse_model.read_bytes()).hexdigest())
             self._tables = load_tables(folder.path)
-            self._searcher = searcher_for(folder, self._tables, "cky")
+            self._searcher = load_decoder("cky", folder, self._tables)
         else:
             self._decoder = Decoder(folder.categories, load_rule_counts(folder.path))
         self.key = "model-" + digest(*origin)
@@ -127,7 +127,7 @@ class ModelVoter:
         pos = [folder.pos_tags[tag] for tag in scores.pos.tolist()]
         spans = list(pairwise(batch.sentence_bounds))
         if self._uses_cky:
-            parses = decoded(batch, self._searcher.parse(batch, scores), self._tables.category_names)
+            parses = decoded(batch, self._searcher.decode(batch, scores).parses, self._tables.category_names)
         else:
             parses = self._decoder.decode(sentences, [by_word[a:b] for a, b in spans])
         votes = [Vote(p.categories, pos[a:b], by_word[a:b]) for p, (a, b) in zip(parses, spans, strict=True)]

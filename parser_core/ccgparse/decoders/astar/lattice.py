@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, routine
 from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.derivations.results import NONE
+from ccgparse.derivations.results import MAX_WORDS, NONE
 
-MAX_WORDS = 250
 # Costs are whole millionths of a natural log, so that equal sums tie exactly in any order.
 UNITS_PER_NAT = 1_000_000
 UNREACHABLE = 1000 * UNITS_PER_NAT
@@ -30,7 +29,7 @@ _WORD = np.dtype(
 _CHOICE = np.dtype([("tag", np.uint32), ("cost", np.int32)])
 
 
-class Sentence(NamedTuple):
+class Lattice(NamedTuple):
     """Words count from 1 here. Before and after them stands an edge, with one tag of its own."""
 
     words: NDArray[np.void]
@@ -38,8 +37,8 @@ class Sentence(NamedTuple):
     fits: NDArray[np.uint16]  # [word, context]: the rank of the best choice that fits, or 0 until known
 
 
-def new_sentence(n_tags: int, n_contexts: int) -> Sentence:
-    return Sentence(
+def new_lattice(n_tags: int, n_contexts: int) -> Lattice:
+    return Lattice(
         np.zeros(MAX_WORDS + 2, _WORD),
         np.zeros(MAX_WORDS * n_tags + 1, _CHOICE),
         np.zeros((MAX_WORDS + 2, n_contexts), np.uint16),
@@ -48,7 +47,7 @@ def new_sentence(n_tags: int, n_contexts: int) -> Sentence:
 
 @routine
 def load_choices(
-    sentence: Sentence,
+    lattice: Lattice,
     n_tags: int,
     tags: NDArray[np.int16],
     scores: NDArray[np.float32],
@@ -60,13 +59,13 @@ def load_choices(
     A tag costs what it scores below the best. The paper's inside score plus outside bound is then
     a constant less an item's cost, so the agenda can be ordered by cost alone.
     """
-    words, choices = sentence.words, sentence.choices
+    words, choices = lattice.words, lattice.choices
     choices[0]["tag"], choices[0]["cost"] = n_tags, 0
     for edge in (0, len(bounds)):
         words[edge]["first_choice"], words[edge]["end_choice"] = 0, 1
     for position in range(len(bounds) + 1):
-        for context in range(sentence.fits.shape[1]):
-            sentence.fits[position, context] = 0
+        for context in range(lattice.fits.shape[1]):
+            lattice.fits[position, context] = 0
     count, left_out = 1, False
     for index in range(len(bounds) - 1):
         word, best = words[index + 1], np.float64(scores[bounds[index]])
@@ -84,21 +83,19 @@ def load_choices(
 
 
 @routine
-def load_limits(sentence: Sentence, limits: NDArray[np.uint8], n_words: int) -> None:
+def load_limits(lattice: Lattice, limits: NDArray[np.uint8], n_words: int) -> None:
     """Keep items from crossing the spans that must be constituents. With no spans `limits` is empty."""
     for index in range(n_words):
-        word = sentence.words[index + 1]
+        word = lattice.words[index + 1]
         word["latest_end"], word["earliest_start"] = n_words + 1, 1
         if len(limits):
             word["latest_end"], word["earliest_start"] = limits[index, 0] + 1, limits[index, 1] + 1
 
 
 @routine
-def load_cues(
-    sentence: Sentence, grammar: Grammar, text: NDArray[np.uint8], bounds: NDArray[np.int32]
-) -> None:
+def load_cues(lattice: Lattice, grammar: Grammar, text: NDArray[np.uint8], bounds: NDArray[np.int32]) -> None:
     """Find the clitics, the punctuation, and what each pair of quotes or brackets encloses."""
-    words, choices = sentence.words, sentence.choices
+    words, choices = lattice.words, lattice.choices
     enclosure = 0
     for position in range(1, len(bounds)):
         word, spelling = words[position], text[bounds[position - 1] : bounds[position]]
@@ -142,17 +139,17 @@ def _bracket_nesting(word: NDArray[np.uint8]) -> int:
 
 
 @inlined
-def cheapest_fit(sentence: Sentence, position: int, grammar: Grammar, context: int) -> int:
+def cheapest_fit(lattice: Lattice, position: int, grammar: Grammar, context: int) -> int:
     """The least that a word pays for a tag from one of the grammar's context sets."""
-    word = sentence.words[position]
+    word = lattice.words[position]
     first, end = np.int64(word["first_choice"]), word["end_choice"]
-    rank = sentence.fits[position, context]
+    rank = lattice.fits[position, context]
     if rank == 0:
         index = first
         while index < end:
-            tag = sentence.choices[index]["tag"]
+            tag = lattice.choices[index]["tag"]
             if grammar.contexts[context, tag >> 3] >> (tag & 7) & 1:
                 break
             index += 1
-        rank = sentence.fits[position, context] = index - first + 1
-    return sentence.choices[first + rank - 1]["cost"] if first + rank <= end else UNREACHABLE
+        rank = lattice.fits[position, context] = index - first + 1
+    return lattice.choices[first + rank - 1]["cost"] if first + rank <= end else UNREACHABLE

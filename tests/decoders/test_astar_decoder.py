@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.astar.searcher import MAX_WORDS, Searcher
-from ccgparse.derivations.results import NONE, Status, dependencies, derivations
+from ccgparse.decoders import sentences_to_widen
+from ccgparse.decoders.astar.decoder import AStarDecoder
+from ccgparse.decoders.options import SearchOptions
+from ccgparse.derivations.results import MAX_WORDS, NONE, Status, dependencies, derivations
 from ccgparse.grammar.derivation import leaves
 from ccgparse.grammar.tables import build_tables
-from ccgparse.model.scores import WIDE_BEAM, Scores
+from ccgparse.model.scores import Scores
 from ccgparse.text.batch import from_tokens
 from tests.decoders.toy_grammar import Parsed, make_beam
 
@@ -25,9 +27,8 @@ def tables():
 
 def parse(tables, *sentences, **options):
     batch = from_tokens([["w"] * len(words) for words in sentences])
-    return Searcher(tables, **options).parse(
-        batch, make_beam([word for words in sentences for word in words])
-    )
+    scores = make_beam([word for words in sentences for word in words])
+    return AStarDecoder(tables, **options).decode(batch, scores).parses
 
 
 def test_unparseable_sentences_leave_their_neighbours_alone(tables):
@@ -58,22 +59,15 @@ def test_the_beam_widens_only_when_it_holds_no_parse(tables):
     assert parses.categories.tolist() == [NP, VERB, ADJECTIVE, N]
 
 
-def test_only_the_sentences_that_fail_are_tagged_again(tables):
-    good, stuck, hopeless = [[(NP, 1)], [(VERB, 1)]], [[(ADJECTIVE, 1)], [(PP, 1)]], [[(PP, 1)]]
-    wide = [[(ADJECTIVE, 1)], [(PP, 1), (N, 1e-5)]]
-    asked = []
-
-    def retag(sentences, beam):
-        asked.append((sentences.lengths.tolist(), beam))
-        return make_beam(wide + hopeless)
-
-    batch = from_tokens([["w"] * length for length in (2, 2, 1, 2)])
-    parses = Searcher(tables).parse(batch, make_beam(good + stuck + hopeless + good), retag)
-    assert asked == [([2, 1], WIDE_BEAM)]
-    assert parses.status.tolist() == [Status.PARSED, Status.PARSED, Status.FRAGMENTS, Status.PARSED]
-    expected = parse(tables, good, wide, hopeless, good)
-    for name in set(parses._fields) - {"steps"}:
-        assert np.array_equal(getattr(parses, name), getattr(expected, name)), name
+def test_a_sentence_is_worth_more_tags_if_it_failed_within_its_budget(tables):
+    good, stuck = [[(NP, 1)], [(VERB, 1)]], [[(ADJECTIVE, 1)], [(PP, 1)]]
+    endless = [[(tag, 0.1) for tag in range(len(LEXICON))]] * (MAX_WORDS - 1) + [[(PP, 1)]]
+    sentences = [good, stuck, endless, [], [[(PP, 1)]]]
+    batch = from_tokens([["w"] * len(words) for words in sentences])
+    scores = make_beam([word for words in sentences for word in words])
+    ranked = AStarDecoder(tables).decode(batch, scores, SearchOptions(nbest=2))
+    assert ranked.parses.status[ranked.bounds[2]] == Status.FRAGMENTS
+    assert sentences_to_widen(ranked).tolist() == [1, 4]
 
 
 def test_only_the_listed_roots_make_a_parse():
@@ -115,10 +109,10 @@ def test_a_sentence_of_only_commas_is_fragments():
 def test_a_beam_that_does_not_fit_is_refused(tables, change, message):
     scores = Scores.of(make_beam([[(NP, 1)]]).categories._replace(**change))
     with pytest.raises(InputError, match=message):
-        Searcher(tables).parse(from_tokens([["w"]]), scores)
+        AStarDecoder(tables).decode(from_tokens([["w"]]), scores)
 
 
 @pytest.mark.parametrize("option", [{"beam": 0}, {"max_steps": 1}, {"epsilon": -1}])
 def test_bad_options_are_refused(tables, option):
     with pytest.raises(InputError, match=next(iter(option))):
-        Searcher(tables, **option)
+        AStarDecoder(tables, **option)

@@ -1,35 +1,30 @@
-"""The searchers behind `--decoder cky` and `--decoder combined`."""
+"""What runs behind `--decoder cky` and `--decoder combined`."""
 
+import threading
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.astar.batch import Output, Settings, new_output
-from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.decoders.astar.searcher import (
-    MAX_WORDS,
-    NO_LIMITS,
-    Retag,
-    Searcher,
-    kernel_input,
-    replace_results,
-)
+from ccgparse.decoders.astar.batch import SearchOutput, new_output
+from ccgparse.decoders.astar.decoder import AStarDecoder
+from ccgparse.decoders.astar.inputs import BatchSearch
 from ccgparse.decoders.chart.best_first import new_queue, search_chart
 from ccgparse.decoders.chart.features import MOST_KEYS, Scorer, category_hashes, describe_words, weight_table
 from ccgparse.decoders.chart.forest import Forest
 from ccgparse.decoders.chart.lexicalised import fill_chart, new_chart
-from ccgparse.decoders.chart.model import ParseModel, load_parse_model, require_decoder
-from ccgparse.decoders.chart.packing import ADAPTIVE_BEAMS, LEAST_MARGIN, Packer, Task
+from ccgparse.decoders.chart.model import ParseModel, load_parse_model
+from ccgparse.decoders.chart.packing import ADAPTIVE_BEAMS, LEAST_MARGIN, Packer, SentenceSearch
 from ccgparse.decoders.chart.scoring import Problem
 from ccgparse.decoders.chart.trees import choose_edges, write_parse
-from ccgparse.decoders.options import Constraints, SearchOptions
-from ccgparse.derivations.results import ParseBatch, RankedParses, Status
+from ccgparse.decoders.options import USUAL_SEARCH, Constraints, SearchOptions
+from ccgparse.derivations.results import MAX_WORDS, RankedParses, Status
+from ccgparse.derivations.unifier import NODE
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import POS, Scores
-from ccgparse.text.batch import TokenBatch
+from ccgparse.text.batch import TokenBatch, bounds_of
 
 MARGIN = 3.0  # in nats of supertag score; a wider one is slower and no more accurate
 MAX_EDGES = 1_000_000
@@ -42,14 +37,11 @@ NO_FEATURES = ParseModel(
 )
 
 
-def searcher_for(folder: ModelFolder, tables: Tables, decoder: str) -> Searcher:
-    if decoder == "astar":
-        return Searcher(tables)
-    require_decoder(folder.path, decoder)
-    return ChartSearcher(tables, load_parse_model(folder.path, decoder), folder.pos_tags)
+def load(name: str, folder: ModelFolder, tables: Tables) -> "ChartDecoder":
+    return ChartDecoder(tables, load_parse_model(folder.path, name), folder.pos_tags)
 
 
-class ChartSearcher(Searcher):
+class ChartDecoder:
     """Decodes packed forests. A sentence with no parse, or too many, gets the default search's result.
 
     With no model it is adaptive CKY on supertag scores. A "cky" model scores the first of `beams` that
@@ -69,14 +61,15 @@ class ChartSearcher(Searcher):
         margin: float = MARGIN,
         max_ways: int = MAX_WAYS,
     ) -> None:
-        super().__init__(tables)
+        self._astar, self._templates, self._lock = AStarDecoder(tables), tables.templates, threading.Lock()
+        self._space = self._astar.space
         attachment_weight = _ATTACHMENT_PRIOR
         if model is None and attach_high:
             model, margin, attachment_weight, exhaustive = NO_FEATURES, LEAST_MARGIN, _ATTACHMENT_TIES, True
         self.labels = frozenset([POS] if model and pos_tags else [])
         self._model, self._pos_tags = model, pos_tags if model else ()
         self._beams, self._margin = beams, margin
-        self._packer = Packer(self._space.sentence, len(tables.states), MAX_EDGES, max_ways)
+        self._packer = Packer(self._space.lattice, len(tables.states), MAX_EDGES, max_ways)
         if model is not None:
             self.chart = new_chart(max_ways, max(map(len, tables.category_names)))
             self._queue = None if exhaustive or model.decoder == "cky" else new_queue(max_ways)
@@ -89,85 +82,57 @@ class ChartSearcher(Searcher):
                 attach_high,
             )
 
-    def parse(self, batch: TokenBatch, scores: Scores, retag: Retag | None = None) -> ParseBatch:
-        """A second beam from `retag` would have no POS, so give the wide beam at once."""
-        return super().parse(batch, scores, None if self.labels else retag)
-
-    def parse_with(
+    def decode(
         self,
         batch: TokenBatch,
         scores: Scores,
-        options: SearchOptions,
+        options: SearchOptions = USUAL_SEARCH,
         constraints: Sequence[Constraints | None] | None = None,
     ) -> RankedParses:
         if options.nbest > 1:
-            raise InputError("nbest above 1 needs the astar decoder")
-        return super().parse_with(batch, scores, options, constraints)
+            raise InputError("a chart decoder finds one parse, so nbest must be 1")
+        search = self._astar.prepare(batch, scores, options, constraints)
+        with self._lock:
+            return self._astar.finish(search, self._search(search))
 
     def problems(self, batch: TokenBatch, scores: Scores) -> Iterator[tuple[int, Problem]]:
         """Search each sentence in turn, and yield those with a parse while `chart` holds them."""
-        self._check(batch, scores)
-        return self._problems(self._grammar, self._settings, batch, scores, NO_LIMITS)
+        return self._problems(self._astar.prepare(batch, scores))
 
-    def _run(
-        self,
-        grammar: Grammar,
-        settings: Settings,
-        batch: TokenBatch,
-        scores: Scores,
-        limits: NDArray[np.uint8],
-    ) -> Output:
-        output, given = new_output(batch.n_sentences, batch.n_words), kernel_input(batch, scores, limits)
+    def _search(self, search: BatchSearch) -> SearchOutput:
+        batch, given = search.batch, search.arrays()
+        output = new_output(batch.n_sentences, batch.n_words)
         is_left, written = np.ones(batch.n_sentences, np.bool_), 0
-        for number, forest in self._best_forests(grammar, settings, batch, scores, limits):
+        for number, forest in self._best_forests(search):
             output.node_bounds[number] = written
-            write_parse(forest, self._space, grammar, given, number, output)
+            write_parse(forest, self._space, search.grammar, given, number, output)
             output.outcomes[number]["steps"] = forest.counts[0]["edges"]
             is_left[number], written = False, output.node_bounds[number + 1]
         np.maximum.accumulate(output.node_bounds, out=output.node_bounds)
         if not is_left.any():
             return output
-        left = np.flatnonzero(is_left).astype(np.int32)
-        if len(limits):
-            limits = limits[np.repeat(is_left, batch.lengths)]
-        scores = scores.take(batch.words_of(left))
-        return replace_results(
-            output, batch, is_left, super()._run(grammar, settings, batch.take(left), scores, limits)
-        )
+        return _fill_in(output, batch, is_left, self._astar.search(search.take(np.flatnonzero(is_left))))
 
-    def _best_forests(
-        self,
-        grammar: Grammar,
-        settings: Settings,
-        batch: TokenBatch,
-        scores: Scores,
-        limits: NDArray[np.uint8],
-    ) -> Iterator[tuple[int, Forest]]:
+    def _best_forests(self, search: BatchSearch) -> Iterator[tuple[int, Forest]]:
         """Each sentence's forest, with the chosen parse as its nodes' best edges."""
         if self._model is None:
-            for task in _tasks(grammar, settings, batch, scores, limits):
+            for task in _searchable(search):
                 if forest := self._packer.best_by_supertags(task):
                     yield task.number, forest
             return
-        for number, problem in self._problems(grammar, settings, batch, scores, limits):
+        for number, problem in self._problems(search):
             choose_edges(self.chart, problem.forest, self._space.stack)
             yield number, problem.forest
 
-    def _problems(
-        self,
-        grammar: Grammar,
-        settings: Settings,
-        batch: TokenBatch,
-        scores: Scores,
-        limits: NDArray[np.uint8],
-    ) -> Iterator[tuple[int, Problem]]:
+    def _problems(self, search: BatchSearch) -> Iterator[tuple[int, Problem]]:
         assert self._model
+        grammar, settings, batch, scores, _ = search
         if self.labels and (len(scores.pos) != batch.n_words or (scores.pos >= len(self._pos_tags)).any()):
             raise InputError("the parse model needs a part of speech for each word")
         words, firsts = describe_words(batch, scores.pos, self._pos_tags), batch.sentence_bounds.tolist()
         is_adaptive = self._model.decoder == "cky"
-        plain = None if is_adaptive else super()._run(grammar, settings, batch, scores, limits).outcomes
-        for task in _tasks(grammar, settings, batch, scores, limits):
+        plain = None if is_adaptive else self._astar.search(search).outcomes
+        for task in _searchable(search):
             if plain is None:
                 forests = self._packer.adaptive(task, self._beams)
             elif plain[task.number]["status"] == Status.PARSED:
@@ -178,10 +143,10 @@ class ChartSearcher(Searcher):
             for forest in forests:
                 problem = Problem(
                     forest,
-                    self._space.sentence,
+                    self._space.lattice,
                     own,
                     grammar,
-                    self._tables.templates,
+                    self._templates,
                     self.scorer,
                     settings.unary_penalty,
                 )
@@ -195,14 +160,24 @@ class ChartSearcher(Searcher):
         return search_chart(self.chart, self._queue, problem)
 
 
-def _tasks(
-    grammar: Grammar, settings: Settings, batch: TokenBatch, scores: Scores, limits: NDArray[np.uint8]
-) -> Iterator[Task]:
-    """The sentences that can be searched."""
-    given = kernel_input(batch, scores, limits)
-    unscored = np.cumsum(np.append(0, ~np.isfinite(scores.categories.scores[scores.categories.bounds[:-1]])))[
-        batch.sentence_bounds
-    ]
+def _searchable(search: BatchSearch) -> Iterator[SentenceSearch]:
+    batch, categories, given = search.batch, search.scores.categories, search.arrays()
+    unscored = bounds_of(~np.isfinite(categories.scores[categories.bounds[:-1]]))[batch.sentence_bounds]
     fits = (batch.lengths > 0) & (batch.lengths <= MAX_WORDS) & (np.diff(unscored) == 0)
     for number, n_words in zip(np.flatnonzero(fits).tolist(), batch.lengths[fits].tolist(), strict=True):
-        yield Task(grammar, settings, given, number, n_words)
+        yield SentenceSearch(search.grammar, search.settings, given, number, n_words)
+
+
+def _fill_in(
+    output: SearchOutput, batch: TokenBatch, chosen: NDArray[np.bool_], new: SearchOutput
+) -> SearchOutput:
+    """Give the chosen sentences, which have no results yet, those of another search."""
+    output.outcomes[chosen] = new.outcomes
+    output.categories[np.repeat(chosen, batch.lengths)] = new.categories
+    sizes = np.diff(output.node_bounds)
+    kept = output.nodes[: output.node_bounds[-1]]
+    sizes[chosen] = np.diff(new.node_bounds)
+    is_new = np.repeat(chosen, sizes)
+    nodes = np.empty(len(is_new), NODE)
+    nodes[is_new], nodes[~is_new] = new.nodes[: new.node_bounds[-1]], kept
+    return output._replace(nodes=nodes, node_bounds=bounds_of(sizes))
