@@ -3,8 +3,11 @@
 Each node has a block of parts, laid out as in `grammar.coindexation`, and each part a variable. Rules
 unify variables, and a word's slots are resolved when the whole sentence has been read. A variable is
 free, or stands for a word, for two others (a coordination), or for one other at long range.
+
+A packed chart applies the same rules one at a time: see `decoders/chart/valency.py`.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +16,7 @@ from numpy.typing import NDArray
 from ccgparse.base.kernels import inlined, kernel, routine
 from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.grammar.coindexation import WORD
+from ccgparse.grammar.normal_form import BACKWARD, FORWARD
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import NO_TEMPLATE
 
@@ -36,6 +40,16 @@ _SLOT = np.dtype([("head", np.int32), ("slot", np.int32), ("variable", np.int32)
 _COUNTS = np.dtype([(name, np.int64) for name in ("parts", "variables", "slots", "dependencies")])
 
 
+def _bits(rules: Iterable[Rule]) -> int:
+    return sum(1 << rule for rule in rules)
+
+
+# Sets of rules, for `_is_in`.
+_FORWARD, _BACKWARD = _bits(FORWARD), _bits(BACKWARD)
+_FORWARD_COMPOSITION = _bits([Rule.FORWARD_COMPOSITION, Rule.GENERALISED_FORWARD_COMPOSITION])
+_AROUND_CONJUNCTS = _bits([Rule.CONJUNCTION, Rule.COORDINATION, Rule.LEFT_PUNCTUATION, Rule.RIGHT_PUNCTUATION])
+
+
 class UnifierWorkspace(NamedTuple):
     blocks: NDArray[np.int32]  # each node's first part
     parts: NDArray[np.void]
@@ -43,9 +57,10 @@ class UnifierWorkspace(NamedTuple):
     slots: NDArray[np.void]
     stack: NDArray[np.int32]
     counts: NDArray[np.void]
+    marks_long_range: bool
 
 
-def new_workspace(max_nodes: int, max_category_size: int) -> UnifierWorkspace:
+def new_workspace(max_nodes: int, max_category_size: int, *, marks_long_range: bool = True) -> UnifierWorkspace:
     room = 2 * max_nodes * (max_category_size + 1)
     return UnifierWorkspace(
         np.empty(max_nodes, np.int32),
@@ -54,6 +69,7 @@ def new_workspace(max_nodes: int, max_category_size: int) -> UnifierWorkspace:
         np.empty(room, _SLOT),
         np.empty(4 * room, np.int32),
         np.zeros(1, _COUNTS),
+        marks_long_range,
     )
 
 
@@ -85,7 +101,6 @@ def _extract(
     counts = space.counts[0]
     counts["dependencies"] = 0
     for sentence in range(len(node_bounds) - 1):
-        counts["parts"] = counts["variables"] = counts["slots"] = 0
         _read(space, templates, nodes[node_bounds[sentence] : node_bounds[sentence + 1]])
         for slot in range(counts["slots"]):
             _resolve(space, slot, found)
@@ -107,7 +122,7 @@ def signature(
     span and state with the same signature give the same dependencies in any parse.
     """
     counts = space.counts[0]
-    counts["parts"] = counts["variables"] = counts["slots"] = counts["dependencies"] = 0
+    counts["dependencies"] = 0
     _read(space, templates, nodes)
     total = 0
     if not is_complete:
@@ -115,13 +130,10 @@ def signature(
         block = space.blocks[len(nodes) - 1]
         for offset in range(space.parts[block]["size"]):
             # Each part acts as a word beyond the sentence: it has a slot, and fills those that wait for it.
-            variable = _find(space, space.parts[block + offset]["variable"])
-            if _is_free(space, variable):
+            variable = find(space, space.parts[block + offset]["variable"])
+            if is_free(space, variable):
                 space.variables[variable]["word"] = MAX_WORDS + offset
-            slot = space.slots[counts["slots"]]
-            slot["head"], slot["variable"] = NONE - 1 - offset, variable
-            slot["slot"] = space.variables[variable]["word"] == NONE
-            counts["slots"] += 1
+            add_slot(space, NONE - 1 - offset, int(space.variables[variable]["word"] == NONE), variable)
     for index in range(counts["slots"]):
         _resolve(space, index, found)
     for index in range(min(counts["dependencies"], len(found))):
@@ -138,56 +150,78 @@ def _mix(bits: int) -> int:
 
 @routine
 def _read(space: UnifierWorkspace, templates: NDArray[np.void], nodes: NDArray[np.void]) -> None:
+    clear(space)
     n_words = 0
     for index in range(len(nodes)):
         node = nodes[index]
-        rule, is_leaf = node["rule"], node["left"] == NONE
-        left = NONE if is_leaf else space.blocks[node["left"]]
-        right = NONE if node["right"] == NONE else space.blocks[node["right"]]
-        block = left if node["head_is_left"] else right  # all that punctuation and conjunctions leave
-        if node["template"] != NO_TEMPLATE:
-            own = _instantiate(space, templates, node["template"], n_words if is_leaf else NONE)
-            block = own if is_leaf else _combine(space, own, block)
-        elif rule == Rule.COORDINATION:
-            is_shared = _is_composed(nodes, node["left"]) or _is_composed(nodes, node["right"])
-            block = _coordinate(space, left, right, is_shared)
-        elif rule <= Rule.GENERALISED_BACKWARD_CROSSED_COMPOSITION:
-            is_forward = rule == Rule.FORWARD_APPLICATION or _is_forward_composition(rule)
-            block = _combine(space, left if is_forward else right, right if is_forward else left)
+        if node["left"] == NONE:
+            space.blocks[index] = instantiate(space, templates, node["template"], n_words)
+            n_words += 1
+            continue
+        left, right = space.blocks[node["left"]], NONE if node["right"] == NONE else space.blocks[node["right"]]
+        block = apply_rule(space, templates, node["rule"], node["template"], node["head_is_left"], left, right)
+        is_coordination = node["rule"] == Rule.COORDINATION
+        if is_coordination and (_is_composed(nodes, node["left"]) or _is_composed(nodes, node["right"])):
+            _mark_right_node_raising(space, block)
         space.blocks[index] = block
-        n_words += is_leaf
 
 
 @inlined
-def _is_forward_composition(rule: int) -> bool:
-    return rule == Rule.FORWARD_COMPOSITION or rule == Rule.GENERALISED_FORWARD_COMPOSITION
+def clear(space: UnifierWorkspace) -> None:
+    counts = space.counts[0]
+    counts["parts"] = counts["variables"] = counts["slots"] = 0
+
+
+@inlined
+def apply_rule(
+    space: UnifierWorkspace,
+    templates: NDArray[np.void],
+    rule: int,
+    template: int,
+    head_is_left: bool,
+    left: int,
+    right: int,
+) -> int:
+    """The block that a rule makes of its children's. `right` is NONE for a unary rule."""
+    head = left if head_is_left else right
+    if template != NO_TEMPLATE:
+        return _combine(space, instantiate(space, templates, template, NONE), head)
+    if rule == Rule.COORDINATION:
+        return _coordinate(space, left, right)
+    if _is_in(rule, _FORWARD | _BACKWARD):
+        is_forward = _is_in(rule, _FORWARD)
+        return _combine(space, left if is_forward else right, right if is_forward else left)
+    return head  # all that punctuation and conjunctions leave
+
+
+@inlined
+def _is_in(rule: int, rules: int) -> bool:
+    return rules >> rule & 1 == 1
 
 
 @inlined
 def _is_composed(nodes: NDArray[np.void], index: int) -> bool:
     """Whether a conjunct, under its conjunction and punctuation, is more than a word short of an argument."""
-    while Rule.CONJUNCTION <= nodes[index]["rule"] <= Rule.RIGHT_PUNCTUATION:
+    while _is_in(nodes[index]["rule"], _AROUND_CONJUNCTS):
         index = nodes[index]["left"] if nodes[index]["head_is_left"] else nodes[index]["right"]
-    return _is_forward_composition(nodes[index]["rule"])
+    return _is_in(nodes[index]["rule"], _FORWARD_COMPOSITION)
 
 
 @inlined
-def _instantiate(space: UnifierWorkspace, templates: NDArray[np.void], start: int, word: int) -> int:
+def instantiate(space: UnifierWorkspace, templates: NDArray[np.void], start: int, word: int) -> int:
     """Make a block from a template, with fresh variables, and note the word's slots."""
     counts = space.counts[0]
     size, block, base = templates[start]["size"], counts["parts"], counts["variables"]
     for number in range(size + 1):
-        _new_variable(space, word if number == WORD else NONE, NONE, NONE)
+        new_variable(space, word if number == WORD else NONE, NONE, NONE)
     for index in range(start, start + size):
         part = templates[index]
         variable = base + part["variable"]
         if part["slot"]:
-            slot = space.slots[counts["slots"]]
-            slot["head"], slot["slot"], slot["variable"] = word, part["slot"], variable
-            counts["slots"] += 1
-        if part["long_range"]:
-            variable = _new_variable(space, NONE, variable, NONE)
-        _add_part(space, part["size"], variable)
+            add_slot(space, word, part["slot"], variable)
+        if part["long_range"] and space.marks_long_range:
+            variable = new_variable(space, NONE, variable, NONE)
+        add_part(space, part["size"], variable)
     return block
 
 
@@ -207,36 +241,40 @@ def _combine(space: UnifierWorkspace, primary: int, secondary: int) -> int:
         return result
 
     block, head = space.counts[0]["parts"], parts[result]["variable"]
-    if _is_free(space, _find(space, head)):
+    if is_free(space, find(space, head)):
         head = parts[primary]["variable"]
     for outer in range(secondary, inner):
-        _add_part(space, parts[outer]["size"] - size + parts[result]["size"], head)
+        add_part(space, parts[outer]["size"] - size + parts[result]["size"], head)
     for index in range(result, argument):
-        _add_part(space, parts[index]["size"], parts[index]["variable"])
+        add_part(space, parts[index]["size"], parts[index]["variable"])
     for index in range(inner + size, secondary + parts[secondary]["size"]):
-        _add_part(space, parts[index]["size"], parts[index]["variable"])
+        add_part(space, parts[index]["size"], parts[index]["variable"])
     return block
 
 
 @inlined
-def _coordinate(space: UnifierWorkspace, left: int, right: int, is_right_node_raised: bool) -> int:
+def _coordinate(space: UnifierWorkspace, left: int, right: int) -> int:
     """Conjuncts share what they lack, and add together the heads that they have."""
     parts, block = space.parts, space.counts[0]["parts"]
     for offset in range(parts[left]["size"]):
-        first = _find(space, parts[left + offset]["variable"])
-        second = _find(space, parts[right + offset]["variable"])
-        if _is_free(space, first) or _is_free(space, second):
+        first = find(space, parts[left + offset]["variable"])
+        second = find(space, parts[right + offset]["variable"])
+        if is_free(space, first) or is_free(space, second):
             _unify(space, first, second)
         elif first != second:
-            first = _new_variable(space, NONE, first, second)
-        _add_part(space, parts[left + offset]["size"], first)
-    if is_right_node_raised:
-        shared = parts[block + 1 + parts[block + 1]["size"]]
-        gap = _find(space, shared["variable"])
-        if _is_free(space, gap):
-            shared["variable"] = _new_variable(space, NONE, NONE, NONE)
-            space.variables[gap]["first"] = shared["variable"]
+            first = new_variable(space, NONE, first, second)
+        add_part(space, parts[left + offset]["size"], first)
     return block
+
+
+@inlined
+def _mark_right_node_raising(space: UnifierWorkspace, block: int) -> None:
+    """What fills a coordination's outermost argument does so at long range."""
+    shared = space.parts[block + 1 + space.parts[block + 1]["size"]]
+    gap = find(space, shared["variable"])
+    if is_free(space, gap):
+        shared["variable"] = new_variable(space, NONE, NONE, NONE)
+        space.variables[gap]["first"] = shared["variable"]
 
 
 @inlined
@@ -247,7 +285,7 @@ def _resolve(space: UnifierWorkspace, index: int, found: NDArray[np.void]) -> No
     stack[0], depth = 2 * slot["variable"], 1  # the low bit says that the way here was long-range
     while depth:
         depth -= 1
-        variable, long_range = space.variables[_find(space, stack[depth] >> 1)], stack[depth] & 1
+        variable, long_range = space.variables[find(space, stack[depth] >> 1)], stack[depth] & 1
         if variable["visit"] == index:
             continue
         variable["visit"] = index
@@ -271,14 +309,21 @@ def _resolve(space: UnifierWorkspace, index: int, found: NDArray[np.void]) -> No
 
 
 @inlined
-def _add_part(space: UnifierWorkspace, size: int, variable: int) -> None:
+def add_part(space: UnifierWorkspace, size: int, variable: int) -> None:
     part = space.parts[space.counts[0]["parts"]]
     part["size"], part["variable"] = size, variable
     space.counts[0]["parts"] += 1
 
 
 @inlined
-def _new_variable(space: UnifierWorkspace, word: int, first: int, second: int) -> int:
+def add_slot(space: UnifierWorkspace, head: int, number: int, variable: int) -> None:
+    slot = space.slots[space.counts[0]["slots"]]
+    slot["head"], slot["slot"], slot["variable"] = head, number, variable
+    space.counts[0]["slots"] += 1
+
+
+@inlined
+def new_variable(space: UnifierWorkspace, word: int, first: int, second: int) -> int:
     index = space.counts[0]["variables"]
     space.counts[0]["variables"] += 1
     variable = space.variables[index]
@@ -288,22 +333,22 @@ def _new_variable(space: UnifierWorkspace, word: int, first: int, second: int) -
 
 
 @inlined
-def _find(space: UnifierWorkspace, index: int) -> int:
+def find(space: UnifierWorkspace, index: int) -> int:
     while space.variables[index]["parent"] != index:
         index = space.variables[index]["parent"]
     return index
 
 
 @inlined
-def _is_free(space: UnifierWorkspace, index: int) -> bool:
+def is_free(space: UnifierWorkspace, index: int) -> bool:
     return space.variables[index]["word"] == NONE and space.variables[index]["first"] == NONE
 
 
 @inlined
 def _unify(space: UnifierWorkspace, first: int, second: int) -> None:
     """Make two variables one. Two that both have a value keep their own."""
-    first, second = _find(space, first), _find(space, second)
-    if _is_free(space, first):
+    first, second = find(space, first), find(space, second)
+    if is_free(space, first):
         space.variables[first]["parent"] = second
-    elif _is_free(space, second):
+    elif is_free(space, second):
         space.variables[second]["parent"] = first
