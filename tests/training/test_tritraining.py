@@ -14,7 +14,7 @@ from ccgparse.training.teacher.quantised import quantise
 from ccgparse.training.teacher.store import AnalysisStore
 from ccgparse.training.trainer import train
 from ccgparse.training.tritraining import labelling
-from ccgparse.training.tritraining.decoding import Decoder
+from ccgparse.training.tritraining.decoding import SupertagParser
 from ccgparse.training.tritraining.raw_text import sample_sentences
 from ccgparse.training.tritraining.variation import variations
 from ccgparse.training.tritraining.voters import RuleVoter, TeacherVoter
@@ -136,7 +136,7 @@ def test_varied_copies_keep_categories_that_parse():
         r"(S[dcl]\S[dcl])\NP",
         r"(S[dcl]\S[dcl])/NP",
     ]
-    decoder = Decoder([*dict.fromkeys(c for s in sentences for c in s.categories), *extra], None)
+    decoder = SupertagParser([*dict.fromkeys(c for s in sentences for c in s.categories), *extra], None)
     texts = {
         " ".join(sentence.words)
         for group in variations(sentences * 100, decoder).values()

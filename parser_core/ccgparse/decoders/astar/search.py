@@ -1,4 +1,4 @@
-"""Supertag-factored A* search (Lewis, Lee and Zettlemoyer 2016)."""
+"""Supertag-factored A* search (Lewis, Lee and Zettlemoyer 2016). `reference.py` has it in plain Python."""
 
 from typing import NamedTuple
 

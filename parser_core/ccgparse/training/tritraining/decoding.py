@@ -22,7 +22,7 @@ class Decoded(NamedTuple):
     root: str | None
 
 
-class Decoder:
+class SupertagParser:
     def __init__(self, categories: Sequence[str], rule_counts: Counter[tuple[str, str]] | None) -> None:
         self._tables = build_tables(categories, rule_counts)
         self._ids = {category: index for index, category in enumerate(categories)}

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgparse.training.tritraining.decoding import Decoder
+from ccgparse.training.tritraining.decoding import SupertagParser
 from ccgparse.training.tritraining.silver import Agreement, agree, agreed_sentence, disputed_sentences
 from ccgparse.training.tritraining.variation import variations
 from ccgparse.training.tritraining.votes import Vote, Voter, Words, ballot_of
@@ -55,7 +55,7 @@ def label(
         report(f"shard {number}/{len(shards)}: {agreement}")
     rule_counts = gold.rule_counts + Counter({pair: n for pair, n in rules.items() if n >= _MIN_COUNT})
     known = [category for category, count in categories.most_common() if category and count >= _MIN_COUNT]
-    decoder = Decoder(known, rule_counts)
+    decoder = SupertagParser(known, rule_counts)
     soft = disputed_sentences(disputes, decoder, known)
     return Silver([*agreed, *soft], variations(agreed, decoder), rule_counts)
 

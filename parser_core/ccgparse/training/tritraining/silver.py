@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ccgparse.training.tritraining.decoding import Decoder
+from ccgparse.training.tritraining.decoding import SupertagParser
 from ccgparse.training.tritraining.votes import Opinion, Vote, Words
 from ccgparse.treebank.tagged import SoftTargets, TaggedSentence
 
@@ -47,7 +47,7 @@ def agreed_sentence(words: Words, first: Vote, second: Vote) -> TaggedSentence:
 
 
 def disputed_sentences(
-    disputes: Sequence[tuple[Words, Vote, Vote]], decoder: Decoder, categories: Sequence[str]
+    disputes: Sequence[tuple[Words, Vote, Vote]], decoder: SupertagParser, categories: Sequence[str]
 ) -> list[TaggedSentence]:
     """Soft targets for sentences that the parsers tag differently, which are the long and hard ones.
 

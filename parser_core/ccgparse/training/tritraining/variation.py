@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from random import Random
 
-from ccgparse.training.tritraining.decoding import Decoder
+from ccgparse.training.tritraining.decoding import SupertagParser
 from ccgparse.training.tritraining.styles import STYLES, Row
 from ccgparse.treebank.tagged import TaggedSentence
 
 
-def variations(sentences: Sequence[TaggedSentence], decoder: Decoder) -> dict[str, list[TaggedSentence]]:
+def variations(sentences: Sequence[TaggedSentence], decoder: SupertagParser) -> dict[str, list[TaggedSentence]]:
     """The copies, by style."""
     chance = Random(0)
     rows = [[Row(w, p, c or "") for w, p, c in zip(*sentence[:3], strict=True)] for sentence in sentences]

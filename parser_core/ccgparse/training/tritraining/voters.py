@@ -19,7 +19,7 @@ from ccgparse.taggers import load_tagger
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.teacher.store import AnalysisStore
 from ccgparse.training.teacher.tagger import Teacher, train_teacher
-from ccgparse.training.tritraining.decoding import Decoder, decoded
+from ccgparse.training.tritraining.decoding import SupertagParser, decoded
 from ccgparse.training.tritraining.votes import Ballot, Opinion, Vote, Words, digest
 from ccgparse.treebank.conversion.converter import convert
 from ccgparse.treebank.conversion.plans import ConversionError
@@ -77,8 +77,8 @@ class TeacherVoter:
         return Teacher.load(self._path)
 
     @cached_property
-    def _decoder(self) -> Decoder:
-        return Decoder(self._categories, self._gold.rule_counts)
+    def _decoder(self) -> SupertagParser:
+        return SupertagParser(self._categories, self._gold.rule_counts)
 
     def vote(self, sentences: Sequence[Words]) -> Ballot:
         self._store.fill(sentences)
@@ -112,7 +112,7 @@ class ModelVoter:
             self._tables = load_tables(folder.path)
             self._searcher = load_decoder("cky", folder, self._tables)
         else:
-            self._decoder = Decoder(folder.categories, load_rule_counts(folder.path))
+            self._decoder = SupertagParser(folder.categories, load_rule_counts(folder.path))
         self.key = "model-" + digest(*origin)
 
     def vote(self, sentences: Sequence[Words]) -> Ballot:
