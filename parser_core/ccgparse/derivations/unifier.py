@@ -47,7 +47,9 @@ def _bits(rules: Iterable[Rule]) -> int:
 # Sets of rules, for `_is_in`.
 _FORWARD, _BACKWARD = _bits(FORWARD), _bits(BACKWARD)
 _FORWARD_COMPOSITION = _bits([Rule.FORWARD_COMPOSITION, Rule.GENERALISED_FORWARD_COMPOSITION])
-_AROUND_CONJUNCTS = _bits([Rule.CONJUNCTION, Rule.COORDINATION, Rule.LEFT_PUNCTUATION, Rule.RIGHT_PUNCTUATION])
+_AROUND_CONJUNCTS = _bits(
+    [Rule.CONJUNCTION, Rule.COORDINATION, Rule.LEFT_PUNCTUATION, Rule.RIGHT_PUNCTUATION]
+)
 
 
 class UnifierWorkspace(NamedTuple):
@@ -60,7 +62,9 @@ class UnifierWorkspace(NamedTuple):
     marks_long_range: bool
 
 
-def new_workspace(max_nodes: int, max_category_size: int, *, marks_long_range: bool = True) -> UnifierWorkspace:
+def new_workspace(
+    max_nodes: int, max_category_size: int, *, marks_long_range: bool = True
+) -> UnifierWorkspace:
     room = 2 * max_nodes * (max_category_size + 1)
     return UnifierWorkspace(
         np.empty(max_nodes, np.int32),
@@ -158,8 +162,13 @@ def _read(space: UnifierWorkspace, templates: NDArray[np.void], nodes: NDArray[n
             space.blocks[index] = instantiate(space, templates, node["template"], n_words)
             n_words += 1
             continue
-        left, right = space.blocks[node["left"]], NONE if node["right"] == NONE else space.blocks[node["right"]]
-        block = apply_rule(space, templates, node["rule"], node["template"], node["head_is_left"], left, right)
+        left, right = (
+            space.blocks[node["left"]],
+            NONE if node["right"] == NONE else space.blocks[node["right"]],
+        )
+        block = apply_rule(
+            space, templates, node["rule"], node["template"], node["head_is_left"], left, right
+        )
         is_coordination = node["rule"] == Rule.COORDINATION
         if is_coordination and (_is_composed(nodes, node["left"]) or _is_composed(nodes, node["right"])):
             _mark_right_node_raising(space, block)

@@ -78,7 +78,9 @@ def rule_valency(space: Valencies, templates: NDArray[np.void], rule: np.void, l
     first = _unpack(space, left)
     second = NONE if right == NONE else _unpack(space, right)
     n_unpacked = room.counts[0]["variables"]
-    block = unifier.apply_rule(room, templates, rule["kind"], rule["template"], rule["head_is_left"], first, second)
+    block = unifier.apply_rule(
+        room, templates, rule["kind"], rule["template"], rule["head_is_left"], first, second
+    )
     for variable in room.variables[n_unpacked : room.counts[0]["variables"]]:
         if variable["second"] != NONE:
             conjuncts = room.variables[variable["first"]]["word"], room.variables[variable["second"]]["word"]

@@ -9,7 +9,9 @@ from ccgparse.training.tritraining.styles import STYLES, Row
 from ccgparse.treebank.tagged import TaggedSentence
 
 
-def variations(sentences: Sequence[TaggedSentence], decoder: SupertagParser) -> dict[str, list[TaggedSentence]]:
+def variations(
+    sentences: Sequence[TaggedSentence], decoder: SupertagParser
+) -> dict[str, list[TaggedSentence]]:
     """The copies, by style."""
     chance = Random(0)
     rows = [[Row(w, p, c or "") for w, p, c in zip(*sentence[:3], strict=True)] for sentence in sentences]

@@ -20,7 +20,7 @@ from ccgparse.grammar.derivation import Leaf, is_valid, leaves
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import DEFAULT_ROOTS, build_tables
 from ccgparse.text.batch import from_tokens
-from tests.decoders.test_optimality import LEXICON, PENALTY, SEEN, exhaustive_score, random_sentences
+from tests.decoders.astar.test_optimality import LEXICON, PENALTY, SEEN, exhaustive_score, random_sentences
 from tests.decoders.toy_grammar import make_beam, read_tagged
 
 TABLES = build_tables(LEXICON, SEEN)

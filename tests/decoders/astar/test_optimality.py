@@ -6,10 +6,12 @@ import random
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from ccgparse.decoders.astar.decoder import AStarDecoder
+from ccgparse.decoders.astar.reference import best_parse
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import Status, dependencies, derivations
 from ccgparse.grammar.category import parse_category
@@ -99,6 +101,21 @@ def test_score_equals_an_exhaustive_search(tables, seed):
     assert 30 < sum(map(math.isfinite, expected)) < 140
 
 
+def test_the_kernel_agrees_with_the_plain_reference(tables):
+    def tags_of(item):
+        return [tag for child in item.children for tag in tags_of(child)] or [item.state]
+
+    sentences = random_sentences(5, 200)
+    parses = parse(AStarDecoder(tables, epsilon=0), sentences)
+    categories = iter(parses.categories.tolist())
+    for number, words in enumerate(sentences):
+        best = best_parse(tables, [{tag: math.log(p) for tag, p in word} for word in words], PENALTY)
+        found = [next(categories) for _ in words]
+        assert (parses.status[number] == Status.PARSED) == (best is not None)
+        if best:
+            assert (parses.score[number], found) == (pytest.approx(best.score, abs=1e-4), tags_of(best))
+
+
 def test_trees_are_valid_and_account_for_their_scores_and_dependencies(tables):
     sentences = random_sentences(10, 200)
     parses = parse(AStarDecoder(tables), sentences)
@@ -141,6 +158,8 @@ def test_kernels_stay_within_their_arrays(tmp_path):
         "-W",
         "ignore:Cannot cache",
     ]  # unoptimised code is not cached
-    command = [sys.executable, "-m", "pytest", *options, os.path.dirname(__file__)]
+    tests = Path(__file__).parents[2]
+    users = ["decoders", "derivations/test_constructions.py", "training/test_parse_model_learning.py"]
+    command = [sys.executable, "-m", "pytest", *options, *(tests / name for name in users)]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout[-3000:]

@@ -18,8 +18,8 @@ from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Leaf, Node, leaves
 from ccgparse.text.batch import from_tokens
-from tests.decoders.test_optimality import LEXICON, PENALTY, random_sentences
-from tests.decoders.test_search_options import AMBIGUOUS, RULES, TABLES
+from tests.decoders.astar.test_optimality import LEXICON, PENALTY, random_sentences
+from tests.decoders.astar.test_search_options import AMBIGUOUS, RULES, TABLES
 from tests.decoders.toy_grammar import make_beam, read_tagged
 
 POS_TAGS = ("NN", "VB", "IN")

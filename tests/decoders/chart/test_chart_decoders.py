@@ -19,7 +19,9 @@ from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import MAX_WORDS, Status, dependencies, derivations
 from ccgparse.grammar.derivation import is_valid
 from ccgparse.text.batch import from_tokens
-from tests.decoders.plain_parse_model import (
+from tests.decoders.astar.test_optimality import LEXICON, exhaustive_score, parse, random_sentences
+from tests.decoders.astar.test_search_options import AMBIGUOUS, TABLES
+from tests.decoders.chart.plain_parse_model import (
     POS_TAGS,
     every_parse,
     inputs,
@@ -28,8 +30,6 @@ from tests.decoders.plain_parse_model import (
     sentences,
     whole_decoder,
 )
-from tests.decoders.test_optimality import LEXICON, exhaustive_score, parse, random_sentences
-from tests.decoders.test_search_options import AMBIGUOUS, TABLES
 from tests.decoders.toy_grammar import make_beam, read_tagged
 
 

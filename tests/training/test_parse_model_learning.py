@@ -16,7 +16,8 @@ from ccgparse.training.parse_model.gold import GoldMarker
 from ccgparse.training.parse_model.learners import LogLinear, Perceptron
 from ccgparse.training.parse_model.oracle import OracleDecoder
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
-from tests.decoders.plain_parse_model import (
+from tests.decoders.astar.test_search_options import TABLES
+from tests.decoders.chart.plain_parse_model import (
     every_parse,
     inputs,
     random_model,
@@ -24,7 +25,6 @@ from tests.decoders.plain_parse_model import (
     sentences,
     whole_decoder,
 )
-from tests.decoders.test_search_options import TABLES
 
 
 def analysis(sentence, tree):
