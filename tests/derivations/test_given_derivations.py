@@ -2,16 +2,16 @@
 
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.grammar.category import parse_category
-from ccgparse.grammar.derivation import Leaf, Node
+from ccgparse.grammar.derivation import Derivation
 
 
 def leaf(category):
-    return Leaf(parse_category(category), "w", "XX")
+    return Derivation.leaf(parse_category(category), "w", "XX")
 
 
 def node(category, *children, head_is_left=True):
     children = tuple(leaf(child) if isinstance(child, str) else child for child in children)
-    return Node(parse_category(category), children, head_is_left)
+    return Derivation.node(parse_category(category), children, head_is_left)
 
 
 def links(tree):

@@ -27,7 +27,7 @@ def merged(name):
 def test_the_samples_use_every_rule():
     parses = every_rule().arrays[2]
     assert not parses.status.any()
-    assert set(map(Rule, parses.node_rule)) == set(Rule)
+    assert set(map(Rule, parses.node_rule)) == set(Rule) - {Rule.UNNAMED}
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -13,7 +13,7 @@ from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import Status
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.closure import SeenRules, close
-from ccgparse.grammar.derivation import Leaf, Node
+from ccgparse.grammar.derivation import Derivation
 from ccgparse.grammar.normal_form import Form, productions
 from ccgparse.grammar.rules import combine, unary_results
 from ccgparse.grammar.tables import DEFAULT_ROOTS, build_tables, load_rule_counts, load_tables, save_tables
@@ -63,14 +63,17 @@ def all_trees(categories, unary, binary):
 
     @cache
     def span(start, end):
-        found = [((categories[start], Form.PLAIN), Leaf(categories[start], "w", "XX"))] * (end - start == 1)
+        found = [((categories[start], Form.PLAIN), Derivation.leaf(categories[start], "w", "XX"))] * (
+            end - start == 1
+        )
         for split in range(start + 1, end):
             for (left, first), (right, second) in itertools.product(span(start, split), span(split, end)):
                 found += [
-                    (state, Node(state[0], (first, second), head)) for state, head in binary(left, right)
+                    (state, Derivation.node(state[0], (first, second), head))
+                    for state, head in binary(left, right)
                 ]
         for child, tree in found:  # grows as it is read
-            found += [(state, Node(state[0], (tree,), True)) for state in unary(child)]
+            found += [(state, Derivation.node(state[0], (tree,), True)) for state in unary(child)]
         return found
 
     return [tree for state, tree in span(0, len(categories)) if state[0].text == "S[dcl]"]

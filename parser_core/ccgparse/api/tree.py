@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ccgparse.grammar.category import parse_category
+from ccgparse.grammar.derivation import Derivation
 from ccgparse.grammar.rules import Rule
 
 # The key under which the engine hands the API a derivation, in hexadecimal, to be unpacked if it is wanted.
@@ -49,15 +50,15 @@ class Tree:
 
     def to_svg(self) -> str:
         """The picture that the `svg` format draws."""
-        from ccgparse.formats import svg, trees  # loads Numba, which a client may never need
+        from ccgparse.formats import svg  # loads Numba, which a client may never need
 
-        drawn: list[trees.Tree] = []
+        drawn: list[Derivation] = []
         for tree in reversed(list(self.walk())):
             if tree.category is not None:
                 children = tuple(drawn.pop() for _ in tree.children)
                 category, rule = parse_category(tree.category), Rule[tree.rule.upper()]
                 span = tree.start - self.start, tree.end - self.start
-                drawn.append(trees.Tree(category, rule, children, not tree.head, *span))
+                drawn.append(Derivation(category, rule, children, not tree.head, *span))
         return svg.drawing(self.words, drawn[::-1], is_full=self.rule != _FRAGMENTS)
 
     def _repr_svg_(self) -> str:

@@ -9,7 +9,7 @@ from ccgparse.derivations.unifier import NODE, extract, new_workspace
 from ccgparse.english.control import SUBJECT_CONTROL_STEM
 from ccgparse.grammar.category import Category, with_conj, without_conj
 from ccgparse.grammar.coindexation import TemplateStore, change_template, lexical_template
-from ccgparse.grammar.derivation import Derivation, Leaf
+from ccgparse.grammar.derivation import Derivation, children_first
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import NO_TEMPLATE
 from ccgparse.grammar.unification import without_features
@@ -27,9 +27,9 @@ def dependencies_of(derivation: Derivation) -> list[Dependency]:
     store = TemplateStore()
     rows: list[tuple[int, int, int, int, Rule, bool]] = []
     done: list[tuple[int, Category]] = []  # the subtrees that have no parent yet
-    for tree in _children_first(derivation):
+    for tree in children_first(derivation):
         category = tree.category
-        if isinstance(tree, Leaf):
+        if not tree.children:
             is_promise = tree.word.lower().startswith(SUBJECT_CONTROL_STEM)
             template = store.add(_lexical_template(category, subject_control=is_promise))
             rows.append((NONE, template, NONE, NONE, Rule.LEXICAL, True))
@@ -48,18 +48,9 @@ def dependencies_of(derivation: Derivation) -> list[Dependency]:
 
     templates = store.parts()
     # A category of n characters has at most n parts.
-    space = new_workspace(len(rows), max(len(tree.category.text) for tree in _children_first(derivation)))
+    space = new_workspace(len(rows), max(len(tree.category.text) for tree in children_first(derivation)))
     found, _ = extract(space, templates, np.array(rows, NODE), np.array([0, len(rows)], np.int32))
     return [Dependency(head, slot, argument, bool(flag)) for head, slot, argument, flag in found.tolist()]
-
-
-def _children_first(derivation: Derivation) -> list[Derivation]:
-    order, stack = [], [derivation]
-    while stack:
-        order.append(tree := stack.pop())
-        if not isinstance(tree, Leaf):
-            stack += tree.children
-    return order[::-1]
 
 
 @cache

@@ -8,13 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.grammar.category import parse_category
-from ccgparse.grammar.derivation import Derivation, Leaf, Node
+from ccgparse.grammar.derivation import Derivation
+from ccgparse.grammar.rules import Rule
 from ccgparse.model.scores import Scores
 from ccgparse.text.batch import TokenBatch
 
 MAX_WORDS = 250  # a sentence with more is too long
 MAX_WORD_BYTES = 4096  # a sentence with a longer word is too long
 NONE = -1
+
+_RULES = {rule.value: rule for rule in Rule}
 
 
 class Status(IntEnum):
@@ -102,15 +105,21 @@ def derivations(
     pos: Sequence[str] | None = None,
 ) -> list[Derivation]:
     """Rebuild a sentence's trees: one for a full parse, one a fragment, or none at all."""
+    own = slice(parses.node_bounds[sentence], parses.node_bounds[sentence + 1])
+    columns = (
+        parses.node_category,
+        parses.node_rule,
+        parses.node_left,
+        parses.node_right,
+        parses.node_head_is_left,
+    )
     trees: list[Derivation] = []
-    word = 0
-    for node in range(parses.node_bounds[sentence], parses.node_bounds[sentence + 1]):
-        category = parse_category(category_names[parses.node_category[node]])
-        if parses.node_left[node] == NONE:
-            trees.append(Leaf(category, words[word], pos[word] if pos else "XX"))
-            word += 1
+    for name, rule, left, right, head_is_left in zip(*(c[own].tolist() for c in columns), strict=True):
+        category = parse_category(category_names[name])
+        if left == NONE:
+            i = trees[-1].end if trees else 0
+            trees.append(Derivation.leaf(category, words[i], pos[i] if pos else "", i))
         else:
-            arity = 1 if parses.node_right[node] == NONE else 2
-            children = tuple(trees[-arity:])
-            trees[-arity:] = [Node(category, children, bool(parses.node_head_is_left[node]))]
+            children = tuple(trees[-1 if right == NONE else -2 :])
+            trees[-len(children) :] = [Derivation.node(category, children, head_is_left, _RULES[rule])]
     return trees

@@ -1,7 +1,7 @@
 """Derivations by the C&C parser's conventions, which its XML, Jigg, Boxer and lambeq all follow."""
 
-from ccgparse.formats.trees import Tree, fold, walk
 from ccgparse.grammar.category import functor, without_conj
+from ccgparse.grammar.derivation import Derivation, fold, leaves
 from ccgparse.grammar.rules import Rule
 
 RULE_NAMES = {
@@ -25,35 +25,31 @@ _MARK_ON_LEFT = (Rule.LEFT_PUNCTUATION, Rule.LEFT_PUNCTUATION_CHANGE, Rule.CONJU
 _MARK_ON_RIGHT = (Rule.RIGHT_PUNCTUATION, Rule.RIGHT_PUNCTUATION_CHANGE)
 
 
-def as_candc(root: Tree) -> Tree:
+def as_candc(root: Derivation) -> Derivation:
     """X[conj] is X\\X and is applied, conjuncts are alike, and punctuation is taken a mark at a time."""
     return fold(root, _converted)
 
 
-def _converted(tree: Tree, children: list[Tree]) -> Tree:
+def _converted(tree: Derivation, children: list[Derivation]) -> Derivation:
     category, rule = tree.category, tree.rule
     if category.conj:
         conjunct = without_conj(category)
         category = functor(conjunct, "\\", conjunct)
         if rule is Rule.UNLIKE_CONJUNCTION:
             rule, right = Rule.CONJUNCTION, children[1]
-            children[1] = Tree(conjunct, Rule.TYPE_CHANGE, (right,), True, right.start, right.end)
+            children[1] = Derivation.node(conjunct, (right,), True, Rule.TYPE_CHANGE)
     if rule is Rule.COORDINATION:
         rule = Rule.BACKWARD_APPLICATION
-    tree = Tree(category, rule, tuple(children), tree.head_is_left, tree.start, tree.end)
+    tree = Derivation(category, rule, tuple(children), *tree[3:])
     if rule in _MARK_ON_LEFT and children[0].children and children[0].category.is_punctuation:
-        first, *marks = _leaves(children[0])
+        first, *marks = leaves(children[0])
         phrase = children[1]
         for mark in reversed(marks):
-            phrase = Tree(phrase.category, Rule.LEFT_PUNCTUATION, (mark, phrase), False, mark.start, tree.end)
+            phrase = Derivation.node(phrase.category, (mark, phrase), False, Rule.LEFT_PUNCTUATION)
         return tree._replace(children=(first, phrase))
     if rule in _MARK_ON_RIGHT and children[1].children:
-        first, *marks = _leaves(children[1])
+        first, *marks = leaves(children[1])
         tree = tree._replace(children=(children[0], first), end=first.end)
         for mark in marks:
-            tree = Tree(category, Rule.RIGHT_PUNCTUATION, (tree, mark), True, tree.start, mark.end)
+            tree = Derivation.node(category, (tree, mark), True, Rule.RIGHT_PUNCTUATION)
     return tree
-
-
-def _leaves(root: Tree) -> list[Tree]:
-    return [tree for tree in walk(root) if not tree.children]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ccgparse.formats.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree, fold
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format, encoded
+from ccgparse.grammar.derivation import Derivation, fold
 
 _ID = f"# sent_id = {NUMBER}"
 
@@ -31,7 +31,7 @@ def _arcs(parse: Parse) -> list[str]:
     """HEAD and DEPREL. The head of each binary node governs the head of its other child."""
     arcs = ["0\troot"] * len(parse.words)
 
-    def head_of(tree: Tree, heads: list[int]) -> int:
+    def head_of(tree: Derivation, heads: list[int]) -> int:
         if len(heads) < 2:
             return heads[0] if heads else tree.start
         other = 1 if tree.head_is_left else 0

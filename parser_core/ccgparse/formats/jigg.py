@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ccgparse.formats.candc import RULE_NAMES, as_candc
 from ccgparse.formats.escaping import in_xml
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree, fold
 from ccgparse.formats.writer import NUMBER, XML, Format, encoded
+from ccgparse.grammar.derivation import Derivation, fold
 
 _SENTENCE = f"s{NUMBER}"
 _PARSE = f"{_SENTENCE}_ccg0"
@@ -24,7 +24,7 @@ def _record(parse: Parse) -> str:
     top = as_candc(parse.trees[0])
     spans: list[str] = []
 
-    def add_span(tree: Tree, children: list[str]) -> str:
+    def add_span(tree: Derivation, children: list[str]) -> str:
         name, category = f"{_PARSE}_sp{len(spans)}", tree.category.text.replace("]", "=true]")
         content = f'terminal="{_SENTENCE}_{tree.start}"'
         if children:

@@ -5,9 +5,9 @@ from functools import cache
 from ccgparse.formats.candc import RULE_NAMES, as_candc
 from ccgparse.formats.escaping import json_string
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree, fold, spell
 from ccgparse.formats.writer import JSON_LINES, Format, merge_as_alternatives
 from ccgparse.grammar.category import Category
+from ccgparse.grammar.derivation import Derivation, fold, spell
 from ccgparse.grammar.rules import Rule
 
 _RULES = {rule: name.upper() for rule, name in RULE_NAMES.items()} | {
@@ -23,16 +23,16 @@ def _record(parse: Parse) -> str:
     if not parse.is_full:
         return "null\n"
 
-    def brackets_of(tree: Tree) -> tuple[str, str]:
+    def brackets_of(tree: Derivation) -> tuple[str, str]:
         start = f'{{"type":{json_string(_type(tree.category))},"rule":'
         if tree.children:
             return f'{start}"{_RULES[tree.rule]}","children":[', "]}"
-        return f'{start}"L","text":{json_string(parse.words[tree.start])}', "}"
+        return f'{start}"L","text":{json_string(tree.word)}', "}"
 
     return spell(fold(as_candc(parse.trees[0]), _with_plain_changes), brackets_of, ",") + "\n"
 
 
-def _with_plain_changes(tree: Tree, children: list[Tree]) -> Tree:
+def _with_plain_changes(tree: Derivation, children: list[Derivation]) -> Derivation:
     """Give a composed phrase that changes its type before a comma a unary rule of its own.
 
     lambeq pushes the new type down into the phrase, and only a unary rule can turn its slash round.
@@ -42,9 +42,9 @@ def _with_plain_changes(tree: Tree, children: list[Tree]) -> Tree:
     return tree._replace(children=tuple(children))
 
 
-def _is_composed(tree: Tree) -> bool:
+def _is_composed(tree: Derivation) -> bool:
     while tree.rule in (Rule.LEFT_PUNCTUATION, Rule.RIGHT_PUNCTUATION):
-        tree = tree.children[0 if tree.head_is_left else 1]
+        tree = tree.children[tree.head]
     return tree.rule.name.endswith("COMPOSITION")
 
 

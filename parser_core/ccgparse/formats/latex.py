@@ -5,8 +5,8 @@ import re
 from ccgparse.formats.escaping import unspaced
 from ccgparse.formats.layout import SYMBOLS
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree, spell
 from ccgparse.formats.writer import NUMBER, Format
+from ccgparse.grammar.derivation import Derivation, spell
 
 # Steps come in postfix order, and each takes its premises off the end of the row of boxes. Nested
 # macros would pass TeX's limit on groups in a long sentence, and a table would fill its memory.
@@ -45,9 +45,9 @@ def _record(parse: Parse) -> str:
     if not parse.is_analysed:
         return heading
 
-    def brackets_of(tree: Tree) -> tuple[str, str]:
+    def brackets_of(tree: Derivation) -> tuple[str, str]:
         command = ("word", "unary", "binary")[len(tree.children)]
-        label = SYMBOLS[tree.rule] if tree.children else unspaced(parse.words[tree.start])
+        label = SYMBOLS[tree.rule] if tree.children else unspaced(tree.word)
         return "", f"\\ccg{command}{{{_escaped(label)}}}{{{_escaped(tree.category.text)}}}\n"
 
     steps = "\\qquad\n".join(spell(tree, brackets_of) for tree in parse.trees)

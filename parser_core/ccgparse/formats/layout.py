@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import accumulate
 
-from ccgparse.formats.trees import Tree, fold
+from ccgparse.grammar.derivation import Derivation, fold
 from ccgparse.grammar.rules import Rule
 
 GAP = 2  # characters between columns
@@ -31,11 +31,11 @@ SYMBOLS = {
 }
 
 
-def rows_of(trees: Iterable[Tree]) -> list[list[Tree]]:
+def rows_of(trees: Iterable[Derivation]) -> list[list[Derivation]]:
     """The subtrees by height, each row from left to right. The first row is the leaves."""
-    rows: list[list[Tree]] = []
+    rows: list[list[Derivation]] = []
 
-    def place(tree: Tree, heights: list[int]) -> int:
+    def place(tree: Derivation, heights: list[int]) -> int:
         height = max(heights, default=-1) + 1
         if height == len(rows):
             rows.append([])
@@ -47,7 +47,7 @@ def rows_of(trees: Iterable[Tree]) -> list[list[Tree]]:
     return rows
 
 
-def column_starts(words: Iterable[str], rows: list[list[Tree]]) -> list[int]:
+def column_starts(words: Iterable[str], rows: list[list[Derivation]]) -> list[int]:
     """Where each word's column starts, in characters, and where one after the last would."""
     widths = [width_of(word) + GAP for word in words]
     for row in rows:

@@ -5,9 +5,9 @@ from functools import cache
 
 from ccgparse.formats.candc import RULE_NAMES, as_candc
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree, spell
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
 from ccgparse.grammar.category import Category
+from ccgparse.grammar.derivation import Derivation, spell
 
 _PREFACE = rb""":- op(601, xfx, (/)).
 :- op(601, xfx, (\)).
@@ -24,7 +24,7 @@ def _record(parse: Parse) -> str:
     if not parse.is_full:
         return f"% {NUMBER}: {parse.status}\n\n"
 
-    def brackets_of(tree: Tree) -> tuple[str, str]:
+    def brackets_of(tree: Derivation) -> tuple[str, str]:
         arguments = _term(tree.category)
         if not tree.children:
             atoms = (_atom(column[tree.start]) for column in (parse.words, parse.lemmas, parse.pos))

@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
 
-from ccgparse.derivations.results import NONE, Dependency, ParseBatch, Status, dependencies
-from ccgparse.formats.trees import Tree
+from ccgparse.derivations.results import Dependency, ParseBatch, Status, dependencies, derivations
 from ccgparse.formats.writer import Records, Vocabulary, Writer, encoded, records_of
-from ccgparse.grammar.category import parse_category
-from ccgparse.grammar.rules import Rule
+from ccgparse.grammar.derivation import Derivation
 from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores
 from ccgparse.text.batch import TokenBatch
 
 UNKNOWN_POS = "X"
-_RULES = {rule.value: rule for rule in Rule}
 
 
 class Parse:
@@ -68,28 +65,10 @@ class Parse:
         return rows
 
     @cached_property
-    def trees(self) -> list[Tree]:
+    def trees(self) -> list[Derivation]:
         """One for a full parse, one a fragment, or none."""
-        parses = self._parses
-        own = slice(parses.node_bounds[self._sentence], parses.node_bounds[self._sentence + 1])
-        columns = (
-            parses.node_category,
-            parses.node_rule,
-            parses.node_left,
-            parses.node_right,
-            parses.node_head_is_left,
-        )
-        trees: list[Tree] = []
-        for name, rule, left, right, head_is_left in zip(*(c[own].tolist() for c in columns), strict=True):
-            category = parse_category(self._vocabulary.category_names[name])
-            if left == NONE:
-                word = trees[-1].end if trees else 0
-                trees.append(Tree(category, Rule.LEXICAL, (), True, word, word + 1))
-            else:
-                children = tuple(trees[-1 if right == NONE else -2 :])
-                span = children[0].start, children[-1].end
-                trees[-len(children) :] = [Tree(category, _RULES[rule], children, head_is_left, *span)]
-        return trees
+        pos = self.pos if POS in self._scores.labels or not self._vocabulary.pos_tags else None
+        return derivations(self._parses, self._sentence, self._vocabulary.category_names, self.words, pos)
 
 
 def parses_of(

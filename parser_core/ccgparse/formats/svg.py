@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ccgparse.formats.escaping import in_xml, unspaced
 from ccgparse.formats.layout import GAP, SYMBOLS, column_starts, rows_of
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree
 from ccgparse.formats.writer import Format
+from ccgparse.grammar.derivation import Derivation
 
 # In pixels. A character of the 13-pixel font is a little narrower than a cell.
 _CELL, _SYMBOL_CELL, _ROW, _MARGIN, _TOP = 8, 6, 28, 12, 26
@@ -24,7 +24,7 @@ def _record(parse: Parse) -> str:
     return drawing(parse.words, parse.trees, is_full=parse.is_full)
 
 
-def drawing(words: Sequence[str], trees: Sequence[Tree], *, is_full: bool) -> str:
+def drawing(words: Sequence[str], trees: Sequence[Derivation], *, is_full: bool) -> str:
     words, rows = list(map(unspaced, words)), rows_of(trees)
     lefts = [_MARGIN + _CELL * start for start in column_starts(words, rows)]
     rights = [left - _CELL * GAP for left in lefts]  # of the column before

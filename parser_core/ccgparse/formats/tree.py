@@ -6,21 +6,21 @@ from ccgparse.derivations.results import ParseBatch
 from ccgparse.formats.escaping import json_string
 from ccgparse.formats.json import NESTED_FIELDS, JsonWriter
 from ccgparse.formats.sentences import Parse, parses_of
-from ccgparse.formats.trees import Tree, spell
 from ccgparse.formats.writer import JSON_LINES, Format, Records, Vocabulary, merge_as_alternatives, records_of
+from ccgparse.grammar.derivation import Derivation, spell
 from ccgparse.model.scores import Scores
 from ccgparse.text.batch import TokenBatch
 
 
 def _tree(parse: Parse) -> str:
-    def brackets_of(tree: Tree) -> tuple[str, str]:
+    def brackets_of(tree: Derivation) -> tuple[str, str]:
         common = (
             f'{{"category":{json_string(tree.category.text)},"rule":"{tree.rule.name.lower()}",'
             f'"start":{tree.start},"end":{tree.end}'
         )
         if not tree.children:
-            return f'{common},"word":{json_string(parse.words[tree.start])}', "}"
-        return f'{common},"head":{0 if tree.head_is_left else len(tree.children) - 1},"children":[', "]}"
+            return f'{common},"word":{json_string(tree.word)}', "}"
+        return f'{common},"head":{tree.head},"children":[', "]}"
 
     trees = ",".join(spell(tree, brackets_of, ",") for tree in parse.trees)
     if parse.is_full or not trees:

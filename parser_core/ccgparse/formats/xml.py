@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from ccgparse.formats.candc import RULE_NAMES, as_candc
 from ccgparse.formats.escaping import in_xml
 from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.trees import Tree, spell
 from ccgparse.formats.writer import NUMBER, XML, Format
+from ccgparse.grammar.derivation import Derivation, spell
 
 
 def _record(parse: Parse) -> str:
     if not parse.is_full:  # not an empty <ccg>, which stops depccg's reader
         return f'<failure sentence="{NUMBER}" status="{parse.status}"/>\n'
 
-    def brackets_of(tree: Tree) -> tuple[str, str]:
+    def brackets_of(tree: Derivation) -> tuple[str, str]:
         if tree.children:
             return f'<rule type="{RULE_NAMES[tree.rule]}" cat="{tree.category}">\n', "</rule>\n"
         i = tree.start

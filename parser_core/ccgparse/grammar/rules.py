@@ -9,6 +9,7 @@ from ccgparse.grammar.unification import bind, unify
 
 
 class Rule(IntEnum):
+    UNNAMED = -1  # in a treebank's derivation, which gives only categories
     LEXICAL = 0
     FORWARD_APPLICATION = 1  # X/Y Y => X
     BACKWARD_APPLICATION = 2  # Y X\Y => X

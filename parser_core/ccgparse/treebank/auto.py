@@ -1,13 +1,13 @@
 """CCGbank's AUTO notation for derivations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import parse_lines
 from ccgparse.grammar.category import Category, parse_category
-from ccgparse.grammar.derivation import Derivation, Leaf, Node
+from ccgparse.grammar.derivation import Derivation, spell
 from ccgparse.treebank.brackets import escape_brackets, restore_brackets
 
 _TOKEN = re.compile(
@@ -15,6 +15,7 @@ _TOKEN = re.compile(
     r"|\(<L (?P<leaf>\S+) (?P<pos>\S+) \S+ (?P<word>\S+) [^\s>]+>\)"
     r"|\))"
 )
+_SPACE = re.compile(r"\s")
 
 
 def read_auto(path: Path) -> Iterator[Derivation]:
@@ -25,7 +26,7 @@ def parse_auto(line: str) -> Derivation:
     """Read one derivation. Words come back with real brackets."""
     open_nodes: list[tuple[Category, bool, int]] = []
     children: list[list[Derivation]] = [[]]
-    position, end = 0, len(line.rstrip())
+    position, end, n_words = 0, len(line.rstrip()), 0
     while position < end:
         token = _TOKEN.match(line, position)
         if token is None:
@@ -35,10 +36,11 @@ def parse_auto(line: str) -> Derivation:
             children.append([])
         elif token["leaf"]:
             word = restore_brackets(token["word"])
-            children[-1].append(Leaf(parse_category(token["leaf"]), word, token["pos"]))
+            children[-1].append(Derivation.leaf(parse_category(token["leaf"]), word, token["pos"], n_words))
+            n_words += 1
         elif open_nodes and open_nodes[-1][2] == len(children[-1]):
             category, head_is_left, _ = open_nodes.pop()
-            node = Node(category, tuple(children.pop()), head_is_left)
+            node = Derivation.node(category, tuple(children.pop()), head_is_left)
             children[-1].append(node)
         else:
             raise InputError(
@@ -50,17 +52,15 @@ def parse_auto(line: str) -> Derivation:
     return children[0][0]
 
 
-def format_auto(derivation: Derivation) -> str:
-    parts: list[str] = []
-    stack: list[Derivation | None] = [derivation]
-    while stack:
-        match stack.pop():
-            case Leaf(category, word, pos):
-                spelled = re.sub(r"\s", "_", escape_brackets(word))
-                parts.append(f"(<L {category} {pos} {pos} {spelled} {category}>)")
-            case Node(category, children, head_is_left):
-                parts.append(f"(<T {category} {0 if head_is_left else 1} {len(children)}>")
-                stack += [None, *reversed(children)]
-            case None:
-                parts.append(")")
-    return " ".join(parts)
+def format_auto(
+    derivation: Derivation, respell: Callable[[Derivation], tuple[str, str]] | None = None
+) -> str:
+    """`respell` gives a subtree's category and word, for readers that need them spelled otherwise."""
+
+    def brackets_of(tree: Derivation) -> tuple[str, str]:
+        category, word = respell(tree) if respell else (tree.category.text, _SPACE.sub("_", tree.word))
+        if tree.children:
+            return f"(<T {category} {tree.head} {len(tree.children)}> ", " )"
+        return f"(<L {category} {tree.pos} {tree.pos} {escape_brackets(word)} {category}>", ")"
+
+    return spell(derivation, brackets_of, " ")

@@ -18,11 +18,11 @@ _TOKEN = re.compile(r"[()]|[^\s()]+")
 
 
 @dataclass(eq=False, slots=True)
-class Tree:
+class PennTree:
     """A phrase, or a word with its POS tag as the label. Indices on labels and traces are not kept."""
 
     label: str
-    children: list[Tree] = field(default_factory=list)
+    children: list[PennTree] = field(default_factory=list)
     word: str = ""
     functions: frozenset[str] = frozenset()  # such as SBJ and TMP
 
@@ -61,28 +61,28 @@ class Tree:
     def mark(self, *functions: str) -> None:
         self.functions |= set(functions)
 
-    def child(self, *labels: str) -> Tree | None:
+    def child(self, *labels: str) -> PennTree | None:
         return next((child for child in self.children if child.label in labels), None)
 
-    def subtrees(self) -> Iterator[Tree]:
+    def subtrees(self) -> Iterator[PennTree]:
         """Parents first, left to right."""
         stack = [self]
         while stack:
             yield (tree := stack.pop())
             stack += reversed(tree.children)
 
-    def words(self) -> list[Tree]:
+    def words(self) -> list[PennTree]:
         if self.word:
             return [] if self.label == EMPTY else [self]
         return [word for child in self.children for word in child.words()]
 
 
-def phrase(label: str, children: list[Tree], *functions: str) -> Tree:
-    return Tree(label, children, functions=frozenset(functions))
+def phrase(label: str, children: list[PennTree], *functions: str) -> PennTree:
+    return PennTree(label, children, functions=frozenset(functions))
 
 
-def trace(label: str, kind: str, *functions: str) -> Tree:
-    return phrase(label, [Tree(EMPTY, word=kind)], *functions)
+def trace(label: str, kind: str, *functions: str) -> PennTree:
+    return phrase(label, [PennTree(EMPTY, word=kind)], *functions)
 
 
 def read_trees(path: Path) -> Iterator[tuple[str, str]]:
@@ -104,14 +104,14 @@ def read_trees(path: Path) -> Iterator[tuple[str, str]]:
         yield document, "".join(pending)
 
 
-def parse_tree(text: str) -> Tree:
-    stack = [Tree("")]
+def parse_tree(text: str) -> PennTree:
+    stack = [PennTree("")]
     previous = ""
     for token in _TOKEN.findall(text):
         if token == "(":
             if len(stack) > MAX_DEPTH:
                 raise InputError(f"the tree is nested deeper than {MAX_DEPTH}")
-            stack[-1].children.append(child := Tree(""))
+            stack[-1].children.append(child := PennTree(""))
             stack.append(child)
         elif len(stack) == 1:
             raise InputError("the tree has text or a closing bracket outside its brackets")

@@ -2,14 +2,13 @@
 
 import pytest
 
-from ccgparse.grammar.derivation import Leaf
 from tests.decoders.toy_grammar import Parsed
 
 SAID = r"said|(S[dcl]\NP)/S[dcl]"
 
 
 def brackets(tree):
-    if isinstance(tree, Leaf):
+    if not tree.children:
         return tree.word
     parts = [brackets(child) for child in tree.children]
     return parts[0] if len(parts) == 1 else f"[{' '.join(parts)}]"

@@ -16,7 +16,7 @@ from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import Status, dependencies, derivations
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.closure import COMPOSITION, SeenRules
-from ccgparse.grammar.derivation import Node, is_valid, leaves, rule_of, walk
+from ccgparse.grammar.derivation import is_valid, leaves, rule_of, walk
 from ccgparse.grammar.preferences import pays_penalty
 from ccgparse.grammar.rules import Rule, combine, unary_results
 from ccgparse.grammar.tables import DEFAULT_ROOTS, build_tables
@@ -125,7 +125,7 @@ def test_trees_are_valid_and_account_for_their_scores_and_dependencies(tables):
         assert all(map(is_valid, trees))
         tags = [LEXICON.index(leaf.category.text) for tree in trees for leaf in leaves(tree)]
         assert tags == [next(categories) for _ in words]
-        nodes = [node for tree in trees for node in walk(tree) if isinstance(node, Node)]
+        nodes = [node for tree in trees for node in walk(tree) if node.children]
         score = sum(math.log(dict(word)[tag]) for word, tag in zip(words, tags, strict=True))
         penalties = PENALTY * sum(
             pays_penalty(rule_of(node), node.children[0].category, node.children[-1].category)

@@ -16,7 +16,7 @@ from ccgparse.decoders.options import MAX_NBEST, Constraints, SearchOptions
 from ccgparse.derivations import unifier
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import MAX_WORDS, NONE, Status, dependencies, derivations
-from ccgparse.grammar.derivation import Leaf, is_valid, leaves
+from ccgparse.grammar.derivation import is_valid, leaves
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import DEFAULT_ROOTS, build_tables
 from ccgparse.text.batch import from_tokens
@@ -122,7 +122,7 @@ def trees_of(ranked, row):
 
 def spans_of(tree, start=0):
     spans = {(start, start + len(leaves(tree)))}
-    for child in () if isinstance(tree, Leaf) else tree.children:
+    for child in tree.children:
         spans |= spans_of(child, start)
         start += len(leaves(child))
     return spans

@@ -16,7 +16,7 @@ from ccgparse.decoders.chart.decoder import ChartDecoder
 from ccgparse.decoders.chart.model import ParseModel
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.grammar.category import parse_category
-from ccgparse.grammar.derivation import Leaf, Node, leaves
+from ccgparse.grammar.derivation import Derivation, leaves
 from ccgparse.text.batch import from_tokens
 from tests.decoders.astar.test_optimality import LEXICON, PENALTY, random_sentences
 from tests.decoders.astar.test_search_options import AMBIGUOUS, RULES, TABLES
@@ -33,7 +33,7 @@ class Sentence(NamedTuple):
 
 
 class Tree(NamedTuple):
-    derivation: Leaf | Node
+    derivation: Derivation
     head: int
     tag_score: float  # from 0 for each word's best tag
     features: Counter
@@ -100,7 +100,12 @@ def every_parse(sentence):
             score = math.log(probability / max(p for _, p in sentence.tags[start]))
             features = _with_head(sentence, start, 0, _name(tag))
             pending.append(
-                (tag, Tree(Leaf(_category(tag), sentence.words[start], "XX"), start, score, features))
+                (
+                    tag,
+                    Tree(
+                        Derivation.leaf(_category(tag), sentence.words[start], "XX"), start, score, features
+                    ),
+                )
             )
         for split in range(start + 1, end):
             for left, firsts in cell(start, split).items():
@@ -136,7 +141,7 @@ def every_parse(sentence):
 def _join(sentence, state, names, children, head_is_left, pays):
     head = children[0 if head_is_left else 1].head
     return Tree(
-        Node(_category(state), tuple(child.derivation for child in children), head_is_left),
+        Derivation.node(_category(state), tuple(child.derivation for child in children), head_is_left),
         head,
         sum(child.tag_score for child in children) - PENALTY * pays,
         sum((child.features for child in children), _with_head(sentence, head, 2, *names)),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ccgparse.formats.trees import Tree, fold
+from ccgparse.grammar.derivation import Derivation, fold
 from ccgparse.grammar.rules import Rule
 from ccgparse.semantics.relations.notation import Relation
 
@@ -28,7 +28,7 @@ class _Phrase(NamedTuple):
 class Structure:
     """Inner coordinations come before those that hold them."""
 
-    def __init__(self, trees: Sequence[Tree]) -> None:
+    def __init__(self, trees: Sequence[Derivation]) -> None:
         self.modifiers: list[Relation] = []
         self._coordinations: dict[int, Coordination] = {}
         self._marks: set[int] = set()
@@ -36,13 +36,12 @@ class Structure:
             fold(tree, self._phrase)
         self.coordinations = list(self._coordinations.values())
 
-    def _phrase(self, tree: Tree, children: list[_Phrase]) -> _Phrase:
+    def _phrase(self, tree: Derivation, children: list[_Phrase]) -> _Phrase:
         if not children:
             if tree.category.is_punctuation:
                 self._marks.add(tree.start)
             return _Phrase((tree.start,), tree.start)
-        side = 0 if tree.head_is_left else len(children) - 1
-        head, other = children[side], children[-1 - side]
+        head, other = children[tree.head], children[-1 - tree.head]
         if tree.rule in _CHANGES:
             return head._replace(modifies_as=_changed_relation(tree))
         if tree.rule in _CONJUNCTIONS:
@@ -53,7 +52,7 @@ class Structure:
             self.modifiers += [Relation(other.modifies_as, h, d) for h in head.heads for d in other.heads]
         return head
 
-    def _coordinated(self, tree: Tree, left: _Phrase, right: _Phrase) -> _Phrase:
+    def _coordinated(self, tree: Derivation, left: _Phrase, right: _Phrase) -> _Phrase:
         assert right.coordinator is not None
         whole = Coordination(right.coordinator, (left.name, right.name))
         if right.coordinator in self._marks:
@@ -65,7 +64,7 @@ class Structure:
         return _Phrase(left.heads + right.heads, whole.coordinator, left.modifies_as)
 
 
-def _changed_relation(tree: Tree) -> str:
+def _changed_relation(tree: Derivation) -> str:
     if not tree.category.is_modifier:
         return ""
     if tree.rule is not Rule.TYPE_CHANGE:

@@ -26,7 +26,7 @@ from ccgparse.treebank.conversion.plans import (
 )
 from ccgparse.treebank.conversion.valency import verb_complements
 from ccgparse.treebank.conversion.verb_forms import form_of
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
 _REPORTING = functor(DECLARATIVE, LEFT, DECLARATIVE)
 
@@ -36,7 +36,7 @@ def verb_phrase_category(form: str) -> Category:
 
 
 @plans("VP")
-def plan_verb_phrase(tree: Tree) -> Plan:
+def plan_verb_phrase(tree: PennTree) -> Plan:
     children = tree.children
     at = head_index(tree, (*VERBS, "HEADS"), ("VP",), ("NN", "NNS", "JJ", "NNP", "IN", "POS"))
     head = children[at]
@@ -51,7 +51,7 @@ def plan_verb_phrase(tree: Tree) -> Plan:
 
 
 @plans("S", "SQ", "SINV", "RRC")
-def plan_clause(tree: Tree) -> Plan:
+def plan_clause(tree: PennTree) -> Plan:
     children = tree.children
     subject = next((child for child in reversed(children) if child.has("SBJ")), None)
     verb = next((c for c in children if c.label in (*VERBS, "HEADS", "VP") and not c.is_empty), None)
@@ -72,11 +72,11 @@ def plan_clause(tree: Tree) -> Plan:
     return _plan_with_subject(tree, children, children.index(subject), at)
 
 
-def _predicative(tree: Tree, planned: Plan) -> Category:
+def _predicative(tree: PennTree, planned: Plan) -> Category:
     return ADJECTIVE if tree.label in ("ADJP", "ADVP") else planned.natural
 
 
-def _plan_with_subject(tree: Tree, children: list[Tree], subject_at: int, at: int) -> Plan:
+def _plan_with_subject(tree: PennTree, children: list[PennTree], subject_at: int, at: int) -> Plan:
     predicate, after = plan(children[at]), children[at + 1 :]
     form = predicate.natural.target.feature
     if form not in ("dcl", "b"):  # a headline or an absolute: a noun phrase and its modifier
@@ -90,7 +90,9 @@ def _plan_with_subject(tree: Tree, children: list[Tree], subject_at: int, at: in
     return _finish(tree, clause, children[:subject_at], after[inside:], quote)
 
 
-def _finish(tree: Tree, clause: Plan, before: list[Tree], after: list[Tree], fronted: Tree | None) -> Plan:
+def _finish(
+    tree: PennTree, clause: Plan, before: list[PennTree], after: list[PennTree], fronted: PennTree | None
+) -> Plan:
     """Join what stands around a clause's subject and verb, with any complement moved to the front."""
     if tree.has("REPORT"):
         return Retyped(attach(attach(clause, after, RIGHT), before, LEFT), _REPORTING)
@@ -102,7 +104,7 @@ def _finish(tree: Tree, clause: Plan, before: list[Tree], after: list[Tree], fro
     return attach(attach(clause, before, LEFT, lambda child: child is fronted), after, RIGHT)
 
 
-def _plan_inverted(tree: Tree, at: int, subject_at: int) -> Plan:
+def _plan_inverted(tree: PennTree, at: int, subject_at: int) -> Plan:
     """The verb takes its subject from the right."""
     children = tree.children
     verb, before, after = children[at], children[:at], children[subject_at + 1 :]

@@ -1,6 +1,6 @@
 """Bringing the treebanks' differing habits to one form, with CCGbank's tokens."""
 
-from ccgparse.treebank.penn import Tree
+from ccgparse.treebank.penn import PennTree
 
 QUOTES = ("``", "''")
 PUNCTUATION = frozenset({",", ".", ":", "-LRB-", "-RRB-", *QUOTES})
@@ -20,7 +20,7 @@ _LABELS = {
 _JOINERS = frozenset("-–‐/")
 
 
-def clean(tree: Tree) -> Tree:
+def clean(tree: PennTree) -> PennTree:
     """Drop markup and disfluencies, join hyphenated words and unwrap the root. Changes the tree."""
     for subtree in tree.subtrees():
         subtree.children = [child for child in subtree.children if child.label not in _UNSPOKEN]
@@ -35,14 +35,14 @@ def clean(tree: Tree) -> Tree:
     return tree
 
 
-def prune(tree: Tree) -> None:
+def prune(tree: PennTree) -> None:
     """Remove phrases that have lost all their words and traces."""
     for child in tree.children:
         prune(child)
     tree.children = [child for child in tree.children if child.word or child.children]
 
 
-def _join_hyphenated(words: list[Tree]) -> None:
+def _join_hyphenated(words: list[PennTree]) -> None:
     """Move the text of each hyphenated word into its last leaf, and blank the others."""
     for before, hyphen, after in zip(words, words[1:], words[2:], strict=False):
         is_range = hyphen.label == "SYM" and hyphen.word in _JOINERS and before.label == after.label == "CD"

@@ -12,12 +12,12 @@ from ccgparse.treebank.conversion.quotes import remove_quotes, restore_quotes
 from ccgparse.treebank.conversion.repair import repair
 from ccgparse.treebank.conversion.shaping import mark_finiteness, mark_quotes, reshape
 from ccgparse.treebank.conversion.verb_forms import mark_forms
-from ccgparse.treebank.penn import Tree
+from ccgparse.treebank.penn import PennTree
 
 MAX_WORDS = 250
 
 
-def convert(tree: Tree) -> Derivation:
+def convert(tree: PennTree) -> Derivation:
     """The tree's derivation, or a ConversionError that says why it has none. Changes the tree."""
     tree = clean(tree)
     words = [leaf.word for leaf in tree.words()]
@@ -39,7 +39,7 @@ def convert(tree: Tree) -> Derivation:
     return derivation
 
 
-def _prepare(tree: Tree) -> None:
+def _prepare(tree: PennTree) -> None:
     tree.mark("ROOT")
     repair(tree)
     for part in tree.subtrees():

@@ -13,7 +13,7 @@ from ccgparse.treebank.conversion.planning import (
     plans,
 )
 from ccgparse.treebank.conversion.plans import CONJ, LEFT, Coordinate, Plan, Retyped, Word
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
 CONJUNCTIONS = ("CC", "CONJP")
 NOUNS = ("NN", "NNS", "NNP", "NNPS", "NML", "FW", "SYM")
@@ -37,7 +37,7 @@ _NOT_CONJUNCT = ("ADV", "TMP", "PRP", "MNR", "VOC", "REPORT")
 _DETERMINERS = ("DT", "PRP$", "PDT", "WDT", "WP$")
 
 
-def group_conjuncts(tree: Tree) -> None:
+def group_conjuncts(tree: PennTree) -> None:
     """Give each coordination a phrase of its own, of whole conjuncts and the marks between them."""
     if tree.has("COORDINATED") or tree.label in ("CONJP", "QP", "PRN") or len(tree.children) < 3:
         return
@@ -50,20 +50,20 @@ def group_conjuncts(tree: Tree) -> None:
         _group_phrases(tree)
 
 
-def _is_conjunction(tree: Tree) -> bool:
+def _is_conjunction(tree: PennTree) -> bool:
     return tree.label in CONJUNCTIONS and tree.text not in (*CORRELATIVES, "not only")
 
 
-def _is_flat(tree: Tree) -> bool:
+def _is_flat(tree: PennTree) -> bool:
     heads = [child for child in tree.children if child.label == "NP" and not is_possessive(child)]
     return not heads or content(tree.children)[-1].label in NOUNS
 
 
-def is_possessive(tree: Tree) -> bool:
+def is_possessive(tree: PennTree) -> bool:
     return bool(tree.children) and (tree.children[-1].label == "POS" or is_possessive(tree.children[-1]))
 
 
-def _group_heads(tree: Tree, labels: tuple[str, ...]) -> None:
+def _group_heads(tree: PennTree, labels: tuple[str, ...]) -> None:
     """Heads that share their dependents, as in "bought and sold shares"."""
     children = tree.children
     start = next((i for i, child in enumerate(children) if child.label in labels), len(children))
@@ -81,7 +81,7 @@ def _group_heads(tree: Tree, labels: tuple[str, ...]) -> None:
         children[start : end + 1] = [_coordination(label, _runs(children[start : end + 1], ()), label)]
 
 
-def _group_phrases(tree: Tree) -> None:
+def _group_phrases(tree: PennTree) -> None:
     children = tree.children
     spoken = [index for index, child in enumerate(children) if not is_punctuation(child)]
     if not spoken:
@@ -106,21 +106,21 @@ def _group_phrases(tree: Tree) -> None:
             children[start:end] = [grouped]
 
 
-def _is_participial(clause: Tree) -> bool:
+def _is_participial(clause: PennTree) -> bool:
     return not clause.has("FINITE", "IMP") and not any(c.has("SBJ") for c in content(clause.children))
 
 
-def _runs(children: list[Tree], labels: tuple[str, ...]) -> list[list[Tree]]:
+def _runs(children: list[PennTree], labels: tuple[str, ...]) -> list[list[PennTree]]:
     """Conjuncts and runs of marks, in turn. A comma parts two conjuncts only if both hold one of `labels`."""
 
-    def has_conjunct(trees: list[Tree]) -> bool:
+    def has_conjunct(trees: list[PennTree]) -> bool:
         found = content(trees)
         return any(
             not labels or (t.label in labels and (t.label == "NP" or not t.has(*_NOT_CONJUNCT)))
             for t in found
         )
 
-    runs: list[list[Tree]] = [[]]
+    runs: list[list[PennTree]] = [[]]
     index = 0
     while index < len(children):
         end = index
@@ -144,11 +144,11 @@ def _runs(children: list[Tree], labels: tuple[str, ...]) -> list[list[Tree]]:
     return runs
 
 
-def _is_mark(tree: Tree) -> bool:
+def _is_mark(tree: PennTree) -> bool:
     return tree.label in _SEPARATORS or _is_conjunction(tree)
 
 
-def _coordination(label: str, runs: list[list[Tree]], conjunct_label: str) -> Tree:
+def _coordination(label: str, runs: list[list[PennTree]], conjunct_label: str) -> PennTree:
     children = []
     for index, run in enumerate(runs):
         if index % 2:
@@ -158,7 +158,7 @@ def _coordination(label: str, runs: list[list[Tree]], conjunct_label: str) -> Tr
     return phrase(label, children, "COORDINATED")
 
 
-def _group_in_flat_noun_phrase(tree: Tree) -> None:
+def _group_in_flat_noun_phrase(tree: PennTree) -> None:
     """Tell "cats and small dogs" from "heart and lung disease"."""
     children = tree.children
     start = 0
@@ -191,26 +191,26 @@ def _group_in_flat_noun_phrase(tree: Tree) -> None:
 
 
 @plans("COORDINATION")
-def plan_coordination(tree: Tree) -> Plan:
+def plan_coordination(tree: PennTree) -> Plan:
     conjuncts = [complement(child) for child in tree.children[::2]]
     return coordinate(tree, conjuncts)
 
 
-def coordinate(tree: Tree, conjuncts: list[Plan]) -> Plan:
+def coordinate(tree: PennTree, conjuncts: list[Plan]) -> Plan:
     result = conjuncts[-1]
     for conjunct, marks in zip(conjuncts[-2::-1], tree.children[-2::-2], strict=True):
         result = Coordinate(conjunct, [_plan_mark(child) for child in marks.children], result)
     return result
 
 
-def _plan_mark(tree: Tree) -> Plan:
+def _plan_mark(tree: PennTree) -> Plan:
     if is_punctuation(tree):
         return mark(tree)
     *before, last = tree.words()
     return attach(Word(last, CONJ), before, LEFT)
 
 
-def plan_head(tree: Tree, natural: Category) -> Plan:
+def plan_head(tree: PennTree, natural: Category) -> Plan:
     """A head word, or several that are coordinated."""
     if tree.is_word:
         return Word(tree, natural)

@@ -4,12 +4,12 @@ from ccgparse.english.words import CORRELATIVES
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, NOUNS, is_possessive
 from ccgparse.treebank.conversion.planning import ADVERBIAL
 from ccgparse.treebank.conversion.valency import holds_gap
-from ccgparse.treebank.penn import Tree
+from ccgparse.treebank.penn import PennTree
 
 _PREMODIFIERS = (*NOUNS, "JJ", "JJR", "JJS", "VBN", "VBG", "CD", "ADJP", "PRN", "NP", "QP")
 
 
-def flatten_noun_phrase(tree: Tree) -> None:
+def flatten_noun_phrase(tree: PennTree) -> None:
     """CCGbank's nouns branch to the right, and modifiers after a noun attach above its determiner."""
     children = tree.children
     for index in range(len(children) - 1, 1, -1):
@@ -53,7 +53,7 @@ def flatten_noun_phrase(tree: Tree) -> None:
             break
 
 
-def _is_inside_base(children: list[Tree], index: int) -> bool:
+def _is_inside_base(children: list[PennTree], index: int) -> bool:
     """Whether an NP is only a part of a base noun phrase, as some treebanks bracket them."""
     if children[index].functions:
         return False
@@ -62,15 +62,15 @@ def _is_inside_base(children: list[Tree], index: int) -> bool:
     return has_premodifier or any(c.label in (*NOUNS, "JJ", "VBG", "VBN") for c in after)
 
 
-def _is_coordinated(tree: Tree) -> bool:
+def _is_coordinated(tree: PennTree) -> bool:
     return any(child.label in (*CONJUNCTIONS, ",") for child in tree.children)
 
 
-def _is_base(tree: Tree) -> bool:
+def _is_base(tree: PennTree) -> bool:
     is_plain = tree.label == "NP" and not tree.is_empty and not _is_coordinated(tree)
     return is_plain and tree.children[-1].label in NOUNS
 
 
-def _is_name_in_apposition(tree: Tree) -> bool:
+def _is_name_in_apposition(tree: PennTree) -> bool:
     is_plain = tree.label == "NP" and not tree.has(*ADVERBIAL) and not tree.is_empty
     return is_plain and tree.words()[0].label in (*NOUNS, "CD", "JJ", "VBG")

@@ -10,10 +10,10 @@ from ccgparse.treebank.conversion.cleaning import prune
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, NOUNS
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content
 from ccgparse.treebank.conversion.verb_forms import verb_of
-from ccgparse.treebank.penn import Tree, phrase, trace
+from ccgparse.treebank.penn import PennTree, phrase, trace
 
 
-def resolve_traces(tree: Tree) -> None:
+def resolve_traces(tree: PennTree) -> None:
     for parent in list(tree.subtrees())[::-1]:
         _share_right_node(parent)
     for parent in list(tree.subtrees()):
@@ -27,7 +27,7 @@ def resolve_traces(tree: Tree) -> None:
         _raise_embedded_subject(parent)
 
 
-def _share_right_node(tree: Tree) -> None:
+def _share_right_node(tree: PennTree) -> None:
     """Set apart the phrase that all conjuncts share. Only shared objects leave gaps."""
     spoken = content(tree.children)
     if len(spoken) < 3 or spoken[-2].label in CONJUNCTIONS:
@@ -57,7 +57,7 @@ def _share_right_node(tree: Tree) -> None:
             tree.children[start:at] = [conjuncts]
 
 
-def _mark_operator(clause: Tree) -> None:
+def _mark_operator(clause: PennTree) -> None:
     operator = next((child for child in clause.children if child.label.startswith("WH")), None)
     body = clause.child(*CLAUSES)
     if body is None:
@@ -74,11 +74,11 @@ def _mark_operator(clause: Tree) -> None:
         restore_gap(body)
 
 
-def _is_nominal(operator: Tree) -> bool:
+def _is_nominal(operator: PennTree) -> bool:
     return operator.label == "WHNP" and operator.words()[0].label not in ("IN", "TO")
 
 
-def restore_gap(body: Tree) -> bool:
+def restore_gap(body: PennTree) -> bool:
     """Put an object gap where one is likeliest: after a stranded preposition, else after the last verb."""
     predicate = body.child("VP")
     if predicate and not predicate.child("TO") and not any(child.has("SBJ") for child in body.children):
@@ -99,7 +99,7 @@ def restore_gap(body: Tree) -> bool:
     return True
 
 
-def _complement_clause(tree: Tree) -> Tree | None:
+def _complement_clause(tree: PennTree) -> PennTree | None:
     if sum(child.label == "VP" for child in tree.children) > 1:
         return None
     for child in tree.children:
@@ -111,7 +111,7 @@ def _complement_clause(tree: Tree) -> Tree | None:
     return None
 
 
-def mark_bare_relatives(noun_phrase: Tree) -> None:
+def mark_bare_relatives(noun_phrase: PennTree) -> None:
     """Tell "the book she read", with a gap, from "the way she reads", where the noun takes a clause."""
     for index, clause in enumerate(noun_phrase.children):
         if index and clause.label == "SBAR" and clause.has("BARE"):
@@ -124,7 +124,7 @@ def mark_bare_relatives(noun_phrase: Tree) -> None:
                 clause.mark("NOUN_COMPLEMENT")
 
 
-def _mark_expletive(clause: Tree) -> None:
+def _mark_expletive(clause: PennTree) -> None:
     """In "it is clear that ...", the verb takes the clause that stands for its subject."""
     subject = next((child for child in clause.children if child.has("SBJ")), None)
     if subject is None or subject.text != "it":
@@ -145,7 +145,7 @@ def _mark_expletive(clause: Tree) -> None:
         subject.mark("EXPLETIVE")
 
 
-def _drop_needless_traces(parent: Tree) -> None:
+def _drop_needless_traces(parent: PennTree) -> None:
     if parent.is_empty:
         return
     kept = []
@@ -158,7 +158,7 @@ def _drop_needless_traces(parent: Tree) -> None:
     parent.children = kept
 
 
-def _is_argument(gap: Tree, parent: Tree) -> bool:
+def _is_argument(gap: PennTree, parent: PennTree) -> bool:
     if gap.has("PRD") and parent.label == "SQ":
         gap.label = "ADJP" if gap.label == "ADJP" else "NP"
         return True
@@ -166,7 +166,7 @@ def _is_argument(gap: Tree, parent: Tree) -> bool:
     return is_nominal or (gap.label == "ADJP" and gap.has("PRD"))
 
 
-def _raise_embedded_subject(verb_phrase: Tree) -> None:
+def _raise_embedded_subject(verb_phrase: PennTree) -> None:
     """In "who she said left", `said` takes a verb phrase and then the missing noun phrase."""
     if verb_phrase.label != "VP":
         return

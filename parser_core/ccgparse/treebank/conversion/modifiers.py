@@ -16,7 +16,7 @@ from ccgparse.treebank.conversion.planning import (
 )
 from ccgparse.treebank.conversion.plans import ADJECTIVE, LEFT, PP, RIGHT, Echo, Plan, Take, Word
 from ccgparse.treebank.conversion.valency import adjective_takes
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
 _PREPOSITIONS = ("IN", "TO", "HEADS")
 _ADJECTIVES = ("JJ", "JJR", "JJS", "VBN", "VBG", "VBD")
@@ -25,7 +25,7 @@ _SUPERLATIVE = parse_category(r"S[asup]\NP")
 
 
 @plans("PP", "WHPP")
-def plan_prepositional_phrase(tree: Tree) -> Plan:
+def plan_prepositional_phrase(tree: PennTree) -> Plan:
     children = tree.children
     spoken = content(children)
     if spoken and spoken[0].text in TAKING_A_PREPOSITION and spoken[0].is_word:
@@ -43,32 +43,32 @@ def plan_prepositional_phrase(tree: Tree) -> Plan:
     return attach(head, children[:at], LEFT, _is_measure)
 
 
-def _is_measure(tree: Tree) -> bool:
+def _is_measure(tree: PennTree) -> bool:
     """As in "two years old" and "a week before the vote"."""
     return tree.label == "NP" and any(word.label in ("CD", "DT", "NNS") for word in tree.words())
 
 
 @plans("ADJP")
-def plan_adjective_phrase(tree: Tree) -> Plan:
+def plan_adjective_phrase(tree: PennTree) -> Plan:
     return _plan_graded(tree, _last_before_dependents(tree, (*_ADJECTIVES, "ADJP", "HEADS")))
 
 
 @plans("ADVP", "WHADVP", "PRT", "CONJP", "LST")
-def plan_adverb_phrase(tree: Tree) -> Plan:
+def plan_adverb_phrase(tree: PennTree) -> Plan:
     children = tree.children
     if [child.text for child in children] in (["at", "least"], ["at", "most"]):
         return Take(Word(children[0], ADJECTIVE), Word(children[1].words()[0], _SUPERLATIVE), RIGHT)
     return _plan_graded(tree, _last_before_dependents(tree, (*_ADVERBS, *_ADJECTIVES, "ADVP", "IN", "FW")))
 
 
-def _last_before_dependents(tree: Tree, labels: tuple[str, ...]) -> int:
+def _last_before_dependents(tree: PennTree, labels: tuple[str, ...]) -> int:
     spoken = content(tree.children)
     stop = next((i for i, c in enumerate(spoken) if i and c.label in ("PP", "S", "SBAR", "PRN")), len(spoken))
     heads = [c for c in spoken[:stop] if c.label in labels and c.text != "enough"] or spoken[:stop]
     return tree.children.index(heads[-1]) if heads else head_index(tree)
 
 
-def _plan_graded(tree: Tree, at: int) -> Plan:
+def _plan_graded(tree: PennTree, at: int) -> Plan:
     children = tree.children
     head = children[at]
     if head.label == tree.label and len(head.children) == 1 and head.children[0].is_word:
@@ -84,7 +84,7 @@ def _plan_graded(tree: Tree, at: int) -> Plan:
 
 
 @plans("PRN")
-def plan_parenthesis(tree: Tree) -> Plan:
+def plan_parenthesis(tree: PennTree) -> Plan:
     """An opening bracket or dash is the head, and takes what it encloses."""
     opener, *rest = tree.children
     if opener.label not in ("-LRB-", ":") or all(child.label == "PRN" for child in content(rest)):
@@ -95,13 +95,13 @@ def plan_parenthesis(tree: Tree) -> Plan:
 
 
 @plans("INTJ")
-def plan_interjection(tree: Tree) -> Plan:
+def plan_interjection(tree: PennTree) -> Plan:
     at = head_index(tree, ("UH", "INTJ"), last=True)
     return surround(plan_head(tree.children[at], atomic("S", "intj")), tree.children, at)
 
 
 @plans("")
-def plan_fragment(tree: Tree) -> Plan:
+def plan_fragment(tree: PennTree) -> Plan:
     children = tree.children
     spoken = content(children)
     if len(spoken) > 1 and all(child.is_word for child in spoken):

@@ -28,7 +28,7 @@ from ccgparse.treebank.conversion.plans import (
     Take,
     Word,
 )
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
 _NUMBER = atomic("N", "num")
 _SUPERLATIVE = parse_category(r"S[asup]\NP")
@@ -39,7 +39,7 @@ _POSTMODIFIERS = ("PP", "SBAR", "VP", "S", "RRC")
 
 
 @plans("NP", "NML", "WHNP", "NAC")
-def plan_noun_phrase(tree: Tree) -> Plan:
+def plan_noun_phrase(tree: PennTree) -> Plan:
     children = tree.children
     if children[-1].label == "POS" and content(children[:-1]):
         return Take(Word(children[-1], NP), plan(phrase("NP", children[:-1])), LEFT)
@@ -66,7 +66,7 @@ def plan_noun_phrase(tree: Tree) -> Plan:
     return attach(attach(Retyped(determined, NP), children[:first], LEFT), children[end:], RIGHT)
 
 
-def _head(tree: Tree) -> int:
+def _head(tree: PennTree) -> int:
     children = tree.children
     spoken = content(children)
     stop = len(children)
@@ -92,15 +92,15 @@ def _head(tree: Tree) -> int:
     return head_index(tree, _PRONOUNS, last=True)
 
 
-def _is_determiner(tree: Tree) -> bool:
+def _is_determiner(tree: PennTree) -> bool:
     return tree.label in _DETERMINERS or is_possessive(tree)
 
 
-def _belongs_to_noun(tree: Tree) -> bool:
+def _belongs_to_noun(tree: PennTree) -> bool:
     return tree.has("NOUN_COMPLEMENT") or (tree.label == "S" and not tree.has("FINITE"))
 
 
-def _plan_noun(children: list[Tree], at: int) -> Plan:
+def _plan_noun(children: list[PennTree], at: int) -> Plan:
     """The noun at index `at`, its complements, and the modifiers before it."""
     noun = _plan_part(children[at])
     before = children[:at]
@@ -125,7 +125,7 @@ def _plan_noun(children: list[Tree], at: int) -> Plan:
     return noun
 
 
-def _plan_part(tree: Tree) -> Plan:
+def _plan_part(tree: PennTree) -> Plan:
     """A word or phrase inside a noun, which takes whatever category it is given."""
     if tree.is_word:
         return Word(tree, N)
@@ -135,11 +135,11 @@ def _plan_part(tree: Tree) -> Plan:
 
 
 @plans("QP")
-def plan_quantity(tree: Tree) -> Plan:
+def plan_quantity(tree: PennTree) -> Plan:
     return Bare(_plan_quantity(tree.children))
 
 
-def _plan_quantity(children: list[Tree]) -> Plan:
+def _plan_quantity(children: list[PennTree]) -> Plan:
     first, words = children[0], [child.text for child in children]
     rest = children[2:]
     if content(rest) and words[1] == "than":

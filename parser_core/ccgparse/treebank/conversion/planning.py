@@ -23,10 +23,10 @@ from ccgparse.treebank.conversion.plans import (
     Take,
     Word,
 )
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
-Planner = Callable[[Tree], Plan]
-Test = Callable[[Tree], bool]
+Planner = Callable[[PennTree], Plan]
+Test = Callable[[PennTree], bool]
 
 ADVERBIAL = ("ADV", "TMP", "LOC", "MNR", "PRP", "DIR", "EXT", "VOC", "BNF")
 CLAUSES = ("S", "SQ", "SINV", "SBARQ")
@@ -45,7 +45,7 @@ def plans(*labels: str) -> Callable[[Planner], Planner]:
     return register
 
 
-def plan(tree: Tree) -> Plan:
+def plan(tree: PennTree) -> Plan:
     if tree.is_empty:
         return Gap(gap_category(tree))
     if is_punctuation(tree):
@@ -60,27 +60,27 @@ def plan(tree: Tree) -> Plan:
     ](tree)
 
 
-def gap_category(trace: Tree) -> Category:
+def gap_category(trace: PennTree) -> Category:
     if trace.label == "VP":
         return functor(atomic("S", "b"), LEFT, NP)
     named = {"PP": PP, "ADJP": ADJECTIVE, "S": atomic("S", "dcl"), "SBAR": atomic("S", "em")}
     return named.get(trace.label, NP)
 
 
-def is_punctuation(tree: Tree) -> bool:
+def is_punctuation(tree: PennTree) -> bool:
     return tree.label in PUNCTUATION
 
 
-def content(trees: Sequence[Tree]) -> list[Tree]:
+def content(trees: Sequence[PennTree]) -> list[PennTree]:
     return [tree for tree in trees if not is_punctuation(tree) and not tree.is_empty]
 
 
-def mark(leaf: Tree) -> Word:
+def mark(leaf: PennTree) -> Word:
     name = leaf.word if leaf.word in (",", ";") else leaf.label.strip("-")
     return Word(leaf, atomic(name))
 
 
-def complement(tree: Tree) -> Plan:
+def complement(tree: PennTree) -> Plan:
     """A phrase as the argument of a head."""
     planned = plan(tree)
     if tree.has("STRANDED"):
@@ -90,7 +90,7 @@ def complement(tree: Tree) -> Plan:
     return planned
 
 
-def adjunct(tree: Tree) -> Plan:
+def adjunct(tree: PennTree) -> Plan:
     planned = plan(tree)
     if tree.label == "SBAR" and tree.has("BARE_RELATIVE"):
         return Changed(planned, binds=True)
@@ -98,7 +98,9 @@ def adjunct(tree: Tree) -> Plan:
     return Changed(planned) if is_clausal and not isinstance(planned, Bare) else planned
 
 
-def attach(head: Plan, dependents: Sequence[Tree], side: str, is_complement: Test = lambda _: False) -> Plan:
+def attach(
+    head: Plan, dependents: Sequence[PennTree], side: str, is_complement: Test = lambda _: False
+) -> Plan:
     """Join the phrases on one side of a head, given in the order of the text, nearest first."""
     queue = list(dependents[::-1] if side == LEFT else dependents)
     gaps: list[Plan] = []
@@ -125,12 +127,14 @@ def attach(head: Plan, dependents: Sequence[Tree], side: str, is_complement: Tes
     return head
 
 
-def surround(head: Plan, siblings: Sequence[Tree], at: int, is_complement: Test = lambda _: False) -> Plan:
+def surround(
+    head: Plan, siblings: Sequence[PennTree], at: int, is_complement: Test = lambda _: False
+) -> Plan:
     """Join the siblings on both sides of the head, which stands at index `at`: the right ones first."""
     return attach(attach(head, siblings[at + 1 :], RIGHT, is_complement), siblings[:at], LEFT)
 
 
-def _punctuated_adjunct(inner: Tree, outer: Tree, side: str) -> Plan | None:
+def _punctuated_adjunct(inner: PennTree, outer: PennTree, side: str) -> Plan | None:
     """An adjunct that needs the punctuation mark beside it to become a modifier."""
     first, second = (outer, inner) if side == LEFT else (inner, outer)
     if second.label == "," and (first.has("REPORT") or (side == LEFT and _is_loose_noun_phrase(first))):
@@ -144,16 +148,16 @@ def _punctuated_adjunct(inner: Tree, outer: Tree, side: str) -> Plan | None:
     return None
 
 
-def _is_loose_noun_phrase(tree: Tree) -> bool:
+def _is_loose_noun_phrase(tree: PennTree) -> bool:
     return tree.label == "NP" and not tree.is_empty and not tree.has("TMP", "LOC", "EXT", "MNR")
 
 
-def _is_main_clause(tree: Tree) -> bool:
+def _is_main_clause(tree: PennTree) -> bool:
     is_clausal = tree.label in (*CLAUSES, "VP", "FRAG")
     return is_clausal and tree.has("FINITE", "IMP") and not tree.has("BARE_RELATIVE")
 
 
-def head_index(tree: Tree, *preferences: tuple[str, ...], last: bool = False) -> int:
+def head_index(tree: PennTree, *preferences: tuple[str, ...], last: bool = False) -> int:
     """The first (or last) child with a label of the earliest preference that any child has."""
     candidates = content(tree.children)[:: -1 if last else 1]
     if not candidates:

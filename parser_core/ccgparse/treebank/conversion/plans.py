@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ccgparse.grammar.category import Category, atomic, functor, parse_category, with_conj
-from ccgparse.grammar.derivation import Derivation, Leaf, Node
+from ccgparse.grammar.derivation import Derivation
 from ccgparse.grammar.rules import combine, unary_results
 from ccgparse.grammar.unification import unify, without_features
-from ccgparse.treebank.penn import Tree
+from ccgparse.treebank.penn import PennTree
 
 LEFT, RIGHT = "\\", "/"  # the side on which a dependent stands, as the slash of its head
 
@@ -45,11 +45,11 @@ class Plan:
 
 @dataclass
 class Word(Plan):
-    leaf: Tree
+    leaf: PennTree
     natural: Category
 
     def derive(self, category: Category) -> Built:
-        return Built(Leaf(category, self.leaf.word, self.leaf.label))
+        return Built(Derivation.leaf(category, self.leaf.word, self.leaf.label))
 
 
 @dataclass
@@ -207,7 +207,7 @@ class Changed(Plan):
             built = self.inner.derive(own)
             if not _changes(built.derivation.category, category):
                 raise ConversionError("no rule makes a modifier of a clause")
-            return Built(Node(category, (built.derivation,), True))
+            return Built(Derivation.node(category, (built.derivation,), True))
         if category.is_modifier and own.target.feature in ("dcl", "b", "q", "wq"):
             raise ConversionError("no rule makes a modifier of a clause")
         return self.inner.derive(category)
@@ -226,7 +226,7 @@ class Bare(Plan):
         noun = self.inner.derive(N)
         if noun.gap:  # "part of _": no rule changes N/NP, so the noun is an NP from the start
             return self.inner.derive(NP)
-        return Built(Node(NP, (noun.derivation,), True))
+        return Built(Derivation.node(NP, (noun.derivation,), True))
 
 
 @dataclass
@@ -266,9 +266,11 @@ def _makes(left: Category, right: Category, category: Category) -> bool:
 
 def join(left: Derivation, right: Derivation, category: Category, gap: Category | None) -> Built:
     wanted = functor(category, RIGHT, gap) if gap else category
-    raised = [Node(option.category, (left,), True) for option in unary_results(left.category) if gap]
+    raised = [
+        Derivation.node(option.category, (left,), True) for option in unary_results(left.category) if gap
+    ]
     for first in (left, *raised):
         for option in combine(first.category, right.category):
             if option.category is wanted:
-                return Built(Node(option.category, (first, right), option.head_is_left), gap)
+                return Built(Derivation.node(option.category, (first, right), option.head_is_left), gap)
     raise ConversionError("a gap cannot reach its filler" if gap else "no rule joins two phrases")

@@ -1,17 +1,19 @@
 """Quotation marks. CCGbank has none, so they are taken out of a tree and absorbed into its derivation."""
 
+from itertools import count
+
 from ccgparse.grammar.category import atomic
-from ccgparse.grammar.derivation import Derivation, Leaf, Node, leaves
+from ccgparse.grammar.derivation import Derivation, leaves
 from ccgparse.treebank.conversion.cleaning import QUOTES, prune
-from ccgparse.treebank.penn import Tree
+from ccgparse.treebank.penn import PennTree
 
-_OPENING, _CLOSING = Leaf(atomic("LQU"), "", "``"), Leaf(atomic("RQU"), "", "''")
+_OPENING, _CLOSING = Derivation.leaf(atomic("LQU"), "", "``"), Derivation.leaf(atomic("RQU"), "", "''")
 
 
-def remove_quotes(tree: Tree) -> dict[int, list[Leaf]]:
+def remove_quotes(tree: PennTree) -> dict[int, list[Derivation]]:
     """Take the marks out, and return them by the number of other words before them."""
     words = tree.words()
-    quotes: dict[int, list[Leaf]] = {}
+    quotes: dict[int, list[Derivation]] = {}
     position, open_marks = 0, set[str]()
     for index, word in enumerate(words):
         if word.label not in QUOTES:
@@ -29,21 +31,28 @@ def remove_quotes(tree: Tree) -> dict[int, list[Leaf]]:
     return quotes
 
 
-def restore_quotes(derivation: Derivation, quotes: dict[int, list[Leaf]]) -> Derivation:
-    """Absorb each opening mark into the word after it, and each closing mark into the word before."""
+def restore_quotes(derivation: Derivation, quotes: dict[int, list[Derivation]]) -> Derivation:
+    """Absorb each opening mark into the word after it, and each closing mark into the word before.
+
+    Only now are the places of the words known, so this also gives each subtree its span.
+    """
     waiting = {position: list(marks) for position, marks in quotes.items()}
-    position = 0
+    position, starts = 0, count()
+
+    def placed(leaf: Derivation) -> Derivation:
+        return Derivation.leaf(leaf.category, leaf.word, leaf.pos, next(starts))
 
     def rebuild(part: Derivation) -> Derivation:
         nonlocal position
-        if isinstance(part, Node):
-            return part._replace(children=tuple(map(rebuild, part.children)))
-        for mark in reversed(waiting.pop(position, [])):
-            part = Node(part.category, (mark, part), False)
+        if part.children:
+            return Derivation.node(part.category, tuple(map(rebuild, part.children)), part.head_is_left)
+        *opening, part = map(placed, [*waiting.pop(position, []), part])
+        for mark in reversed(opening):
+            part = Derivation.node(part.category, (mark, part), False)
         position += 1
         following = waiting.get(position, [])
         while following and (following[0].category is _CLOSING.category or position == length):
-            part = Node(part.category, (part, following.pop(0)), True)
+            part = Derivation.node(part.category, (part, placed(following.pop(0))), True)
         return part
 
     length = len(leaves(derivation))

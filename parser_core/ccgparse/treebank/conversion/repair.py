@@ -2,10 +2,10 @@
 
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content
 from ccgparse.treebank.conversion.shaping import is_report
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
 
-def repair(tree: Tree) -> None:
+def repair(tree: PennTree) -> None:
     """Mend what parser-made and older trees leave out, before traces are read."""
     for parent in list(tree.subtrees())[::-1]:
         _lift_punctuation(parent)
@@ -34,25 +34,25 @@ def repair(tree: Tree) -> None:
                 child.functions -= {"SBJ"}
 
 
-def _lift_punctuation(parent: Tree) -> None:
+def _lift_punctuation(parent: PennTree) -> None:
     """A comma or colon that ends a phrase stands between it and the next."""
     for index, child in reversed(list(enumerate(parent.children))):
         while child.label != "PRN" and content(child.children) and child.children[-1].label in (",", ":"):
             parent.children.insert(index + 1, child.children.pop())
 
 
-def _split_negated_conjunction(parent: Tree) -> None:
+def _split_negated_conjunction(parent: PennTree) -> None:
     """In "but not" and "but also", only `but` is the conjunction."""
     for index, child in reversed(list(enumerate(parent.children))):
         if child.label == "CONJP" and child.children[0].label == "CC":
             parent.children[index : index + 1] = child.children
 
 
-def _starts_wh(tree: Tree) -> bool:
+def _starts_wh(tree: PennTree) -> bool:
     return tree.words()[0].label.startswith("W")
 
 
-def _mark_subject(clause: Tree) -> None:
+def _mark_subject(clause: PennTree) -> None:
     children = clause.children
     at = next(
         (i for i, c in enumerate(children) if c.label.startswith(("VP", "VB", "MD")) or c.has("PRD")), None
@@ -65,7 +65,7 @@ def _mark_subject(clause: Tree) -> None:
             subject.mark("SBJ")
 
 
-def _group_brackets(parent: Tree) -> None:
+def _group_brackets(parent: PennTree) -> None:
     """Make each pair of brackets a PRN, and dissolve a PRN that only commas set off."""
     children = parent.children
     index = 0
@@ -90,7 +90,7 @@ def _group_brackets(parent: Tree) -> None:
         index += 1
 
 
-def _closing_bracket(children: list[Tree], start: int) -> int | None:
+def _closing_bracket(children: list[PennTree], start: int) -> int | None:
     depth = 0
     for index in range(start, len(children)):
         depth += (children[index].label == "-LRB-") - (children[index].label == "-RRB-")

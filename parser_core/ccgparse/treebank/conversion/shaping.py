@@ -8,10 +8,10 @@ from ccgparse.treebank.conversion.gaps import mark_bare_relatives
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content, is_punctuation
 from ccgparse.treebank.conversion.valency import verb_complements
 from ccgparse.treebank.conversion.verb_forms import form_of, verb_of
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
 
-def is_report(clause: Tree) -> bool:
+def is_report(clause: PennTree) -> bool:
     """Whether a clause is a subject and a verb of saying, without what was said."""
     if clause.label not in ("S", "SINV") or not any(c.label == "NP" for c in content(clause.children)):
         return False
@@ -26,7 +26,7 @@ def is_report(clause: Tree) -> bool:
     )
 
 
-def mark_quotes(clause: Tree) -> None:
+def mark_quotes(clause: PennTree) -> None:
     """Mark what was said where it comes before the clause that reports it."""
     if clause.label not in ("S", "SINV"):
         return
@@ -44,7 +44,7 @@ def mark_quotes(clause: Tree) -> None:
             quotes[0].mark("QUOTE")
 
 
-def mark_finiteness(clause: Tree) -> None:
+def mark_finiteness(clause: PennTree) -> None:
     """Children first."""
     if clause.label in ("SQ", "SINV", "SBARQ"):
         clause.mark("FINITE")
@@ -59,7 +59,7 @@ def mark_finiteness(clause: Tree) -> None:
                     clause.mark(*inner.functions & {"FINITE", "INFINITIVE", "IMP"})
 
 
-def reshape(parent: Tree) -> None:
+def reshape(parent: PennTree) -> None:
     """Parents first, after traces and finiteness."""
     if parent.label == "S":
         _merge_main_clause(parent)
@@ -80,7 +80,7 @@ def reshape(parent: Tree) -> None:
             child.mark(*([] if verb and takes_questions(verb.text) else ["NOM"]))
 
 
-def _merge_main_clause(parent: Tree) -> None:
+def _merge_main_clause(parent: PennTree) -> None:
     """A clause and its adjuncts are one S, not an S inside an S."""
     spoken = content(parent.children)
     finite = [child for child in spoken if child.has("FINITE", "IMP")]
@@ -94,7 +94,7 @@ def _merge_main_clause(parent: Tree) -> None:
         parent.mark("FINITE")
 
 
-def _lower_into_verb_phrase(parent: Tree) -> None:
+def _lower_into_verb_phrase(parent: PennTree) -> None:
     """What follows an auxiliary's verb phrase belongs to it. An adverb before it does so only after "to"."""
     children = parent.children
     inner = [child for child in content(children) if child.label == "VP"]
@@ -110,7 +110,7 @@ def _lower_into_verb_phrase(parent: Tree) -> None:
             children.insert(at, inner[0].children.pop(0))
 
 
-def _split_small_clauses(parent: Tree) -> None:
+def _split_small_clauses(parent: PennTree) -> None:
     """In "wants [her to go]" and "with [the door open]", the head takes subject and predicate apart."""
     is_splitting = parent.label != "SBAR" or parent.words()[0].text in ("for", "with", "in")
     if not is_splitting or not any(child.is_word or child.label == "HEADS" for child in parent.children):
@@ -126,7 +126,7 @@ def _split_small_clauses(parent: Tree) -> None:
             return
 
 
-def _lift_adjuncts(clause: Tree) -> None:
+def _lift_adjuncts(clause: PennTree) -> None:
     """What follows a reporting verb modifies its clause, so that it has the usual categories."""
     verb_phrase = clause.child("VP")
     verb = verb_of(verb_phrase) if verb_phrase else None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ccgparse.english.words import COMPLEMENTISERS
 from ccgparse.grammar.category import Category, atomic, functor, parse_category
-from ccgparse.grammar.derivation import Node
+from ccgparse.grammar.derivation import Derivation
 from ccgparse.treebank.conversion.coordination import plan_head
 from ccgparse.treebank.conversion.modifiers import plan_fragment
 from ccgparse.treebank.conversion.planning import (
@@ -29,7 +29,7 @@ from ccgparse.treebank.conversion.plans import (
     Word,
     join,
 )
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
 _QUANTIFIER = parse_category("NP/N")
 _NOUN_PHRASE_MODIFIER = parse_category(r"NP\NP")
@@ -38,7 +38,7 @@ _QUESTION_WORD = parse_category("S[wq]/(S[q]/NP)")
 
 
 @plans("SBAR", "SBARQ")
-def plan_subordinate_clause(tree: Tree) -> Plan:
+def plan_subordinate_clause(tree: PennTree) -> Plan:
     children = tree.children
     spoken = content(children)
     wh = next((child for child in spoken if child.label.startswith("WH")), None)
@@ -66,7 +66,7 @@ def plan_subordinate_clause(tree: Tree) -> Plan:
     return attach(clause, children[:at], LEFT)
 
 
-def _plan_wh_clause(tree: Tree, at: int, body_at: int) -> Plan:
+def _plan_wh_clause(tree: PennTree, at: int, body_at: int) -> Plan:
     children = tree.children
     is_question = tree.label == "SBARQ"
     natural = atomic("S", "wq") if is_question else NP if tree.has("NOM") else atomic("S", "qem")
@@ -75,7 +75,7 @@ def _plan_wh_clause(tree: Tree, at: int, body_at: int) -> Plan:
     return surround(Retyped(clause, natural), [*children[: at + 1], *children[body_at + 1 :]], at)
 
 
-def _plan_wh_phrase(tree: Tree, is_question: bool) -> Plan:
+def _plan_wh_phrase(tree: PennTree, is_question: bool) -> Plan:
     """The wh-word is the head, and takes the rest of its phrase before the clause."""
     words = tree.words()
     wh = next((word for word in words if word.label.startswith("W")), words[0])
@@ -103,7 +103,7 @@ def _plan_wh_phrase(tree: Tree, is_question: bool) -> Plan:
     raise ConversionError("a wh-word is deep inside its phrase")
 
 
-def _plan_leading(wh: Word, rest: Tree) -> Plan:
+def _plan_leading(wh: Word, rest: PennTree) -> Plan:
     first, *others = rest.words()
     if wh.leaf.label != "WRB":
         if first.label in ("IN", "RB"):  # which of them, what else
@@ -123,7 +123,7 @@ def _plan_leading(wh: Word, rest: Tree) -> Plan:
     return Take(Take(wh, Word(first, _QUANTIFIER), RIGHT), Retyped(plan(noun), atomic("N")), RIGHT)
 
 
-def _without(tree: Tree, word: Tree) -> Tree:
+def _without(tree: PennTree, word: PennTree) -> PennTree:
     children = [
         child if child.word else _without(child, word) for child in tree.children if child is not word
     ]
@@ -135,7 +135,7 @@ def _without(tree: Tree, word: Tree) -> Tree:
     return phrase(tree.label, kept, *tree.functions)
 
 
-def _as_noun_phrase(tree: Tree) -> Tree:
+def _as_noun_phrase(tree: PennTree) -> PennTree:
     return tree if tree.label == "PP" else phrase("NP", tree.children, *tree.functions)
 
 
@@ -148,5 +148,7 @@ class _Partitive(Plan):
     natural: Category = functor(NP, RIGHT, NP)  # noqa: RUF009
 
     def derive(self, category: Category) -> Built:
-        raised = Node(functor(NP, RIGHT, _NOUN_PHRASE_MODIFIER), (self.owner.derive(NP).derivation,), True)
+        raised = Derivation.node(
+            functor(NP, RIGHT, _NOUN_PHRASE_MODIFIER), (self.owner.derive(NP).derivation,), True
+        )
         return join(raised, self.preposition.derive(_PREPOSITION).derivation, category, None)

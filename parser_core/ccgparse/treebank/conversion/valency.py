@@ -15,15 +15,15 @@ from ccgparse.english.complements import (
 )
 from ccgparse.english.verbs import bases
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, is_punctuation
-from ccgparse.treebank.penn import Tree
+from ccgparse.treebank.penn import PennTree
 
 _NEVER_ALONE = ("NP", "ADJP", "VP", "UCP", "FRAG", *CLAUSES)
 
 
-def verb_complements(verb: Tree, after: list[Tree]) -> list[Tree]:
+def verb_complements(verb: PennTree, after: list[PennTree]) -> list[PennTree]:
     """The complements among the phrases that follow a verb."""
     forms = bases(verb.words()[-1].text)
-    taken: list[Tree] = []
+    taken: list[PennTree] = []
     is_close, after_comma = True, False
     for tree in after:
         if tree.is_empty:
@@ -41,7 +41,7 @@ def verb_complements(verb: Tree, after: list[Tree]) -> list[Tree]:
 
 
 def _is_complement(
-    forms: frozenset[str], tree: Tree, taken: list[Tree], is_close: bool, after_comma: bool
+    forms: frozenset[str], tree: PennTree, taken: list[PennTree], is_close: bool, after_comma: bool
 ) -> bool:
     if tree.has("PRD", "SECOND", "STRANDED", "EXTRAPOSED") or (tree.label != "ADVP" and holds_gap(tree)):
         return True
@@ -68,7 +68,7 @@ def _is_complement(
     return False
 
 
-def _selects(forms: frozenset[str], phrase: Tree, taken: list[Tree]) -> bool:
+def _selects(forms: frozenset[str], phrase: PennTree, taken: list[PennTree]) -> bool:
     heads = [word for word in phrase.words()[:2] if word.label in ("IN", "TO")]
     if (
         not heads
@@ -86,7 +86,7 @@ def _selects(forms: frozenset[str], phrase: Tree, taken: list[Tree]) -> bool:
     ) and phrase.words()[0].text not in ("according", "because", "instead")
 
 
-def _is_complement_clause(forms: frozenset[str], clause: Tree) -> bool:
+def _is_complement_clause(forms: frozenset[str], clause: PennTree) -> bool:
     if clause.has("NOM"):
         return True
     if clause.has(*ADVERBIAL, "BARE_RELATIVE"):
@@ -97,7 +97,7 @@ def _is_complement_clause(forms: frozenset[str], clause: Tree) -> bool:
     return (first.text == "if" or first.label.startswith("W")) and not forms.isdisjoint(TAKING_QUESTIONS)
 
 
-def holds_gap(tree: Tree) -> bool:
+def holds_gap(tree: PennTree) -> bool:
     """Whether a gap inside is bound outside."""
     if tree.is_empty:
         return tree.trace == "*T*" and not tree.has("SBJ")
@@ -107,7 +107,7 @@ def holds_gap(tree: Tree) -> bool:
     return not is_bound and any(map(holds_gap, tree.children))
 
 
-def adjective_takes(adjective: str, tree: Tree) -> bool:
+def adjective_takes(adjective: str, tree: PennTree) -> bool:
     if tree.is_empty or tree.has("STRANDED") or holds_gap(tree):
         return True
     first = tree.words()[0].text

@@ -1,13 +1,13 @@
 """The feature that each verb phrase's S takes."""
 
 from ccgparse.english.verbs import bases
-from ccgparse.treebank.penn import Tree
+from ccgparse.treebank.penn import PennTree
 
 _FORMS = {"VB": "b", "VBG": "ng", "VBN": "pss", "TO": "to"}
 _ALL_FORMS = ("dcl", "b", "pt", "pss", "ng", "to")
 
 
-def verb_of(phrase: Tree) -> Tree | None:
+def verb_of(phrase: PennTree) -> PennTree | None:
     """The first verb that heads a verb phrase."""
     for child in phrase.children:
         if child.label.startswith(("VB", "MD", "TO")) and child.is_word:
@@ -16,13 +16,13 @@ def verb_of(phrase: Tree) -> Tree | None:
     return verb_of(inner) if inner else None
 
 
-def form_of(phrase: Tree) -> str:
+def form_of(phrase: PennTree) -> str:
     marked = next((form for form in _ALL_FORMS if phrase.has(form)), None)
     verb = verb_of(phrase)
     return marked or _FORMS.get(verb.label if verb else "", "dcl")
 
 
-def mark_forms(tree: Tree) -> None:
+def mark_forms(tree: PennTree) -> None:
     """Mark verb phrases whose form follows from their place, whatever the verb's tag says."""
     for parent in tree.subtrees():
         for child in parent.children:
@@ -30,7 +30,7 @@ def mark_forms(tree: Tree) -> None:
                 child.mark(form)
 
 
-def _required_form(parent: Tree, phrase: Tree) -> str | None:
+def _required_form(parent: PennTree, phrase: PennTree) -> str | None:
     own = verb_of(phrase)
     tag = own.label if own else ""
     is_participle = tag in ("VBN", "VBD")
@@ -50,7 +50,7 @@ def _fits(form: str, tag: str) -> bool:
     return tag in (("VBP", "VB") if form == "b" else ("VBN", "VBD"))
 
 
-def _is_active(phrase: Tree) -> bool:
+def _is_active(phrase: PennTree) -> bool:
     verb = verb_of(phrase)
     has_object = any(child.label in ("NP", "SBAR") and not child.is_empty for child in phrase.children)
     return has_object or (verb is not None and verb.text in ("been", "got", "gone", "come", "become"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ccgparse.treebank.conversion.cleaning import PUNCTUATION
 from ccgparse.treebank.conversion.plans import ConversionError
-from ccgparse.treebank.penn import Tree
+from ccgparse.treebank.penn import PennTree
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 AUXILIARIES = ("aux", "auxpass")
@@ -23,7 +23,7 @@ _INSIDE_WH_PHRASE = ("det", "poss", "amod", "nummod", "quantmod", "compound")
 @dataclass(eq=False)
 class Token:
     index: int
-    leaf: Tree
+    leaf: PennTree
     relation: str
     head: Token | None = None
     dependents: list[Token] = field(default_factory=list)  # in the order of the text
@@ -57,9 +57,9 @@ class Token:
         head.dependents = sorted([*head.dependents, self], key=lambda token: token.index)
 
 
-def make_leaves(words: Sequence[str], tags: Sequence[str]) -> list[Tree]:
+def make_leaves(words: Sequence[str], tags: Sequence[str]) -> list[PennTree]:
     tagged = zip(words, correct_tags(words, tags), strict=True)
-    return [Tree(":" if word in _DASHES else _TAGS.get(tag, tag), word=word) for word, tag in tagged]
+    return [PennTree(":" if word in _DASHES else _TAGS.get(tag, tag), word=word) for word, tag in tagged]
 
 
 def correct_tags(words: Sequence[str], tags: Sequence[str]) -> list[str]:
@@ -67,7 +67,7 @@ def correct_tags(words: Sequence[str], tags: Sequence[str]) -> list[str]:
     return [_MARKS.get(word, tag) for word, tag in zip(words, tags, strict=True)]
 
 
-def link(leaves: list[Tree], heads: Sequence[int], relations: Sequence[str]) -> Token:
+def link(leaves: list[PennTree], heads: Sequence[int], relations: Sequence[str]) -> Token:
     """The root of the tree of all words but punctuation."""
     tokens = [Token(index, leaf, relations[index]) for index, leaf in enumerate(leaves)]
     spoken = [token for token in tokens if token.tag not in PUNCTUATION]

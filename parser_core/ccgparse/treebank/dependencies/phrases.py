@@ -8,7 +8,7 @@ from ccgparse.english.words import INVERTING, TIMES
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.dependencies.arcs import AUXILIARIES, SUBJECTS, Token, link, make_leaves
 from ccgparse.treebank.dependencies.punctuation import insert_punctuation
-from ccgparse.treebank.penn import Tree, phrase, trace
+from ccgparse.treebank.penn import PennTree, phrase, trace
 
 _YEAR = re.compile(r"(1\d|20)\d\ds?")
 _PREMODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "predet", "poss")
@@ -24,7 +24,7 @@ _FUNCTIONS = {
 
 def tree_from_dependencies(
     words: Sequence[str], tags: Sequence[str], heads: Sequence[int], relations: Sequence[str]
-) -> Tree:
+) -> PennTree:
     """A Penn-style tree with traces for wh-phrases. The root is its own head."""
     leaves = make_leaves(words, tags)
     tree = _build(link(leaves, heads, relations))
@@ -40,7 +40,7 @@ def _role(token: Token) -> str:
     return _role(token.head) if token.relation == "conj" and token.head else token.relation
 
 
-def _build(token: Token) -> Tree:
+def _build(token: Token) -> PennTree:
     role = _role(token)
     has_clause = token.find(*SUBJECTS, *AUXILIARIES, "wh", "mark") is not None
     if token.relation in ("cc", "preconj"):
@@ -62,13 +62,13 @@ def _is_time(token: Token) -> bool:
     return token.text.removesuffix("s") in TIMES or _YEAR.fullmatch(token.text) is not None
 
 
-def _conjunction(token: Token) -> Tree:
+def _conjunction(token: Token) -> PennTree:
     if not token.dependents and token.tag == "CC":
         return token.leaf
     return phrase("CONJP", _words_under(token))
 
 
-def _words_under(token: Token) -> list[Tree]:
+def _words_under(token: Token) -> list[PennTree]:
     left, right = _sides(token, token.dependents)
     return [
         word
@@ -105,7 +105,7 @@ def _split_conjuncts(right: list[Token]) -> tuple[list[Token], list[Token], list
     return right[:start], right[start : conjuncts[-1] + 1], right[conjuncts[-1] + 1 :]
 
 
-def _coordinated(token: Token, label: str) -> Tree:
+def _coordinated(token: Token, label: str) -> PennTree:
     left, right = _sides(token, token.dependents)
     if token.find("case") and right[-1:] == [token.find("case")]:
         token.dependents.remove(right[-1])
@@ -124,7 +124,7 @@ def _coordinated(token: Token, label: str) -> Tree:
     return phrase(label, [tree, *map(_build, shared)]) if shared else tree
 
 
-def _headed(token: Token, label: str, left: list[Token], right: list[Token]) -> Tree:
+def _headed(token: Token, label: str, left: list[Token], right: list[Token]) -> PennTree:
     if (
         not (left or right or token.gaps)
         and _role(token) in (*_PREMODIFIERS, "neg", "case")
@@ -155,17 +155,17 @@ def _headed(token: Token, label: str, left: list[Token], right: list[Token]) -> 
     return phrase(label, [phrase("NP", base), *map(_build, right)])
 
 
-def _is_possessive_pronoun(tree: Tree) -> bool:
+def _is_possessive_pronoun(tree: PennTree) -> bool:
     return len(tree.children) == 1 and tree.children[0].label in ("PRP$", "WP$")
 
 
-def _gaps(token: Token) -> list[Tree]:
+def _gaps(token: Token) -> list[PennTree]:
     return [trace("NP", "*T*") for gap in token.gaps if gap in ("dobj", "pobj", "dative", "attr", "oprd")] + [
         trace("ADJP", "*T*", "PRD") for gap in token.gaps if gap == "acomp"
     ]
 
 
-def _clause(verb: Token) -> Tree:
+def _clause(verb: Token) -> PennTree:
     left, right = _sides(verb, verb.dependents)
     if right and right[-1].relation == "parataxis" and right[-1].find(*SUBJECTS) and not _reports(right[-1]):
         right[-1].relation = "conj"  # clauses that only a comma joins
@@ -206,7 +206,7 @@ def _is_finite(verb: Token) -> bool:
     return (verb.find(*AUXILIARIES) or verb).tag in ("VBD", "VBZ", "VBP", "MD")
 
 
-def _opener(token: Token) -> Tree:
+def _opener(token: Token) -> PennTree:
     if token.relation == "mark":
         token.leaf.label = "IN"
         return token.leaf if not token.dependents else phrase("ADVP", _words_under(token))
@@ -222,7 +222,7 @@ def _opener(token: Token) -> Tree:
     return phrase(label, tree.children or [tree])
 
 
-def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: list[Token]) -> Tree:
+def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: list[Token]) -> PennTree:
     """Subject, auxiliaries and verb, with any verb phrases that are coordinated with the verb's."""
     subject = next((token for token in reversed(left) if token.relation in SUBJECTS), None)
     auxiliary = next((token for token in left if token.relation in AUXILIARIES), None)
@@ -265,7 +265,7 @@ def _inverted_subject(verb: Token, right: list[Token]) -> Token | None:
     return subject
 
 
-def _inverted_clause(verb: Token, left: list[Token], right: list[Token], subject: Token) -> Tree:
+def _inverted_clause(verb: Token, left: list[Token], right: list[Token], subject: Token) -> PennTree:
     for token in right:
         token.relation = (
             "nsubj" if token is subject else "attr" if token.relation in SUBJECTS else token.relation
@@ -283,7 +283,7 @@ def _inverted_clause(verb: Token, left: list[Token], right: list[Token], subject
     return phrase("SINV", [*before, phrase("VP", [verb.leaf]), *after])
 
 
-def _verb_phrase(verb: Token, left: list[Token], own: list[Token], conjoined: list[Token]) -> Tree:
+def _verb_phrase(verb: Token, left: list[Token], own: list[Token], conjoined: list[Token]) -> PennTree:
     auxiliaries = [token for token in left if token.relation in AUXILIARIES]
     other = next((token for token in conjoined if token.relation == "conj"), None)
     if other and not _shares_auxiliary(other, auxiliaries, verb):

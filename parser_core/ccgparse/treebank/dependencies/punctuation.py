@@ -1,10 +1,10 @@
 """Putting punctuation into a tree that was built without it."""
 
 from ccgparse.treebank.conversion.cleaning import PUNCTUATION
-from ccgparse.treebank.penn import Tree, phrase
+from ccgparse.treebank.penn import PennTree, phrase
 
 
-def insert_punctuation(tree: Tree, leaves: list[Tree]) -> None:
+def insert_punctuation(tree: PennTree, leaves: list[PennTree]) -> None:
     """A pair of brackets goes round the phrases that it encloses, any other mark as high as it can."""
     position = {leaf: index for index, leaf in enumerate(leaves)}
     placed: set[int] = set()
@@ -25,12 +25,12 @@ def insert_punctuation(tree: Tree, leaves: list[Tree]) -> None:
             parent.children.insert(before[-1] + 1 if before else 0, leaf)
 
 
-def _span(tree: Tree, position: dict[Tree, int]) -> tuple[int, int]:
+def _span(tree: PennTree, position: dict[PennTree, int]) -> tuple[int, int]:
     words = tree.words()
     return (position[words[0]], position[words[-1]]) if words else (-1, -1)
 
 
-def _lowest_around(tree: Tree, position: dict[Tree, int], start: int, end: int) -> Tree:
+def _lowest_around(tree: PennTree, position: dict[PennTree, int], start: int, end: int) -> PennTree:
     for child in tree.children:
         first, last = _span(child, position)
         if first < start and end < last:
@@ -38,7 +38,9 @@ def _lowest_around(tree: Tree, position: dict[Tree, int], start: int, end: int) 
     return tree
 
 
-def _enclose(tree: Tree, leaves: list[Tree], position: dict[Tree, int], start: int, end: int) -> bool:
+def _enclose(
+    tree: PennTree, leaves: list[PennTree], position: dict[PennTree, int], start: int, end: int
+) -> bool:
     inside = [index for index in map(position.__getitem__, tree.words()) if start < index < end]
     if not inside or len(inside) == len(tree.words()):
         return False
