@@ -16,11 +16,16 @@ _NO_RAW_TEXT = "No raw text was given (`--raw`), so the tri-trained rows and the
 
 def markdown(results: Mapping[str, Any]) -> str:
     sizes = ([split, f"{n['sentences']:,}", f"{n['words']:,}"] for split, n in results["data"].items())
-    parts = ["# Experiment", _INTRODUCTION, _table(["Data", "Sentences", "Words"], sizes), _training(results)]
-    parts += ["## Claims", _claims(results["claims"])]
+    parts = [
+        "# Experiment",
+        _INTRODUCTION,
+        markdown_table(["Data", "Sentences", "Words"], sizes),
+        _training(results),
+    ]
+    parts += ["## Claims", claims_table(results["claims"])]
     for name, table in results["tables"].items():
         if table["rows"]:
-            parts += [f"## {table['title']}", _scores(table["rows"])]
+            parts += [f"## {table['title']}", scores_table(table["rows"])]
         if name == "lengths":
             parts.append(f"![Labelled F1 by dependency length]({FIGURE})")
     parts += ["## The slides: the cost of training", _costs(results["parse_models"])]
@@ -40,8 +45,8 @@ def _training(results: Mapping[str, Any]) -> str:
     )
 
 
-def _claims(claims: Sequence[Mapping[str, Any]]) -> str:
-    return _table(
+def claims_table(claims: Sequence[Mapping[str, Any]]) -> str:
+    return markdown_table(
         ["Claim", "Published difference", "Ours", "95% interval", "Verdict"],
         (
             [
@@ -56,12 +61,12 @@ def _claims(claims: Sequence[Mapping[str, Any]]) -> str:
     )
 
 
-def _scores(rows: Mapping[str, Mapping[str, Any]]) -> str:
+def scores_table(rows: Mapping[str, Mapping[str, Any]]) -> str:
     lines = (
         [name, *(_beside(c["ours"], ".2f", c["published"]) for c in row.values())]
         for name, row in rows.items()
     )
-    return _table(["", *next(iter(rows.values()))], lines)
+    return markdown_table(["", *next(iter(rows.values()))], lines)
 
 
 def _costs(records: Mapping[str, Mapping[str, Any]]) -> str:
@@ -77,13 +82,13 @@ def _costs(records: Mapping[str, Mapping[str, Any]]) -> str:
                 _beside(ours["peak_megabytes"], ",", theirs["peak_megabytes"]),
             ]
         )
-    return _table(["", "Sentences", "Passes", "CPU minutes", "Peak memory, MB"], lines)
+    return markdown_table(["", "Sentences", "Passes", "CPU minutes", "Peak memory, MB"], lines)
 
 
 def _beside(ours: float | None, style: str, published: float | None) -> str:
     return ("-" if ours is None else format(ours, style)) + ("" if published is None else f" ({published:,})")
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [f"| {' | '.join(row)} |" for row in (header, *rows)]
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
