@@ -1,5 +1,5 @@
 # docker build --target cpu -t ccgparse .        (the default)
-# docker build --target cuda -t ccgparse:cuda .  (not yet run on a GPU)
+# docker build --target cuda -t ccgparse:cuda .
 ARG BASE=python:3.12-slim-bookworm
 
 FROM ${BASE} AS source
