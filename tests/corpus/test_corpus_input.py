@@ -13,7 +13,7 @@ import pytest
 
 from ccgparse.corpus import records
 from ccgparse.corpus.inputs import find_files
-from ccgparse.corpus.job import Job, read_shards
+from ccgparse.corpus.job import CorpusJob, read_shards
 from ccgparse.pipeline.options import Output
 
 ORIGIN = ("file", "line", "id")
@@ -206,7 +206,7 @@ def test_a_missing_extra_is_named(corpus, monkeypatch, extra, option):
 
 @pytest.mark.parametrize("unit", [b"Owls hunt the mice. ", b"\xff" * 40 + b"\n", b" " * 30 + b"\n"])
 def test_reading_one_huge_file_takes_no_more_memory(parser, tmp_path, unit):
-    job = Job(
+    job = CorpusJob(
         directory=tmp_path, reading=records.Reading(), output=Output(), parquet=False, shard_size=50_000
     )
 

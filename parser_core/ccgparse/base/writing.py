@@ -22,6 +22,7 @@ def whole_file(path: Path, partial: Path | None = None) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        path.parent.mkdir(exist_ok=True)
         partial.replace(path)
     except OSError as error:
         if error.errno and not error.filename:
@@ -31,10 +32,10 @@ def whole_file(path: Path, partial: Path | None = None) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes | str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(path) as file:
-        file.write(data)
+        file.write(data.encode() if isinstance(data, str) else data)
 
 
 @contextmanager

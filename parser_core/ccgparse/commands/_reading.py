@@ -1,16 +1,12 @@
 """The parse command's inputs: plain or compressed files, the terminal, and a file of constraints."""
 
 import json
-import lzma
 import os
 import stat
 import sys
-import zlib
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from io import FileIO
 from pathlib import Path
-from typing import Any
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import OPENERS, read_lines
@@ -50,7 +46,7 @@ class Inputs:
                 print(f"ccgparse: reading from the terminal. Type {unit}; Ctrl-D ends.", file=sys.stderr)
             before = self._bytes_read
             with FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else FileIO(path) as file:
-                for source in _file_sources(file, path, kind):
+                for source in read_sources(file, "standard input" if path == "-" else path, kind):
                     self._bytes_read = before + file.tell() if self._are_files else 0
                     yield source
 
@@ -64,16 +60,6 @@ class Inputs:
             for records in runs:
                 bar.update(self._bytes_read - bar.n if self._are_files else len(records))
                 yield records
-
-
-def _file_sources(file: FileIO, path: str, kind: str) -> Iterator[Source | None]:
-    name, opener = "standard input" if path == "-" else path, OPENERS.get(Path(path).suffix)
-    reader: Any
-    try:
-        with opener(file) if opener else nullcontext(file) as reader:
-            yield from read_sources(reader, name, kind)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def read_constraints(path: str) -> Iterator[object]:

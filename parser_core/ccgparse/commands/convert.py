@@ -1,4 +1,4 @@
-"""Turn Penn-style trees into CCG derivations in AUTO notation."""
+"""The `ccgparse convert` command."""
 
 import argparse
 import sys

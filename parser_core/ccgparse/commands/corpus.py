@@ -1,4 +1,4 @@
-"""Parse a whole corpus into shards, on this machine or a Ray cluster. Run it again to resume."""
+"""The `ccgparse corpus` command."""
 
 import argparse
 import sys
@@ -11,7 +11,7 @@ from ccgparse.base.extras import require
 from ccgparse.commands.parse import add_parsing_options, chosen_output
 from ccgparse.corpus.directory import REJECTS
 from ccgparse.corpus.inputs import FILE_TYPES, InputFile, find_files
-from ccgparse.corpus.job import Job, check_readable
+from ccgparse.corpus.job import CorpusJob, check_readable
 from ccgparse.corpus.local import LocalRunner
 from ccgparse.corpus.ray_start import OWN_CLUSTER, connected
 from ccgparse.corpus.records import Reading
@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     model = ModelFolder.open(args.model)
     parquet = args.format == "parquet"  # json's fields, as columns
-    job = Job(
+    job = CorpusJob(
         directory=Path(args.output).resolve(),
         reading=Reading(args.input, args.text_field, args.id_field),
         output=chosen_output(args, "json" if parquet else args.format, model),
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
     print(summary, file=sys.stderr)
 
 
-def _check(job: Job) -> None:
+def _check(job: CorpusJob) -> None:
     if job.shard_size not in _SHARD_SIZES:
         raise InputError(f"--shard-size must be from {_SHARD_SIZES[0]:,} to {_SHARD_SIZES[-1]:,} characters")
     if FORMATS[job.output.format].assemble:

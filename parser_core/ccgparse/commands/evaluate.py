@@ -1,4 +1,4 @@
-"""Score a model against gold derivations, supertags, grammatical relations or CoNLL-U."""
+"""The `ccgparse evaluate` command."""
 
 import argparse
 import json

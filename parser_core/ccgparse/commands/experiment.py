@@ -1,4 +1,4 @@
-"""Rebuild the papers' comparisons of taggers, parsers and grammars on a treebank."""
+"""The `ccgparse experiment` command."""
 
 import argparse
 import sys

@@ -1,7 +1,6 @@
 """The `ccgparse` command: finds the subcommand, runs it, and turns failures into one line."""
 
 import argparse
-import ast
 import importlib
 import logging
 import os
@@ -9,11 +8,20 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
 
 from ccgparse.base.errors import CcgError, explaining_cache_errors
 
-_COMMANDS_FOLDER = Path(__file__).parent
+# Each has a module in this folder, with `add_arguments`, `run` and perhaps `EXAMPLES`.
+COMMANDS = {
+    "convert": "Turn Penn-style trees into CCG derivations in AUTO notation.",
+    "corpus": "Parse a whole corpus into shards, on this machine or a Ray cluster. Run it again to resume.",
+    "evaluate": "Score a model against gold derivations, supertags, grammatical relations or CoNLL-U.",
+    "experiment": "Rebuild the papers' comparisons of taggers, parsers and grammars on a treebank.",
+    "parse": "Parse text, and write each sentence's categories, dependencies or derivation.",
+    "train": "Train a supertagger, or fine-tune one, and write a model folder.",
+    "train-parser": "Train a parse model for a model folder's tagger, for --decoder combined or cky.",
+    "tritrain": "Label raw text with two parsers, and train on their labels and the gold data.",
+}
 _EXAMPLES = """\
   echo "Which mice do owls hunt?" | ccgparse parse --format deriv
   ccgparse corpus articles/ --output parsed/
@@ -31,14 +39,10 @@ def _argument_parser(chosen: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"ccgparse {version('ccgparse')}")
     _add_examples(parser, _EXAMPLES)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for source in sorted(_COMMANDS_FOLDER.glob("[!_]*.py")):
-        if source.stem == "main":
-            continue
-        summary = ast.get_docstring(ast.parse(source.read_bytes()))
-        name = source.stem.replace("_", "-")
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name == chosen:
-            module = importlib.import_module(f"ccgparse.commands.{source.stem}")
+            module = importlib.import_module(f"ccgparse.commands.{name.replace('-', '_')}")
             module.add_arguments(command)
             if hasattr(module, "EXAMPLES"):
                 _add_examples(command, module.EXAMPLES)

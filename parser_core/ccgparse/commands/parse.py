@@ -1,4 +1,4 @@
-"""Parse text, and write each sentence's categories, dependencies or derivation."""
+"""The `ccgparse parse` command."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""Train a supertagger, or fine-tune one, and write a model folder."""
+"""The `ccgparse train` command."""
 
 import argparse
 from pathlib import Path

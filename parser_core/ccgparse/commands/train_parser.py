@@ -1,4 +1,4 @@
-"""Train a parse model for a model folder's tagger, for --decoder combined or cky."""
+"""The `ccgparse train-parser` command."""
 
 import argparse
 import shutil

@@ -1,4 +1,4 @@
-"""Label raw text with two parsers, and train on their labels and the gold data."""
+"""The `ccgparse tritrain` command."""
 
 import argparse
 import sys

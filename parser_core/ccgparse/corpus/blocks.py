@@ -14,7 +14,7 @@ from ccgparse.pipeline.tokenising import tokenise
 _RECORD_COST = 16
 
 
-class Block(NamedTuple):
+class RecordBlock(NamedTuple):
     """Records that no sentence runs out of, and those rejected among them."""
 
     records: list[Record]
@@ -27,7 +27,7 @@ class Block(NamedTuple):
 class Traced(NamedTuple):
     """A block as the engine takes it. Its sentence i starts in `block.records[origins[i]]`."""
 
-    block: Block
+    block: RecordBlock
     source: Source
     origins: list[int]
     words: int
@@ -37,7 +37,7 @@ def _cost(item: Record | Reject) -> int:
     return _RECORD_COST + len(item.reason if isinstance(item, Reject) else item.text)
 
 
-def gather(items: Iterable[Record | Reject], size: int, *, running: bool) -> Iterator[Block]:
+def gather(items: Iterable[Record | Reject], size: int, *, running: bool) -> Iterator[RecordBlock]:
     """Blocks of about `size` characters. The last may be empty, so there is always one."""
     records: list[Record] = []
     rejects: list[Reject] = []
@@ -46,7 +46,7 @@ def gather(items: Iterable[Record | Reject], size: int, *, running: bool) -> Ite
         if room <= 0:
             ready, records = _cut(records) if running else (records, [])
             if ready or rejects:
-                yield Block(ready, rejects)
+                yield RecordBlock(ready, rejects)
             rejects, room = [], size
         if isinstance(item, Record):
             records.append(item)
@@ -55,7 +55,7 @@ def gather(items: Iterable[Record | Reject], size: int, *, running: bool) -> Ite
             if running:  # or a sentence would be made of the lines on either side
                 records.append(PARAGRAPH_BREAK)
         room -= _cost(item)
-    yield Block(records, rejects)
+    yield RecordBlock(records, rejects)
 
 
 def _cut(records: list[Record]) -> tuple[list[Record], list[Record]]:
@@ -72,7 +72,7 @@ def _cut(records: list[Record]) -> tuple[list[Record], list[Record]]:
     return records, []
 
 
-def trace(block: Block, input: str) -> Traced:
+def trace(block: RecordBlock, input: str) -> Traced:
     """Running text goes to the engine as one string, so that short documents share its batches."""
     texts = [record.text for record in block.records]
     if input != "text":

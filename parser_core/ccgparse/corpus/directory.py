@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.files import ENCODING
+from ccgparse.base.writing import PARTIAL
 from ccgparse.corpus.job import shard_name
 from ccgparse.corpus.manifest import difference
-from ccgparse.corpus.storage import WORK, whole_file, write_json
+from ccgparse.corpus.storage import WORK, job_file, write_json
 from ccgparse.corpus.writing import Receipt, rejects_name
 
 MANIFEST = "manifest.json"
@@ -38,7 +40,7 @@ def claimed(directory: Path, description: dict[str, Any]) -> Iterator[None]:
             _check_same_job(directory, description)
         else:  # receipts left by a job whose files were deleted
             _remove(directory, "*.receipt")
-        _remove(directory, "*.partial")
+        _remove(directory, f"*{PARTIAL}")
         write_json(directory, MANIFEST, {"complete": False} | description)
         yield
 
@@ -50,7 +52,7 @@ def _remove(directory: Path, pattern: str) -> None:
 
 def _check_same_job(directory: Path, description: dict[str, Any]) -> None:
     try:
-        reason = difference(json.loads((directory / MANIFEST).read_text("utf-8-sig")), description)
+        reason = difference(json.loads((directory / MANIFEST).read_text(ENCODING)), description)
     except (ValueError, KeyError, TypeError):
         reason = f"its {MANIFEST} is damaged, or is not a corpus job's"
     if reason:
@@ -75,7 +77,7 @@ def is_finished(group: int, finished: Mapping[str, Receipt]) -> bool:
 def complete(directory: Path, description: dict[str, Any], finished: Mapping[str, Receipt]) -> dict[str, Any]:
     """Gather the rejects, mark the manifest complete, and return the job's counts."""
     receipts = [finished[name] for name in sorted(finished)]
-    with whole_file(directory, REJECTS) as out:
+    with job_file(directory, REJECTS) as out:
         for receipt in receipts:
             if receipt.rejects:
                 with (directory / rejects_name(receipt.name)).open("rb") as part:
@@ -87,5 +89,5 @@ def complete(directory: Path, description: dict[str, Any], finished: Mapping[str
         for receipt in receipts
     ]
     write_json(directory, MANIFEST, {"complete": True} | description | {"counts": counts, "shards": shards})
-    _remove(directory, "*.partial")
+    _remove(directory, f"*{PARTIAL}")
     return counts

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.extras import require
+from ccgparse.base.files import OPENERS
 
 FILE_TYPES = ("text", "jsonl", "parquet")
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_COMPRESSED = (*OPENERS, ".zst")
 _TYPE_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccgparse.base.errors import InputError
-from ccgparse.corpus.blocks import Block, gather
+from ccgparse.corpus.blocks import RecordBlock, gather
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.records import PARAGRAPH_BREAK, FileReader, Reading, Record, Reject
 from ccgparse.pipeline.options import Output
@@ -13,7 +13,7 @@ from ccgparse.pipeline.reading import BLOCK_BYTES
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class CorpusJob:
     """All that is needed to make any shard, on any machine that sees the same paths."""
 
     directory: Path
@@ -26,7 +26,7 @@ class Job:
 @dataclass(frozen=True, eq=False)
 class Shard:
     name: str
-    blocks: list[Block]  # at least one
+    blocks: list[RecordBlock]  # at least one
     input_bytes: int  # its share of the files on disk, for the progress line
     is_last: bool  # of its group of files
 
@@ -35,13 +35,15 @@ def shard_name(group: int, number: int) -> str:
     return f"part-{group:06}-{number:06}"
 
 
-def read_shards(job: Job, group: int, files: Sequence[InputFile], skip: Container[str]) -> Iterator[Shard]:
+def read_shards(
+    job: CorpusJob, group: int, files: Sequence[InputFile], skip: Container[str]
+) -> Iterator[Shard]:
     """A group's shards. Those to skip are read too, since only that finds where the next begins."""
     return (shard for shard in _GroupReader(job, files).shards(group) if shard.name not in skip)
 
 
 class _GroupReader:
-    def __init__(self, job: Job, files: Sequence[InputFile]) -> None:
+    def __init__(self, job: CorpusJob, files: Sequence[InputFile]) -> None:
         self._job = job
         self._files = files
         self._running = job.reading.input == "text"
@@ -49,7 +51,7 @@ class _GroupReader:
         self._bytes_before = 0
 
     def shards(self, group: int) -> Iterator[Shard]:
-        blocks: list[Block] = []
+        blocks: list[RecordBlock] = []
         number = size = counted = position = 0
         for block in gather(self._items(), min(BLOCK_BYTES, self._job.shard_size), running=self._running):
             if size >= self._job.shard_size:

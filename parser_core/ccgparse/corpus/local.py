@@ -9,7 +9,7 @@ from itertools import groupby
 from ccgparse.base.hardware import cuda_device
 from ccgparse.corpus.blocks import Traced, trace
 from ccgparse.corpus.inputs import InputFile
-from ccgparse.corpus.job import Job, Shard, read_shards
+from ccgparse.corpus.job import CorpusJob, Shard, read_shards
 from ccgparse.corpus.writing import Receipt, write_shard
 from ccgparse.engine.blocking import BlockingEngine, open_engine
 from ccgparse.model.folder import ModelFolder
@@ -26,13 +26,15 @@ class LocalRunner:
     def tagger(self) -> str:
         return "cuda" if cuda_device(self.device) else "cpu"
 
-    def run(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> Iterator[Receipt]:
+    def run(
+        self, job: CorpusJob, groups: Mapping[int, Sequence[InputFile]], skip: set[str]
+    ) -> Iterator[Receipt]:
         shards = (shard for group, files in groups.items() for shard in read_shards(job, group, files, skip))
         with closing(open_engine(self.model, self.device, self.workers, job.output.decoder)) as engine:
             yield from parse_shards(engine, job, shards)
 
 
-def parse_shards(engine: BlockingEngine, job: Job, shards: Iterable[Shard]) -> Iterator[Receipt]:
+def parse_shards(engine: BlockingEngine, job: CorpusJob, shards: Iterable[Shard]) -> Iterator[Receipt]:
     """All shards go through the engine as one stream, so its workers do not wait between them."""
     sent: deque[tuple[Shard, Traced]] = deque()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ccgparse.corpus.inputs import InputFile, file_digest
-from ccgparse.corpus.job import Job
+from ccgparse.corpus.job import CorpusJob
 from ccgparse.decoders.chart.model import parse_model_path
 from ccgparse.decoders.options import SearchOptions
 from ccgparse.model.folder import ModelFolder
@@ -30,7 +30,7 @@ def model_digest(folder: Path, decoder: str) -> str:
     return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
 
 
-def describe(job: Job, files: Sequence[InputFile], model: ModelFolder, tagger: str) -> dict[str, Any]:
+def describe(job: CorpusJob, files: Sequence[InputFile], model: ModelFolder, tagger: str) -> dict[str, Any]:
     """What the job is. All but the version of ccgparse must be the same for it to resume."""
     settings = _plain(job.reading) | _plain(job.output)
     settings |= settings.pop("search") or _plain(SearchOptions())

@@ -16,7 +16,7 @@ from ray.data.exceptions import ExecutionTimeoutError
 from ccgparse.base.errors import CcgError, InputError
 from ccgparse.base.hardware import DeviceError
 from ccgparse.corpus.inputs import InputFile
-from ccgparse.corpus.job import Job, read_shards
+from ccgparse.corpus.job import CorpusJob, read_shards
 from ccgparse.corpus.manifest import model_digest
 from ccgparse.corpus.ray_stages import COLUMN, ModelReference, Parser, Tagger, TaggingParser, row
 from ccgparse.corpus.writing import Receipt
@@ -56,7 +56,9 @@ class RayRunner:
     def tagger(self) -> str:
         return self.tagger_device if self.taggers else "cpu"
 
-    def run(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> Iterator[Receipt]:
+    def run(
+        self, job: CorpusJob, groups: Mapping[int, Sequence[InputFile]], skip: set[str]
+    ) -> Iterator[Receipt]:
         _configure()
         readers = min(len(groups), 1 + self.parsers // _PARSERS_A_READER)
         rows = ray.data.read_datasource(_Shards(job, groups, skip), num_cpus=0, override_num_blocks=readers)
@@ -100,7 +102,7 @@ def _through(rows: Any, actor: type, arguments: tuple, size: int, cpus: int, gpu
 class _Shards(ray.data.Datasource):  # type: ignore[misc]
     """Each task streams some groups of files, and Ray holds it back while the parsers are busy."""
 
-    def __init__(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> None:
+    def __init__(self, job: CorpusJob, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> None:
         super().__init__()
         self._job, self._groups, self._skip = job, list(groups.items()), skip
 
@@ -113,7 +115,9 @@ class _Shards(ray.data.Datasource):  # type: ignore[misc]
         return [ray.data.ReadTask(partial(_read, self._job, share, self._skip), unknown) for share in shares]
 
 
-def _read(job: Job, groups: list[tuple[int, Sequence[InputFile]]], skip: set[str]) -> Iterator[pa.Table]:
+def _read(
+    job: CorpusJob, groups: list[tuple[int, Sequence[InputFile]]], skip: set[str]
+) -> Iterator[pa.Table]:
     try:
         for group, files in groups:
             for shard in read_shards(job, group, files, skip):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ccgparse.base.errors import CcgError, ModelError
 from ccgparse.corpus.blocks import Traced, trace
-from ccgparse.corpus.job import Job, Shard
+from ccgparse.corpus.job import CorpusJob, Shard
 from ccgparse.corpus.local import parse_shards
 from ccgparse.corpus.manifest import model_digest
 from ccgparse.corpus.writing import Receipt, write_shard
@@ -50,7 +50,7 @@ def row(value: object) -> Batch:
 class _Actor:
     """A failure that the user can mend travels on as a row, to be shown as one line and not retried."""
 
-    def __init__(self, job: Job, model: ModelReference, device: str | None = None) -> None:
+    def __init__(self, job: CorpusJob, model: ModelReference, device: str | None = None) -> None:
         self._job = job
         self._failure: Exception | None = None
         try:

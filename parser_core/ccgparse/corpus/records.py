@@ -1,16 +1,12 @@
 """Reads one input file as a stream of good and bad records, in bounded memory."""
 
-import bz2
-import gzip
-import io
 import json
-import lzma
 import re
-import zlib
 from collections.abc import Iterator
-from typing import IO, Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.files import READ_ERRORS, as_text
 from ccgparse.corpus.inputs import InputFile
 
 MAX_RECORD = 1 << 24  # characters
@@ -60,7 +56,7 @@ class FileReader:
         with self._file.path.open("rb") as raw:
             try:
                 yield from self._rows(raw) if self._file.type == "parquet" else self._text(raw)
-            except (EOFError, OSError, ValueError, lzma.LZMAError, zlib.error) as error:
+            except (*READ_ERRORS, ValueError) as error:
                 if isinstance(error, OSError) and error.errno:  # the disk's fault, and not the file's
                     raise OSError(error.errno, error.strerror, self._file.path) from None
                 yield self._reject(f"the file is damaged, and is not read from here on: {error}")
@@ -70,8 +66,12 @@ class FileReader:
         return Reject(self._file.name, self._line, reason)
 
     def _text(self, raw: BinaryIO) -> Iterator[Record | Reject]:
-        stream = _decompressed(raw, self._file.compression)
-        with io.TextIOWrapper(stream, "utf-8-sig", errors="surrogateescape", newline="\n") as text:
+        stream = raw
+        if self._file.compression == ".zst":
+            import pyarrow
+
+            stream = pyarrow.CompressedInputStream(raw, "zstd")
+        with as_text(stream, self._file.compression, errors="surrogateescape", newline="\n") as text:
             streams_lines = self._running and self._file.type == "text"
             limit, start = (_STRETCH if streams_lines else MAX_RECORD + 1), 0
             while line := text.readline(limit):
@@ -137,15 +137,6 @@ class FileReader:
         text += PARAGRAPH_BREAK.text
         for start in range(0, len(text), _STRETCH):
             yield Record(text[start : start + _STRETCH], self._file.name, self._line, id, start)
-
-
-def _decompressed(raw: BinaryIO, compression: str) -> IO[bytes] | Any:
-    if compression == ".zst":
-        import pyarrow
-
-        return pyarrow.CompressedInputStream(raw, "zstd")
-    openers: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-    return openers[compression](raw) if compression else raw
 
 
 def _encoding_fault(line: str) -> str | None:

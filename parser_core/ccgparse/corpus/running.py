@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from ccgparse.base.errors import CcgError, InputError
 from ccgparse.corpus.directory import claimed, complete, finished_shards, is_finished
 from ccgparse.corpus.inputs import InputFile, group_files
-from ccgparse.corpus.job import Job
+from ccgparse.corpus.job import CorpusJob
 from ccgparse.corpus.manifest import describe
 from ccgparse.corpus.progress import Progress
 from ccgparse.corpus.writing import Receipt
@@ -23,11 +23,13 @@ class Runner(Protocol):
     def tagger(self) -> str:
         """`cpu` or `cuda`, whose scores differ slightly."""
 
-    def run(self, job: Job, groups: Mapping[int, Sequence[InputFile]], skip: set[str]) -> Iterator[Receipt]:
+    def run(
+        self, job: CorpusJob, groups: Mapping[int, Sequence[InputFile]], skip: set[str]
+    ) -> Iterator[Receipt]:
         """Write the groups' shards but those to skip, in any order."""
 
 
-def run_job(job: Job, files: Sequence[InputFile], runner: Runner) -> dict[str, Any]:
+def run_job(job: CorpusJob, files: Sequence[InputFile], runner: Runner) -> dict[str, Any]:
     """Returns the manifest's counts."""
     description = describe(job, files, runner.model, runner.tagger)
     groups = group_files(files, job.shard_size)

@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass, field
 from typing import BinaryIO
 
 from ccgparse.corpus.blocks import Traced
-from ccgparse.corpus.job import Job, Shard
+from ccgparse.corpus.job import CorpusJob, Shard
 from ccgparse.corpus.records import Record
-from ccgparse.corpus.storage import WORK, whole_file, write_json
+from ccgparse.corpus.storage import WORK, job_file, write_json
 from ccgparse.engine.messages import EngineError
 from ccgparse.formats import FORMATS
 from ccgparse.formats.writer import JSON_LINES, XML
@@ -41,13 +41,13 @@ def rejects_name(shard: str) -> str:
     return f"{WORK}/{shard}.rejects"
 
 
-def write_shard(job: Job, shard: Shard, parsed: Iterable[ParsedBlock]) -> Receipt:
+def write_shard(job: CorpusJob, shard: Shard, parsed: Iterable[ParsedBlock]) -> Receipt:
     receipt = Receipt(shard.name, shard.input_bytes, shard.is_last)
     files: dict[str, BinaryIO] = {}
     with ExitStack() as stack:
 
         def create(name: str) -> BinaryIO:
-            files[name] = stack.enter_context(whole_file(job.directory, name))
+            files[name] = stack.enter_context(job_file(job.directory, name))
             return files[name]
 
         # Created first, the shard gets its name last.
@@ -70,7 +70,7 @@ def write_shard(job: Job, shard: Shard, parsed: Iterable[ParsedBlock]) -> Receip
     return receipt
 
 
-def _suffix(job: Job) -> str:
+def _suffix(job: CorpusJob) -> str:
     if job.parquet:
         return "parquet"
     media_type = FORMATS[job.output.format].media_type

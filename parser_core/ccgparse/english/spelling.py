@@ -1,5 +1,12 @@
 """How English is written: contractions and the spaces between words."""
 
+# Endings that are words of their own.
+CLITICS = ("'s", "'d", "'m", "'re", "'ve", "'ll", "n't")
+# Words whose first apostrophe opens no quotation.
+ELISIONS = ("'s", "'re", "'ve", "'ll", "'em", "'til", "'tis", "'n'")
+# Two words written as one. The first has three letters.
+FUSED = ("cannot", "gonna", "wanna", "gotta")
+
 # Tokens that a writer puts no space before, and no space after.
-JOINS_LEFT = frozenset({*",.;:?!%)]}", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "'", "''"})
+JOINS_LEFT = frozenset({*",.;:?!%)]}", *CLITICS, "'", "''"})
 JOINS_RIGHT = frozenset({*"([{$£€", "``"})

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ccgparse.base.errors import InputError, ModelError
+from ccgparse.base.files import ENCODING
+from ccgparse.base.writing import PARTIAL, write_whole
 
 FORMAT_VERSION = 1
 MANIFEST = "experiment.json"
@@ -29,7 +31,7 @@ class ExperimentFolder:
             if not isinstance(manifest.get("settings"), dict):
                 raise ModelError(f"{path / MANIFEST} is damaged: it has no settings")
             self._settings: dict[str, Any] = manifest["settings"]
-        elif any(file.name != f"{MANIFEST}.partial" for file in path.iterdir()):
+        elif any(file.name != MANIFEST + PARTIAL for file in path.iterdir()):
             raise InputError(f"{path} exists and holds no experiment: name a new or empty folder")
         else:
             self._settings = {}
@@ -83,20 +85,9 @@ def digest(files: Iterable[Path]) -> str:
     return total.hexdigest()
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Write a file so that it is there in full or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".partial")
-    with partial.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
-
-
 def _read(path: Path) -> dict[str, Any]:
     try:
-        content = json.loads(path.read_text("utf-8-sig"))
+        content = json.loads(path.read_text(ENCODING))
     except ValueError as error:
         raise ModelError(f"{path} is damaged: {error}") from None
     if not isinstance(content, dict):

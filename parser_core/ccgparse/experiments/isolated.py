@@ -22,39 +22,39 @@ from ccgparse.training.parse_model.trainer import train_parse_model
 _REHEARSAL_SENTENCES = 50
 
 
-class Job(NamedTuple):
+class TrainingOrder(NamedTuple):
     golds: Sequence[Gold]
     tagger: Path
     settings: ParseTrainingSettings
     output: Path | None  # None for a silent rehearsal
 
 
-def train_isolated(job: Job) -> dict[str, Any]:
+def train_isolated(order: TrainingOrder) -> dict[str, Any]:
     """The model's record of its training, with `peak_megabytes`. Progress goes to standard error."""
     # A rehearsal compiles the kernels, which would otherwise count as training's time and memory.
-    _run(job._replace(golds=job.golds[:_REHEARSAL_SENTENCES], output=None))
-    record = _run(job)
+    _run(order._replace(golds=order.golds[:_REHEARSAL_SENTENCES], output=None))
+    record = _run(order)
     if "error" in record:
         raise CcgError(record["error"])
     return record
 
 
-def _run(job: Job) -> dict[str, Any]:
+def _run(order: TrainingOrder) -> dict[str, Any]:
     done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__], input=pickle.dumps(job), stdout=subprocess.PIPE
+        [sys.executable, "-P", "-m", __name__], input=pickle.dumps(order), stdout=subprocess.PIPE
     )
     if done.returncode:
         raise CcgError(f"the process that trains a parse model ended with status {done.returncode}")
     return json.loads(done.stdout)
 
 
-def _train(job: Job) -> dict[str, Any]:
-    folder = ModelFolder.open(job.tagger)
-    report = partial(print, file=sys.stderr, flush=True) if job.output else lambda line: None
+def _train(order: TrainingOrder) -> dict[str, Any]:
+    folder = ModelFolder.open(order.tagger)
+    report = partial(print, file=sys.stderr, flush=True) if order.output else lambda line: None
     tagger, tables = load_tagger(folder, None), load_tables(folder.path)
-    model = train_parse_model(job.golds, tagger, tables, folder.pos_tags, job.settings, report)
-    if job.output:
-        save_parse_model(model, job.output)
+    model = train_parse_model(order.golds, tagger, tables, folder.pos_tags, order.settings, report)
+    if order.output:
+        save_parse_model(model, order.output)
     return {**model.training, "peak_megabytes": _peak_megabytes()}
 
 

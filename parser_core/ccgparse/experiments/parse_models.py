@@ -7,7 +7,7 @@ from typing import Any
 from ccgparse.base.errors import ModelError
 from ccgparse.decoders.chart.model import ParseModel, load_parse_model, parse_model_path, save_parse_model
 from ccgparse.experiments.folder import ExperimentFolder
-from ccgparse.experiments.isolated import Job, train_isolated
+from ccgparse.experiments.isolated import TrainingOrder, train_isolated
 from ccgparse.experiments.taggers import Taggers
 from ccgparse.experiments.treebank import Treebank
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
@@ -37,7 +37,9 @@ class ParseModels:
             golds = self._treebank.golds("train")
             if self._sentences is not None and self._sentences < len(golds):
                 golds = random.Random(0).sample(golds, self._sentences)
-            return train_isolated(Job(golds, self._taggers[tagger].folder.path, settings, self._path(name)))
+            return train_isolated(
+                TrainingOrder(golds, self._taggers[tagger].folder.path, settings, self._path(name))
+            )
 
         return self._folder.step(f"train/{name}", work)
 

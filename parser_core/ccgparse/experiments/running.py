@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.writing import write_whole
 from ccgparse.evaluation.measures import percent
 from ccgparse.experiments.claims import CLAIMS, judge
 from ccgparse.experiments.comparisons import Comparisons, Table
 from ccgparse.experiments.figure import length_figure
-from ccgparse.experiments.folder import FORMAT_VERSION, ExperimentFolder, claimed, digest, write_whole
+from ccgparse.experiments.folder import FORMAT_VERSION, ExperimentFolder, claimed, digest
 from ccgparse.experiments.parse_models import RECIPES, ParseModels
 from ccgparse.experiments.parsers import Parsers
 from ccgparse.experiments.published import PUBLISHED

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import parse_lines
+from ccgparse.base.writing import write_whole
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.evaluation.gold import read_gold
-from ccgparse.experiments.folder import ExperimentFolder, digest, write_whole
+from ccgparse.experiments.folder import ExperimentFolder, digest
 from ccgparse.treebank.auto import parse_auto
 from ccgparse.treebank.corpus import Corpus, Split, corpus_files, holds_derivations, read_corpus
 

@@ -1,12 +1,11 @@
 """Reads files as a stream of sources, a block at a time."""
 
-import codecs
 import re
-import select
 from collections.abc import Iterable, Iterator
 from io import RawIOBase
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.files import read_blocks
 from ccgparse.pipeline.options import Source
 from ccgparse.text.splitter import split_text
 
@@ -15,36 +14,14 @@ BLOCK_BYTES = 1 << 16
 LONG_PARAGRAPH = 1 << 17
 _TAIL = 1 << 13
 _MAX_OFFSET = 2**31 - 1
-_PAUSE_SECONDS = 0.005
 _UP_TO_LAST_BLANK_LINE = re.compile(r".*\n[ \t\r]*\n", re.DOTALL)
 _UP_TO_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 
 
 def read_sources(file: RawIOBase, name: str, kind: str) -> Iterator[Source | None]:
     """Yield the file's sources, and None whenever it has nothing yet: the time to print results."""
-    blocks = _decode(file, name)
+    blocks = read_blocks(file, name, BLOCK_BYTES)
     return _cut_text(blocks, name) if kind == "text" else _cut_lines(blocks, spaced=kind == "tokens")
-
-
-def _decode(file: RawIOBase, name: str) -> Iterator[str | None]:
-    decoder = codecs.getincrementaldecoder("utf-8-sig")()
-    line = 1
-    while True:
-        if not select.select([file], [], [], _PAUSE_SECONDS)[0]:
-            yield None
-        data = file.read(BLOCK_BYTES) or b""
-        try:
-            yield decoder.decode(data, final=not data)
-        except UnicodeDecodeError as error:
-            before = error.object[: error.start]
-            yield before.decode()
-            line += before.count(b"\n")
-            raise InputError(
-                f"{name} is not UTF-8: line {line} has the byte 0x{error.object[error.start]:02X}"
-            ) from None
-        if not data:
-            return
-        line += data.count(b"\n")
 
 
 def _cut_lines(blocks: Iterable[str | None], *, spaced: bool) -> Iterator[Source | None]:

@@ -9,6 +9,7 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from ccgparse.english.spelling import CLITICS, ELISIONS, FUSED
 from ccgparse.text import shapes as s
 from ccgparse.text.shapes import (
     Shapes,
@@ -38,9 +39,9 @@ _ENDS_URL = _shape_set(
 )
 _TRAILS_URL = _shape_set(b".,;:!?'*", s.INVISIBLE, s.ZERO_WIDTH_JOINER)
 
-_CLITICS = tuple(map(key_of, ["'s", "'d", "'m", "'re", "'ve", "'ll", "n't"]))
-_ELISIONS = tuple(map(key_of, ["'s", "'re", "'ve", "'ll", "'em", "'til", "'tis", "'n'"]))
-_FUSED = tuple(map(key_of, ["cannot", "gonna", "wanna", "gotta"]))  # cut after three letters
+_CLITICS = tuple(map(key_of, CLITICS))
+_ELISIONS = tuple(map(key_of, ELISIONS))
+_FUSED = tuple(map(key_of, FUSED))
 _WWW, _SCHEME_END, _AND, _OR = map(key_of, ["www.", "://", "- and ", "- or "])
 _LONGEST_MAILBOX = 64
 

@@ -5,7 +5,7 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from ccgparse.text import lexicon as lex
+from ccgparse.english import full_stops
 from ccgparse.text import shapes as s
 from ccgparse.text import stops
 from ccgparse.text.batch import TokenBatch
@@ -118,7 +118,7 @@ def _is_break(
             return word < len(spans) and kind == stops.FULL_STOP
     start, end = int(spans[word, 0]), int(spans[word, 1])
     flags = flags_of(lexicon, key_at(shapes, start, end))
-    is_starter = flags & lex.STARTER != 0 and is_upper(shapes[start])
+    is_starter = flags & full_stops.STARTER != 0 and is_upper(shapes[start])
     if kind == stops.ABBREVIATION_STOP:
         is_initial = end - start == 1 and shapes[end] == s.FULL_STOP
         return is_starter and not is_initial and stop > first_word + 1
@@ -140,7 +140,7 @@ def _is_break(
     if is_closed and not (is_starter and end - start > 1):  # "Why?" Ada asked.
         for token in range(following + 1, min(following + _LOOK_AHEAD, len(spans))):
             key = key_at(shapes, int(spans[token, 0]), int(spans[token, 1]))
-            if flags_of(lexicon, key) & lex.SPEECH_VERB:
+            if flags_of(lexicon, key) & full_stops.SPEECH_VERB:
                 # With more words after the verb, it is a sentence of its own.
                 return token + 1 < len(spans) and is_alphanumeric(shapes[spans[token + 1, 0]])
     return True

@@ -5,7 +5,7 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from ccgparse.text import lexicon as lex
+from ccgparse.english import full_stops
 from ccgparse.text import shapes as s
 from ccgparse.text.lexicon import Lexicon, flags_of
 from ccgparse.text.scanner import Spans
@@ -51,16 +51,16 @@ def _stop_after_word(shapes: Shapes, start: int, stop: int, lexicon: Lexicon) ->
             break
     flags = flags_of(lexicon, key_at(shapes, start, stop))
     following = shapes[stop + 2] if shapes[stop + 1] == s.SPACE else shapes[stop + 1]
-    if flags & lex.BEFORE_NUMBER and is_digit(following):
+    if flags & full_stops.BEFORE_NUMBER and is_digit(following):
         return LEADING_STOP
-    if flags & lex.LEADING:
+    if flags & full_stops.LEADING:
         # In capitals or lower case it may be something else: "has MS.", "took 5 ms."
         is_title_case = is_upper(shapes[start]) and not is_upper(shapes[stop - 1])
         is_dotted = shapes[stop - 2] == s.FULL_STOP
         return LEADING_STOP if is_title_case or is_dotted else ABBREVIATION_STOP
     if (
-        flags & lex.ABBREVIATION
-        or (flags & lex.IF_CAPITALISED and is_upper(shapes[start]))
+        flags & full_stops.ABBREVIATION
+        or (flags & full_stops.IF_CAPITALISED and is_upper(shapes[start]))
         or shapes[stop + 1] == s.COMMA
         or _is_initials(shapes, start, stop)
     ):
