@@ -1,12 +1,25 @@
-"""uvicorn's HTTP protocol, with a limit on a request's line and headers, which it would keep without end."""
+"""What the server changes in uvicorn, which has no settings for it. No other module overrides uvicorn."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from uvicorn import Server
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 # Well above one read from a socket, which may also hold the end of the request before.
 MAX_HEAD_BYTES = 1 << 20
 
 
+class SignalFreeServer(Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Leave signals to the caller, which keeps answering probes while it drains."""
+        yield
+
+
 class BoundedProtocol(HttpToolsProtocol):
+    """Limits a request's line and headers, which uvicorn would keep without end."""
+
     _head_bytes: int | None = None  # None outside a head
 
     def on_message_begin(self) -> None:

@@ -7,8 +7,6 @@ import math
 import os
 import signal
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import uvicorn
 import uvloop
@@ -20,7 +18,7 @@ from ccgparse.model.folder import ModelFolder
 from ccgserve.app import create_app
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
-from ccgserve.protocol import BoundedProtocol
+from ccgserve.protocol import BoundedProtocol, SignalFreeServer
 from ccgserve.settings import Settings
 from ccgserve.tasks import first
 
@@ -30,13 +28,6 @@ logger = logging.getLogger(__name__)
 _FLUSH_SECONDS = 4
 # Longer than the minute for which proxies commonly reuse an idle connection.
 _KEEP_ALIVE_SECONDS = 75
-
-
-class _HttpServer(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """Leave signals to `_run`, which keeps answering probes while it drains."""
-        yield
 
 
 def serve(settings: Settings) -> None:
@@ -73,7 +64,7 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
     engine = Engine(folder, engine_settings, metrics)
     gate = Gate(engine, settings.max_queued_words, settings.max_open_requests)
     metrics.watch(engine, gate)
-    server = _HttpServer(
+    server = SignalFreeServer(
         uvicorn.Config(
             create_app(engine, gate, metrics, settings),
             http=BoundedProtocol,

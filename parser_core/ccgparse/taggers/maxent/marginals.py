@@ -11,10 +11,9 @@ It still counts towards its own tag, as if the later words thought it average, s
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from ccgparse.base.kernels import inlined, kernel, routine
+from ccgparse.base.kernels import inlined, kernel, routine, unordered
 from ccgparse.taggers.maxent.model import MarkovModel
 from ccgparse.taggers.maxent.table import FactorTable, entries, make_table
 from ccgparse.taggers.maxent.templates import ABSENT, Attributes, compile_templates, feature_keys
@@ -203,7 +202,7 @@ def _add_states(marginals: Floats, lattice: _Lattice, column: int) -> None:
         marginals[state.tag] += state.forward * state.backward
 
 
-@njit(fastmath={"reassoc"}, no_cpython_wrapper=True, _nrt=False)
+@unordered
 def _sum(values: Floats) -> float:
     total = 0.0
     for index in range(len(values)):
