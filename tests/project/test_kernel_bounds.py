@@ -11,7 +11,7 @@ PROPERTY_TESTS = [
     "tests/text/test_splitter.py",
     "tests/text/test_tokeniser.py",
     "tests/text/test_word_features.py",
-    "tests/taggers/test_cpu_tagger.py",
+    "tests/taggers/lstm/test_cpu_tagger.py",
     "tests/formats/test_writers.py",
 ]
 # These start other processes, or are slow in unoptimised code and reach no other index.
