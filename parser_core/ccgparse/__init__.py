@@ -7,9 +7,9 @@ from ccgparse.base.errors import CcgError, InputError, ModelError
 
 if TYPE_CHECKING:
     from ccgparse.api.parser import Parser
-    from ccgparse.api.sentence import Dependency, Sentence, Tag
-    from ccgparse.api.tree import Tree
     from ccgparse.decoders.options import Constraints
+    from ccgparse.formats.objects.sentence import Dependency, Sentence, Tag
+    from ccgparse.formats.objects.tree import Tree
 
 __all__ = [
     "CcgError",
@@ -26,10 +26,10 @@ __all__ = [
 # Loaded on first use, so that `ccgparse --help` and the corpus tools do not wait for Numba.
 _LAZY = {
     "Parser": "api.parser",
-    "Dependency": "api.sentence",
-    "Sentence": "api.sentence",
-    "Tag": "api.sentence",
-    "Tree": "api.tree",
+    "Dependency": "formats.objects.sentence",
+    "Sentence": "formats.objects.sentence",
+    "Tag": "formats.objects.sentence",
+    "Tree": "formats.objects.tree",
     "Constraints": "decoders.options",
 }
 

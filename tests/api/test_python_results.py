@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from ccgparse import Constraints, InputError, Parser, Sentence
+from ccgparse.formats import PACKED_TREE
 
 AMBIGUOUS = "Ada saw the man with the telescope."
 CROSSING = {"spans": [[0, 2], [1, 3]]}
@@ -57,6 +58,8 @@ def test_alternatives_are_whole_results_that_survive_pickling(parser):
     record = parser.render(AMBIGUOUS, nbest=3, format="json")
     assert sentence.to_dict() == json.loads(record)
     assert {sentence} == {Sentence(record.encode())}
+    (nested,) = parser.parse(AMBIGUOUS, nbest=3, fields=["tree"])
+    assert [parse.tree for parse in parses] == [parse.tree for parse in (nested, *nested.alternatives)]
 
 
 def test_multitags(parser):
@@ -106,7 +109,7 @@ def test_workers_keep_each_constraint_with_its_sentence(parser, shipped_model, v
         ({"constraints": []}, "ends after 0 entries"),
         ({"constraints": [None, None]}, "more entries than the 1 sentences"),
         ({"constraints": [{"span": []}]}, r"constraints\[0\]: unknown key 'span'"),
-        ({"fields": ["words", "_nodes"]}, "unknown field"),
+        ({"fields": ["words", PACKED_TREE]}, "unknown field"),
     ],
 )
 def test_bad_options_are_named(parser, keywords, message):

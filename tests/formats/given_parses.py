@@ -7,7 +7,7 @@ import numpy as np
 from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.formats import FORMATS
 from ccgparse.formats.sentences import Parse
-from ccgparse.formats.writer import Vocabulary
+from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import build_tables
 from ccgparse.model.scores import Scores, ShortLists
 from ccgparse.text.batch import from_tokens
@@ -47,7 +47,7 @@ class Given:
         _, categories, pos = zip(*(row for sentence in rows for row in sentence), strict=True)
         lexicon = sorted(set(categories))
         tables = build_tables(lexicon, _SEEN_RULES)
-        self.vocabulary = Vocabulary(tables.category_names, _POS_TAGS, _LEMMATISER)
+        self.legend = Legend(tables.category_names, _POS_TAGS, _LEMMATISER)
         batch = from_tokens(words or [[row[0] for row in sentence] for sentence in rows])
         scores = Scores.of(
             ShortLists.certain(np.array([lexicon.index(category) for category in categories], np.int16)),
@@ -56,10 +56,10 @@ class Given:
         self.arrays = batch, scores, AStarDecoder(tables).decode(batch, scores).parses
 
     def parse(self, sentence=0):
-        return Parse(self.vocabulary, *self.arrays, sentence)
+        return Parse(self.legend, *self.arrays, sentence)
 
     def records(self, format):
-        return FORMATS[format].writer(self.vocabulary).write(*self.arrays).split()
+        return FORMATS[format].writer(self.legend).write(*self.arrays).split()
 
     def document(self, format):
         return FORMATS[format].document(self.records(format)).decode()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ccgparse.formats import FORMATS
-from ccgparse.formats.tree import NestedJsonWriter
+from ccgparse.formats.json import JsonWriter
 from ccgparse.grammar.rules import Rule
 from ccgparse.model.scores import ShortLists
 from ccgparse.treebank.conllu import read_conllu
@@ -62,9 +62,7 @@ def test_merging_the_one_record_of_a_failure_keeps_it(name):
 def test_formats_are_imported_only_when_used():
     code = "import sys, ccgparse.formats as f; 'svg' in f.FORMATS; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert {f"ccgparse.formats.{name}" for name in FORMATS} & set(modules.split()) == {
-        "ccgparse.formats.json"
-    }
+    assert not {f"ccgparse.formats.{name}" for name in FORMATS} & set(modules.split())
 
 
 def test_tree():
@@ -94,7 +92,7 @@ def test_multitags():
         "Owls\tNNS\t2\tN\t0.75\tS[dcl]\\NP\t0.25\nhunt\tNNS\t1\tS[dcl]\\NP\t1.0\n\n\n"
     )
     for fields in (["multitags"], ["tree", "multitags", "pos"]):
-        records = NestedJsonWriter(given.vocabulary, fields).write(*given.arrays).split()
+        records = JsonWriter(given.legend, fields).write(*given.arrays).split()
         full, empty = map(json.loads, records)
         assert set(full) == set(empty) == set(fields)
         assert full["multitags"][1] == [{"category": "S[dcl]\\NP", "probability": 1}]

@@ -7,8 +7,9 @@ import pytest
 
 from ccgparse.base.errors import InputError, ModelError
 from ccgparse.derivations.results import NONE, ParseBatch, Status, dependencies, derivations
-from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS, make_writer
-from ccgparse.formats.json import NESTED_FIELDS, REASONS
+from ccgparse.formats import DEFAULT_FIELDS, FORMATS, make_writer
+from ccgparse.formats.fields import FLAT_FIELDS
+from ccgparse.formats.parts.flat_json import REASONS
 from ccgparse.model.scores import Scores
 from ccgparse.text.batch import bounds_of, from_tokens
 from ccgparse.text.lemmas import Lemmatiser
@@ -140,8 +141,7 @@ def test_json_equals_the_standard_librarys(folder, seed):
     batch, beam, parses = arrays_of([random_sentence(rng) for _ in range(seed % 10)])
     if seed % 2:
         batch.offsets[:] = np.random.default_rng(seed).choice([0, 9, 10, 999, 2**31 - 1], batch.offsets.shape)
-    flat = [field for field in FIELDS if field not in NESTED_FIELDS]
-    fields = rng.sample(flat, rng.randint(1, len(flat)))
+    fields = rng.sample(FLAT_FIELDS, rng.randint(1, len(FLAT_FIELDS)))
     records = make_writer("json", fields, folder, TABLES).write(batch, beam, parses).split()
     assert len(records) == batch.n_sentences
     for i, record in enumerate(records):

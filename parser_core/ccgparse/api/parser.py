@@ -5,13 +5,12 @@ from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, Unpack
 
-from ccgparse.api.sentence import Sentence
-from ccgparse.api.tree import PACKED_TREE
 from ccgparse.base.errors import InputError
 from ccgparse.decoders import DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import Constraints, SearchOptions
 from ccgparse.engine.blocking import BlockingEngine, open_engine
-from ccgparse.formats import DEFAULT_FIELDS, FORMATS, check_options
+from ccgparse.formats import DEFAULT_FIELDS, FORMATS, PACKED_TREE, check_options
+from ccgparse.formats.objects.sentence import Sentence
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.constraints import with_constraints

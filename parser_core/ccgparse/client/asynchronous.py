@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import httpx
 
-from ccgparse.api.sentence import Sentence
 from ccgparse.client.base import MODEL_PATH, PARSE_PATH, TOO_LARGE, BaseClient
-from ccgparse.client.batches import Batch, batches_of
+from ccgparse.client.batches import RequestBatch, batches_of
 from ccgparse.client.replies import check, reaching, seconds_to_wait, sentences_in
+from ccgparse.formats.objects.sentence import Sentence
 
 
-class AsyncClient(BaseClient[httpx.AsyncClient]):
+class AsyncClient(BaseClient[httpx.AsyncClient, AsyncGenerator[Sentence, None]]):
     """`Client`, with methods to await. Cancelling a call closes its requests."""
 
     _http_class = httpx.AsyncClient
@@ -28,17 +28,6 @@ class AsyncClient(BaseClient[httpx.AsyncClient]):
         **options: Any,
     ) -> list[Sentence]:
         return [one async for one in self.stream(text, sentences=sentences, tokens=tokens, **options)]
-
-    def stream(
-        self,
-        text: str | None = None,
-        *,
-        sentences: Iterable[str] | None = None,
-        tokens: Iterable[Sequence[str]] | None = None,
-        **options: Any,
-    ) -> AsyncGenerator[Sentence, None]:
-        """As `parse`, but lazily: it reads only `concurrency` batches ahead of the results taken."""
-        return self._in_order(self._json_batches(text, sentences, tokens, options))
 
     async def render(
         self,
@@ -66,7 +55,7 @@ class AsyncClient(BaseClient[httpx.AsyncClient]):
     async def __aexit__(self, *error: object) -> None:
         await self.aclose()
 
-    async def _in_order(self, batches: Iterator[Batch]) -> AsyncGenerator[Sentence, None]:
+    async def _in_order(self, batches: Iterator[RequestBatch]) -> AsyncGenerator[Sentence, None]:
         owed: deque[asyncio.Task[list[Sentence]]] = deque()
         try:
             for batch in batches:
@@ -82,7 +71,7 @@ class AsyncClient(BaseClient[httpx.AsyncClient]):
                 task.cancel()
             await asyncio.gather(*owed, return_exceptions=True)
 
-    async def _parse(self, batch: Batch) -> list[Sentence]:
+    async def _parse(self, batch: RequestBatch) -> list[Sentence]:
         reply = await self._send("POST", PARSE_PATH, batch.body())
         if reply.status_code == TOO_LARGE and batch.size > 1:
             return [sentence for half in batch.halves() for sentence in await self._parse(half)]

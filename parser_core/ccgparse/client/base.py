@@ -1,12 +1,13 @@
-"""The settings that both clients share."""
+"""What both clients share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 import httpx
 
 from ccgparse.base.errors import InputError
-from ccgparse.client.batches import Batch, batches_of
+from ccgparse.client.batches import RequestBatch, batches_of
 
 PARSE_PATH = "v1/parse"
 MODEL_PATH = "v1/model"
@@ -14,9 +15,10 @@ TOO_LARGE = 413
 _CONNECT_SECONDS = 10
 
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
+Sentences = TypeVar("Sentences")  # an iterator, blocking or not
 
 
-class BaseClient(Generic[Http]):
+class BaseClient(ABC, Generic[Http, Sentences]):
     _http_class: ClassVar[type]
 
     def __init__(
@@ -52,16 +54,21 @@ class BaseClient(Generic[Http]):
             **httpx_options,
         )
 
-    def _json_batches(
+    def stream(
         self,
-        text: str | None,
-        sentences: Iterable[str] | None,
-        tokens: Iterable[Sequence[str]] | None,
-        options: Mapping[str, Any],
-    ) -> Iterator[Batch]:
+        text: str | None = None,
+        *,
+        sentences: Iterable[str] | None = None,
+        tokens: Iterable[Sequence[str]] | None = None,
+        **options: Any,
+    ) -> Sentences:
+        """As `parse`, but lazily: it reads only `concurrency` batches ahead of the results taken."""
         if options.get("format") not in (None, "json"):
             raise InputError("parse and stream give Sentence objects: for another format, use render")
-        return batches_of(text, sentences, tokens, options, self._batch_size)
+        return self._in_order(batches_of(text, sentences, tokens, options, self._batch_size))
+
+    @abstractmethod
+    def _in_order(self, batches: Iterator[RequestBatch]) -> Sentences: ...
 
 
 def _address(url: str) -> httpx.URL:

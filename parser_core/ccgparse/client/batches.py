@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,7 +12,7 @@ from ccgparse.base.errors import InputError
 _MISSING = object()
 
 
-class Batch(NamedTuple):
+class RequestBatch(NamedTuple):
     """`inputs` holds `text`, or lists that run side by side from item `start` of the caller's input."""
 
     inputs: Mapping[str, Any]
@@ -23,11 +23,10 @@ class Batch(NamedTuple):
     def size(self) -> int:
         return 1 if "text" in self.inputs else len(next(iter(self.inputs.values())))
 
-    def halves(self) -> tuple["Batch", "Batch"]:
-        middle = self.size // 2
-        first = {name: items[:middle] for name, items in self.inputs.items()}
-        second = {name: items[middle:] for name, items in self.inputs.items()}
-        return Batch(first, self.options, self.start), Batch(second, self.options, self.start + middle)
+    def halves(self) -> Iterator["RequestBatch"]:
+        for start, stop in pairwise((0, self.size // 2, self.size)):
+            inputs = {name: items[start:stop] for name, items in self.inputs.items()}
+            yield RequestBatch(inputs, self.options, self.start + start)
 
     def body(self) -> bytes:
         flags = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATACLASS
@@ -43,7 +42,7 @@ def batches_of(
     tokens: Iterable[Sequence[str]] | None,
     options: Mapping[str, Any],
     size: int | None,
-) -> Iterator[Batch]:
+) -> Iterator[RequestBatch]:
     """Checks the arguments at once, and reads the input lazily. With no `size` there is one batch."""
     if sum(given is not None for given in (text, sentences, tokens)) != 1:
         raise InputError("give exactly one of text, sentences and tokens")
@@ -51,7 +50,7 @@ def batches_of(
     if text is not None:
         if not isinstance(text, str):
             raise InputError(f"text must be a string, not {type(text).__name__}: for a list, use sentences=")
-        return iter([Batch({"text": text}, options)])
+        return iter([RequestBatch({"text": text}, options)])
     columns: dict[str, Any] = {"tokens": tokens} if sentences is None else {"sentences": sentences}
     if "constraints" in options:
         columns["constraints"] = options.pop("constraints")
@@ -61,13 +60,17 @@ def batches_of(
     return _cut(columns, options, size)
 
 
-def _cut(columns: Mapping[str, Iterable], options: Mapping[str, Any], size: int | None) -> Iterator[Batch]:
+def _cut(
+    columns: Mapping[str, Iterable], options: Mapping[str, Any], size: int | None
+) -> Iterator[RequestBatch]:
     rows = zip_longest(*columns.values(), fillvalue=_MISSING)
     start = 0
     while (block := list(islice(rows, size))) or size is None:
         if block and any(value is _MISSING for value in block[-1]):
             raise InputError("constraints must have one entry for each sentence, which may be None")
-        yield Batch({name: [row[i] for row in block] for i, name in enumerate(columns)}, options, start)
+        yield RequestBatch(
+            {name: [row[i] for row in block] for i, name in enumerate(columns)}, options, start
+        )
         if size is None:
             return
         start += len(block)

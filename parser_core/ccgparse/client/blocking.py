@@ -9,13 +9,13 @@ from typing import Any, Self
 
 import httpx
 
-from ccgparse.api.sentence import Sentence
 from ccgparse.client.base import MODEL_PATH, PARSE_PATH, TOO_LARGE, BaseClient
-from ccgparse.client.batches import Batch, batches_of
+from ccgparse.client.batches import RequestBatch, batches_of
 from ccgparse.client.replies import check, reaching, seconds_to_wait, sentences_in
+from ccgparse.formats.objects.sentence import Sentence
 
 
-class Client(BaseClient[httpx.Client]):
+class Client(BaseClient[httpx.Client, Iterator[Sentence]]):
     """A server, with the methods of `ccgparse.Parser`. Threads may share one.
 
     Further keywords, such as `fields` and `decoder`, are the options of `POST /v1/parse`.
@@ -32,17 +32,6 @@ class Client(BaseClient[httpx.Client]):
         **options: Any,
     ) -> list[Sentence]:
         return list(self.stream(text, sentences=sentences, tokens=tokens, **options))
-
-    def stream(
-        self,
-        text: str | None = None,
-        *,
-        sentences: Iterable[str] | None = None,
-        tokens: Iterable[Sequence[str]] | None = None,
-        **options: Any,
-    ) -> Iterator[Sentence]:
-        """As `parse`, but lazily: it reads only `concurrency` batches ahead of the results taken."""
-        return self._in_order(self._json_batches(text, sentences, tokens, options))
 
     def render(
         self,
@@ -70,7 +59,7 @@ class Client(BaseClient[httpx.Client]):
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _in_order(self, batches: Iterator[Batch]) -> Iterator[Sentence]:
+    def _in_order(self, batches: Iterator[RequestBatch]) -> Iterator[Sentence]:
         owed: deque[Future[list[Sentence]]] = deque()
         abandoned = threading.Event()
         threads = ThreadPoolExecutor(self._concurrency)
@@ -85,7 +74,7 @@ class Client(BaseClient[httpx.Client]):
             abandoned.set()
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _parse(self, batch: Batch, abandoned: threading.Event) -> list[Sentence]:
+    def _parse(self, batch: RequestBatch, abandoned: threading.Event) -> list[Sentence]:
         reply = self._send("POST", PARSE_PATH, batch.body(), abandoned)
         if reply.status_code == TOO_LARGE and batch.size > 1:
             return [sentence for half in batch.halves() for sentence in self._parse(half, abandoned)]

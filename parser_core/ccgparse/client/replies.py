@@ -11,8 +11,8 @@ from email.utils import parsedate_to_datetime
 import httpx
 import orjson
 
-from ccgparse.api.sentence import Sentence
 from ccgparse.base.errors import CcgError
+from ccgparse.formats.objects.sentence import Sentence
 
 _BUSY = (429, 503)
 _USUAL_WAIT_SECONDS = 1.0

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ccgparse.derivations.results import NONE, Dependency
+from ccgparse.derivations.results import NONE, FilledSlot
 from ccgparse.derivations.unifier import NODE, extract, new_workspace
 from ccgparse.english.control import SUBJECT_CONTROL_STEM
 from ccgparse.grammar.category import Category, with_conj, without_conj
@@ -18,7 +18,7 @@ _lexical_template = cache(lexical_template)
 _change_template = cache(change_template)
 
 
-def dependencies_of(derivation: Derivation) -> list[Dependency]:
+def dependencies_of(derivation: Derivation) -> list[FilledSlot]:
     """Return a derivation's dependencies, sorted by head, slot and argument.
 
     Each rule is recognised by the shapes of its categories, so the derivation need not be valid in
@@ -50,7 +50,7 @@ def dependencies_of(derivation: Derivation) -> list[Dependency]:
     # A category of n characters has at most n parts.
     space = new_workspace(len(rows), max(len(tree.category.text) for tree in children_first(derivation)))
     found, _ = extract(space, templates, np.array(rows, NODE), np.array([0, len(rows)], np.int32))
-    return [Dependency(head, slot, argument, bool(flag)) for head, slot, argument, flag in found.tolist()]
+    return [FilledSlot(head, slot, argument, bool(flag)) for head, slot, argument, flag in found.tolist()]
 
 
 @cache

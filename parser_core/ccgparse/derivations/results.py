@@ -30,7 +30,7 @@ class Status(IntEnum):
     ERROR = 4
 
 
-class Dependency(NamedTuple):
+class FilledSlot(NamedTuple):
     """The word at `argument` fills slot `slot` of the category of the word at `head`."""
 
     head: int
@@ -85,7 +85,7 @@ class RankedParses(NamedTuple):
     bounds: NDArray[np.int32]  # sentence i owns the rows bounds[i]:bounds[i + 1]
 
 
-def dependencies(parses: ParseBatch, sentence: int) -> list[Dependency]:
+def dependencies(parses: ParseBatch, sentence: int) -> list[FilledSlot]:
     """Return one sentence's dependencies as objects."""
     own = slice(parses.dependency_bounds[sentence], parses.dependency_bounds[sentence + 1])
     columns = (
@@ -94,7 +94,7 @@ def dependencies(parses: ParseBatch, sentence: int) -> list[Dependency]:
         parses.dependency_argument,
         parses.dependency_long_range,
     )
-    return list(map(Dependency, *(column[own].tolist() for column in columns)))
+    return list(map(FilledSlot, *(column[own].tolist() for column in columns)))
 
 
 def derivations(

@@ -18,6 +18,8 @@ ADVERBIAL_NOUNS = word_set("way ways time times day days year years moment reaso
 
 INDEFINITES = frozenset(f"{some}{one}" for some in ("some", "any", "every", "no") for one in ("one", "body"))
 RELATIVE_PRONOUNS = ("that", "which", "who", "whom")
+RELATIVE_WORDS = (*RELATIVE_PRONOUNS, "whose")
+COORDINATORS = ("and", "but", "or", "nor")
 CORRELATIVES = ("both", "either", "neither")
 # With the feature that each gives its clause.
 COMPLEMENTISERS = {"that": "em", "whether": "qem", "if": "qem", "for": "for"}

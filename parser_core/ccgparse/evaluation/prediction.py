@@ -8,7 +8,7 @@ from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.derivations.results import NONE, Status, dependencies
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.formats.sentences import Parse, parses_of
-from ccgparse.formats.writer import Vocabulary
+from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.scores import POS, WIDE_BEAM
 from ccgparse.taggers import Tagger
@@ -54,10 +54,10 @@ def predict_parses(
     searcher: Decoder | None = None,
 ) -> Iterator[Parse]:
     searcher = searcher or AStarDecoder(tables)
-    vocabulary = Vocabulary(tables.category_names, pos_tags)
+    legend = Legend(tables.category_names, pos_tags)
     for batch in _batches(sentences):
         scores = tagger.tag(batch, WIDE_BEAM, [POS] if pos_tags else [])
-        yield from parses_of(vocabulary, batch, scores, searcher.decode(batch, scores).parses)
+        yield from parses_of(legend, batch, scores, searcher.decode(batch, scores).parses)
 
 
 def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:

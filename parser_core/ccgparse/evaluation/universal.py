@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import read_lines
+from ccgparse.english.auxiliaries import BE
 from ccgparse.english.words import RELATIVE_PRONOUNS
 from ccgparse.evaluation.measures import Report, by_group, overall
 from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.category import parse_category
-from ccgparse.semantics.relations.mapping import BE, relations_of
+from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.semantics.relations.notation import SUBJECTS, Relation
 from ccgparse.semantics.relations.slots import is_predicate
 from ccgparse.text.lemmas import straighten

@@ -10,11 +10,10 @@ from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ccgparse.api.tree import PACKED_TREE
 from ccgparse.base.errors import InputError, ModelError
-from ccgparse.formats.json import DEFAULT_FIELDS, FIELDS, NESTED_FIELDS, JsonWriter
-from ccgparse.formats.packed import PackedTreeWriter
-from ccgparse.formats.writer import Format, Records, Vocabulary, Writer
+from ccgparse.formats.fields import DEFAULT_FIELDS, FIELDS, PACKED_TREE
+from ccgparse.formats.objects.packed import PackedTreeWriter
+from ccgparse.formats.writer import Format, Legend, Records, Writer
 from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser
 
 if TYPE_CHECKING:
@@ -26,6 +25,7 @@ __all__ = [
     "DEFAULT_FIELDS",
     "FIELDS",
     "FORMATS",
+    "PACKED_TREE",
     "Format",
     "Records",
     "Writer",
@@ -87,14 +87,12 @@ def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder"
     if fields and fields[-1] == PACKED_TREE:
         return PackedTreeWriter(make_writer(format, fields[:-1], folder, tables))
     check_options(format, fields, folder)
-    vocabulary = Vocabulary(tables.category_names, folder.pos_tags)
+    legend = Legend(tables.category_names, folder.pos_tags)
     has_lemmas = FORMATS[format].has_lemmas if fields is None else "lemmas" in fields
     if has_lemmas and folder.pos_tags and (folder.path / LEMMA_FILE).is_file():
-        vocabulary = vocabulary._replace(lemmatiser=_shared_lemmatiser(folder.path))
+        legend = legend._replace(lemmatiser=_shared_lemmatiser(folder.path))
     if fields is None:
-        return FORMATS[format].writer(vocabulary)
-    if set(fields).isdisjoint(NESTED_FIELDS):
-        return JsonWriter(vocabulary, fields)
-    from ccgparse.formats.tree import NestedJsonWriter
+        return FORMATS[format].writer(legend)
+    from ccgparse.formats.json import JsonWriter  # loads Numba, which a client never needs
 
-    return NestedJsonWriter(vocabulary, fields)
+    return JsonWriter(legend, fields)

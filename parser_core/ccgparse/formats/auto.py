@@ -1,6 +1,6 @@
 """CCGbank's AUTO derivations, as lambeq and depccg read them."""
 
-from ccgparse.formats.escaping import unspaced
+from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
 from ccgparse.grammar.derivation import Derivation

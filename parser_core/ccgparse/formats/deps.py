@@ -1,6 +1,6 @@
 """Dependencies as the C&C parser writes them and its scorer reads them."""
 
-from ccgparse.formats.escaping import unspaced
+from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.supertags import tagged_line
 from ccgparse.formats.writer import PLAIN_TEXT, Format, merge_as_block

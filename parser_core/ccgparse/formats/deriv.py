@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ccgparse.formats.escaping import unspaced
-from ccgparse.formats.layout import GAP, SYMBOLS, column_starts, rows_of, width_of
+from ccgparse.formats.parts.escaping import unspaced
+from ccgparse.formats.parts.layout import GAP, SYMBOLS, column_starts, rows_of, width_of
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
 

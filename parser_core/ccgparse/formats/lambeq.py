@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from ccgparse.formats.candc import RULE_NAMES, as_candc
-from ccgparse.formats.escaping import json_string
+from ccgparse.formats.parts.candc import RULE_NAMES, as_candc
+from ccgparse.formats.parts.escaping import json_string
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import JSON_LINES, Format, merge_as_alternatives
 from ccgparse.grammar.category import Category

@@ -2,8 +2,8 @@
 
 import re
 
-from ccgparse.formats.escaping import unspaced
-from ccgparse.formats.layout import SYMBOLS
+from ccgparse.formats.parts.escaping import unspaced
+from ccgparse.formats.parts.layout import SYMBOLS
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, Format
 from ccgparse.grammar.derivation import Derivation, spell

@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from ccgparse.formats.escaping import unspaced
+from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import PLAIN_TEXT, Format
 

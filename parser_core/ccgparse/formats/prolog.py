@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ccgparse.formats.candc import RULE_NAMES, as_candc
+from ccgparse.formats.parts.candc import RULE_NAMES, as_candc
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
 from ccgparse.grammar.category import Category

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
 
-from ccgparse.derivations.results import Dependency, ParseBatch, Status, dependencies, derivations
-from ccgparse.formats.writer import Records, Vocabulary, Writer, encoded, records_of
+from ccgparse.derivations.results import FilledSlot, ParseBatch, Status, dependencies, derivations
+from ccgparse.formats.writer import Legend, Records, Writer, encoded, records_of
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores
 from ccgparse.text.batch import TokenBatch
@@ -19,9 +19,9 @@ class Parse:
     """Each part is built when it is first read. Only an analysed sentence has more than words."""
 
     def __init__(
-        self, vocabulary: Vocabulary, batch: TokenBatch, scores: Scores, parses: ParseBatch, sentence: int
+        self, legend: Legend, batch: TokenBatch, scores: Scores, parses: ParseBatch, sentence: int
     ) -> None:
-        self._vocabulary, self._scores, self._parses, self._sentence = vocabulary, scores, parses, sentence
+        self._legend, self._scores, self._parses, self._sentence = legend, scores, parses, sentence
         self._first, self._last = batch.sentence_bounds[sentence : sentence + 2].tolist()
         self.words = batch.words(sentence)
         self.status = Status(parses.status[sentence]).name.lower()
@@ -31,7 +31,7 @@ class Parse:
 
     @cached_property
     def pos(self) -> list[str]:
-        tags = self._vocabulary.pos_tags
+        tags = self._legend.pos_tags
         if not tags:
             return [UNKNOWN_POS] * len(self.words)
         return [tags[tag] for tag in self._scores.pos[self._first : self._last].tolist()]
@@ -39,16 +39,16 @@ class Parse:
     @cached_property
     def lemmas(self) -> list[str]:
         """The words themselves, if the model has no lemmas."""
-        lemmatiser = self._vocabulary.lemmatiser
+        lemmatiser = self._legend.lemmatiser
         return list(map(lemmatiser.lemma, self.words, self.pos)) if lemmatiser else self.words
 
     @cached_property
     def categories(self) -> list[str]:
         ids = self._parses.categories[self._first : self._last].tolist() if self.is_analysed else []
-        return [self._vocabulary.category_names[category] for category in ids]
+        return [self._legend.category_names[category] for category in ids]
 
     @cached_property
-    def dependencies(self) -> list[Dependency]:
+    def dependencies(self) -> list[FilledSlot]:
         return dependencies(self._parses, self._sentence)
 
     @cached_property
@@ -56,7 +56,7 @@ class Parse:
         """Each word's categories within the default beam, best first, with their probabilities."""
         if not self.is_analysed:
             return []
-        names, lists, rows = self._vocabulary.category_names, self._scores.categories, []
+        names, lists, rows = self._legend.category_names, self._scores.categories, []
         for start, end in pairwise(lists.bounds[self._first : self._last + 1].tolist()):
             tags, scores = lists.numbers[start:end].tolist(), lists.scores[start:end].tolist()
             floor = scores[0] + math.log(DEFAULT_BEAM)
@@ -67,34 +67,28 @@ class Parse:
     @cached_property
     def trees(self) -> list[Derivation]:
         """One for a full parse, one a fragment, or none."""
-        pos = self.pos if POS in self._scores.labels or not self._vocabulary.pos_tags else None
-        return derivations(self._parses, self._sentence, self._vocabulary.category_names, self.words, pos)
+        pos = self.pos if POS in self._scores.labels or not self._legend.pos_tags else None
+        return derivations(self._parses, self._sentence, self._legend.category_names, self.words, pos)
 
 
-def parses_of(
-    vocabulary: Vocabulary, batch: TokenBatch, scores: Scores, parses: ParseBatch
-) -> Iterator[Parse]:
-    return (Parse(vocabulary, batch, scores, parses, sentence) for sentence in range(batch.n_sentences))
+def parses_of(legend: Legend, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Iterator[Parse]:
+    return (Parse(legend, batch, scores, parses, sentence) for sentence in range(batch.n_sentences))
 
 
 @dataclass(frozen=True)
 class _SentenceWriter:
     record_of: Callable[[Parse], str]
     reads_pos: bool
-    vocabulary: Vocabulary
+    legend: Legend
 
     @property
     def labels(self) -> frozenset[str]:
-        return frozenset([POS] if self.reads_pos and self.vocabulary.pos_tags else [])
+        return frozenset([POS] if self.reads_pos and self.legend.pos_tags else [])
 
     def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
-        return records_of(
-            map(encoded, map(self.record_of, parses_of(self.vocabulary, batch, scores, parses)))
-        )
+        return records_of(map(encoded, map(self.record_of, parses_of(self.legend, batch, scores, parses))))
 
 
-def by_sentence(
-    record_of: Callable[[Parse], str], *, reads_pos: bool = True
-) -> Callable[[Vocabulary], Writer]:
+def by_sentence(record_of: Callable[[Parse], str], *, reads_pos: bool = True) -> Callable[[Legend], Writer]:
     """A format's `writer`, from a function that writes one sentence."""
     return partial(_SentenceWriter, record_of, reads_pos)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ccgparse.formats.escaping import unspaced
+from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import PLAIN_TEXT, Format
 

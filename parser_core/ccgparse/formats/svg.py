@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ccgparse.formats.escaping import in_xml, unspaced
-from ccgparse.formats.layout import GAP, SYMBOLS, column_starts, rows_of
+from ccgparse.formats.parts.escaping import in_xml, unspaced
+from ccgparse.formats.parts.layout import GAP, SYMBOLS, column_starts, rows_of
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import Format
 from ccgparse.grammar.derivation import Derivation

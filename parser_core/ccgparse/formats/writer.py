@@ -48,8 +48,8 @@ class Writer(Protocol):
     def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records: ...
 
 
-class Vocabulary(NamedTuple):
-    """What a writer needs of the model."""
+class Legend(NamedTuple):
+    """What the model's numbers stand for, and how it finds lemmas: all that a writer needs of it."""
 
     category_names: Sequence[str]
     pos_tags: Sequence[str]
@@ -58,7 +58,7 @@ class Vocabulary(NamedTuple):
 
 class Format(NamedTuple):
     media_type: str
-    writer: Callable[[Vocabulary], Writer]
+    writer: Callable[[Legend], Writer]
     # Makes one record of those of a sentence's parses, best first.
     merge: Callable[[Sequence[bytes]], bytes] = b"".join
     preface: bytes = b""
@@ -95,11 +95,14 @@ class Format(NamedTuple):
 
 
 def merge_as_alternatives(records: Sequence[bytes]) -> bytes:
-    """The best parse's JSON object, with those of the others under `alternatives`."""
-    best, *others = (record.removesuffix(b"\n") for record in records)
+    """The best parse's JSON object, with those of the others under `alternatives`.
+
+    Packed trees that follow their lines follow the merged line, in order.
+    """
+    (best, *others), _, trees = zip(*(record.partition(b"\n") for record in records), strict=True)
     if not best.endswith(b"}"):
         return records[0]
-    return b'%b,"alternatives":[%b]}\n' % (best[:-1], b",".join(others))
+    return b'%b,"alternatives":[%b]}\n%b' % (best[:-1], b",".join(others), b"".join(trees))
 
 
 def merge_as_block(records: Sequence[bytes]) -> bytes:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ccgparse.formats.candc import RULE_NAMES, as_candc
-from ccgparse.formats.escaping import in_xml
+from ccgparse.formats.parts.candc import RULE_NAMES, as_candc
+from ccgparse.formats.parts.escaping import in_xml
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, XML, Format
 from ccgparse.grammar.derivation import Derivation, spell

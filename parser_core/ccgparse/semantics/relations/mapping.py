@@ -8,30 +8,20 @@ relations want the main verb; and CCG links to each conjunct, where they want th
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ccgparse.formats.sentences import Parse
+from ccgparse.english.auxiliaries import AUXILIARIES, BE
+from ccgparse.english.words import COORDINATORS, RELATIVE_WORDS
 from ccgparse.grammar.category import Category, parse_category
+from ccgparse.semantics import ParsedSentence
 from ccgparse.semantics.relations.notation import SUBJECTS, Relation
 from ccgparse.semantics.relations.slots import Role, is_predicate, modifier_type, slots_of
 from ccgparse.semantics.relations.structure import Coordination, Structure
 from ccgparse.text.lemmas import straighten
 
-BE = frozenset({"be", "am", "is", "are", "was", "were", "been", "being", "'m", "'s", "'re", "ai"})
-_HAVE = frozenset({"have", "has", "had", "having", "'ve", "'s", "'d"})
-_GET = frozenset({"get", "gets", "got", "gotten", "getting"})
-_MODALS = frozenset({"can", "ca", "could", "may", "might", "must", "shall", "sha", "should", "need"})
-_AUXILIARIES = {  # by the form of the verb that follows
-    "b": _MODALS | {"will", "wo", "would", "'ll", "'d", "do", "does", "did"},
-    "pt": _HAVE | BE,
-    "ng": BE,
-    "pss": BE | _GET,
-}
-_COORDINATORS = frozenset({"and", "but", "or", "nor"})
-_RELATIVE_PRONOUNS = frozenset({"that", "which", "who", "whom", "whose"})
 _TEXT_ADJUNCTS = dict.fromkeys(["(", "[", "-lrb-"], "brack") | dict.fromkeys(["--", "-", "–", "—"], "dash")
 _TEXT_ADJUNCTS |= {":": "colon", ";": "colon", ",": "comma"}
 
 
-def relations_of(parse: Parse) -> list[Relation]:
+def relations_of(parse: ParsedSentence) -> list[Relation]:
     """A sentence's relations, in the order of their dependents."""
     structure = Structure(parse.trees)
     mapping = _Mapping(parse)
@@ -46,7 +36,7 @@ def relations_of(parse: Parse) -> list[Relation]:
 
 
 class _Mapping:
-    def __init__(self, parse: Parse) -> None:
+    def __init__(self, parse: ParsedSentence) -> None:
         self._words = [straighten(word).lower() for word in parse.words]
         self._pos = parse.pos
         self._categories = list(map(parse_category, parse.categories))
@@ -120,7 +110,7 @@ class _Mapping:
                     yield Relation("ta" if mark else "cmod", modified, argument, mark or word)
         elif self._takes_preposition(word):
             yield Relation("pcomp", word, modified)
-        elif spelling in _COORDINATORS and category.text == "S/S":
+        elif spelling in COORDINATORS and category.text == "S/S":
             yield Relation("conj", modified, word)
         else:
             yield Relation(modifier_type(category), modified, word, "prt" if self._pos[word] == "RP" else "_")
@@ -142,7 +132,7 @@ class _Mapping:
     def _is_link_word(self, word: int) -> bool:
         """A relative pronoun or a punctuation mark, which only ties what follows to what it modifies."""
         roles = {role for role, _ in slots_of(self._categories[word])}
-        is_relative = self._words[word] in _RELATIVE_PRONOUNS and Role.CLAUSE in roles
+        is_relative = self._words[word] in RELATIVE_WORDS and Role.CLAUSE in roles
         is_mark = self._words[word] in _TEXT_ADJUNCTS and len(roles - {Role.NONE}) > 1
         return Role.MODIFIED in roles and (is_relative or is_mark)
 
@@ -159,7 +149,7 @@ class _Mapping:
         if not is_predicate(self._categories[word]) or self._fillers(word, Role.OBJECT):
             return False
         forms = (wanted.target.feature for role, wanted, _ in self._links[word] if role is Role.UNSATURATED)
-        return any(self._words[word] in _AUXILIARIES.get(form, ()) for form in forms)
+        return any(self._words[word] in AUXILIARIES.get(form, ()) for form in forms)
 
     def _main_verbs(self, word: int) -> list[tuple[int, str | int]]:
         """The words that this one stands for, each with the first marker on the way to it."""

@@ -1,9 +1,8 @@
-"""A derivation as the Python API gives it. A long sentence nests deeply, so nothing here recurses."""
+"""A derivation as users get it, in plain values. A long sentence nests deeply, so nothing here recurses."""
 
 from __future__ import annotations
 
-import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +10,7 @@ from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.grammar.rules import Rule
 
-# The key under which the engine hands the API a derivation, in hexadecimal, to be unpacked if it is wanted.
-PACKED_TREE = "_nodes"
-# A node's category, rule, number of children and head child. Children come before their parent.
-PACKED_NODE = struct.Struct("<IBBB")
-
-_FRAGMENTS = "fragments"
+FRAGMENTS = "fragments"
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -50,7 +44,7 @@ class Tree:
 
     def to_svg(self) -> str:
         """The picture that the `svg` format draws."""
-        from ccgparse.formats import svg  # loads Numba, which a client may never need
+        from ccgparse.formats.svg import drawing  # a format is imported when it is first used
 
         drawn: list[Derivation] = []
         for tree in reversed(list(self.walk())):
@@ -59,7 +53,7 @@ class Tree:
                 category, rule = parse_category(tree.category), Rule[tree.rule.upper()]
                 span = tree.start - self.start, tree.end - self.start
                 drawn.append(Derivation(category, rule, children, not tree.head, *span))
-        return svg.drawing(self.words, drawn[::-1], is_full=self.rule != _FRAGMENTS)
+        return drawing(self.words, drawn[::-1], is_full=self.rule != FRAGMENTS)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -90,18 +84,3 @@ def tree_from_json(root: dict[str, Any]) -> Tree:
             Tree(node["category"], node["rule"], *span, node.get("head"), children, node.get("word"))
         )
     return trees[0]
-
-
-def unpack_tree(packed: str, names: Sequence[str], words: Sequence[str], *, is_full: bool) -> Tree | None:
-    trees: list[Tree] = []
-    for category, number, arity, head in PACKED_NODE.iter_unpack(bytes.fromhex(packed)):
-        name, rule = parse_category(names[category]).text, Rule(number).name.lower()
-        if arity:
-            children = tuple(trees[-arity:])
-            trees[-arity:] = [Tree(name, rule, children[0].start, children[-1].end, head, children)]
-        else:
-            start = trees[-1].end if trees else 0
-            trees.append(Tree(name, rule, start, start + 1, word=words[start]))
-    if not trees:
-        return None
-    return trees[0] if is_full else Tree(None, _FRAGMENTS, 0, len(words), children=tuple(trees))

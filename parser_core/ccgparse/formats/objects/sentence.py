@@ -1,13 +1,15 @@
-"""What the Python API returns."""
+"""What the Python API and the client return."""
 
 import json
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
 import orjson
 
-from ccgparse.api.tree import PACKED_TREE, Tree, tree_from_json, unpack_tree
+from ccgparse.formats.objects.packed import each_packed, unpack_tree
+from ccgparse.formats.objects.tree import Tree, tree_from_json
 
 
 class Dependency(NamedTuple):
@@ -31,7 +33,7 @@ class Sentence:
     """One sentence's result. It is held as JSON, and becomes Python objects when it is first read."""
 
     def __init__(self, record: bytes, category_names: Sequence[str] = ()) -> None:
-        self._record = record
+        self._record = record  # a line of JSON, which packed trees may follow
         self._category_names = category_names  # those that a packed tree refers to
 
     @property
@@ -85,23 +87,23 @@ class Sentence:
     @cached_property
     def tree(self) -> Tree | None:
         """The derivation, or a tree that holds the fragments; None for any other failure."""
-        if (packed := self._fields.get(PACKED_TREE)) is not None:
-            return unpack_tree(packed, self._category_names, self.words, is_full=self.status == "parsed")
+        if packed := self._packed_trees():
+            return unpack_tree(packed[0], self._category_names, self.words, is_full=self.status == "parsed")
         root = self._field("tree")
         return None if root is None else tree_from_json(root)
 
     @cached_property
     def alternatives(self) -> list["Sentence"]:
         """The next best parses, in order, if `nbest` asked for them."""
-        others = self._fields.get("alternatives", ())
-        return [Sentence(json.dumps(other).encode(), self._category_names) for other in others]
+        others = zip_longest(self._fields.get("alternatives", ()), self._packed_trees()[1:], fillvalue=b"")
+        return [
+            Sentence(b"%b\n%b" % (json.dumps(other).encode(), packed), self._category_names)
+            for other, packed in others
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         """The object that the server and the command give for this sentence."""
-        fields = orjson.loads(self._record)
-        for parse in (fields, *fields.get("alternatives", ())):
-            parse.pop(PACKED_TREE, None)
-        return fields
+        return orjson.loads(self._record.partition(b"\n")[0])
 
     def _repr_svg_(self) -> str | None:
         """A notebook shows this, or the text of `repr` if it is None."""
@@ -120,7 +122,10 @@ class Sentence:
 
     @cached_property
     def _fields(self) -> dict[str, Any]:
-        return orjson.loads(self._record)
+        return self.to_dict()
+
+    def _packed_trees(self) -> list[bytes]:
+        return list(each_packed(self._record.partition(b"\n")[2]))
 
     def _field(self, name: str) -> Any:
         if name not in self._fields:

@@ -1,0 +1,13 @@
+"""The auxiliary verbs, in lower case and as the tokeniser cuts them: "ca" and "wo" stand before "n't"."""
+
+from ccgparse.english.words import word_set
+
+BE = word_set("be am is are was were been being 'm 's 're ai")
+
+# By the CCG feature of the verb that follows.
+AUXILIARIES = {
+    "b": word_set("can ca could may might must shall sha should need will wo would 'll 'd do does did"),
+    "pt": BE | word_set("have has had having 've 's 'd"),
+    "ng": BE,
+    "pss": BE | word_set("get gets got gotten getting"),
+}

@@ -1,0 +1,20 @@
+"""The keys of the `json` format, in the order in which they are written."""
+
+# Compiled code writes these.
+FLAT_FIELDS = (
+    "status",
+    "reason",
+    "words",
+    "offsets",
+    "pos",
+    "lemmas",
+    "categories",
+    "root",
+    "score",
+    "dependencies",
+)
+FIELDS = (*FLAT_FIELDS, "tree", "multitags")
+DEFAULT_FIELDS = tuple(field for field in FLAT_FIELDS if field not in ("pos", "lemmas"))
+
+# Not a key, and not for users. As the last field, it adds the derivation for `Sentence.tree` to unpack.
+PACKED_TREE = "packed tree"

@@ -1,0 +1,199 @@
+"""The flat fields of the `json` format, written from the arrays straight to bytes."""
+
+import json
+from collections.abc import Collection
+
+import numpy as np
+from numba import njit
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS, ParseBatch, Status
+from ccgparse.formats.fields import FLAT_FIELDS
+from ccgparse.formats.parts.emit import (
+    LONGEST_ESCAPE,
+    Bytes,
+    Phrases,
+    phrases_of,
+    put_json_string,
+    put_natural,
+    put_phrase,
+    put_score,
+)
+from ccgparse.formats.writer import Legend, Records
+from ccgparse.model.scores import POS, Scores
+from ccgparse.text.batch import TokenBatch
+
+_STATUS, _REASON, _WORDS, _OFFSETS, _POS, _LEMMAS, _CATEGORIES, _ROOT, _SCORE, _DEPENDENCIES = range(10)
+
+REASONS = {
+    Status.PARSED: None,
+    Status.FRAGMENTS: "no derivation that spans the sentence was found",
+    Status.EMPTY: "the sentence has no words",
+    Status.TOO_LONG: f"the sentence has more than {MAX_WORDS} words, or one of over {MAX_WORD_BYTES} bytes",
+    Status.ERROR: "the parser failed on this sentence",
+}
+_LAST_ANALYSED = int(Status.FRAGMENTS)
+
+# The fixed phrases: keys, statuses, reasons, and then these.
+_FIRST_STATUS = len(FLAT_FIELDS)
+_FIRST_REASON = _FIRST_STATUS + len(Status)
+_NULL, _HEAD, _CATEGORY, _SLOT, _ARGUMENT, _LOCAL, _LONG_RANGE = range(
+    _FIRST_REASON + len(Status), _FIRST_REASON + len(Status) + 7
+)
+_FIXED = phrases_of(
+    [
+        *(f'"{field}":' for field in FLAT_FIELDS),
+        *(json.dumps(status.name.lower()) for status in Status),
+        *(json.dumps(REASONS[status]) for status in Status),
+        *("null", '{"head":', ',"category":', ',"slot":', ',"argument":'),
+        *(',"long_range":false}', ',"long_range":true}'),
+    ]
+)
+_OPEN_LIST, _CLOSE_LIST, _OPEN_OBJECT, _CLOSE_OBJECT, _COMMA, _NEWLINE = b"[]{},\n"
+
+# Upper bounds on the bytes of keys, numbers and punctuation. The kernel does not check for room.
+_ROOM_A_SENTENCE = 64 + int(_FIXED.lengths.sum())
+_ROOM_A_WORD = 40
+_ROOM_A_DEPENDENCY = 80
+
+
+class FlatJsonWriter:
+    def __init__(self, legend: Legend, fields: Collection[str]) -> None:
+        category_names, pos_tags, lemmatiser = legend
+        self._categories = phrases_of(map(json.dumps, category_names))
+        self._pos_tags = pos_tags
+        self._pos_phrases = phrases_of(map(json.dumps, pos_tags))
+        self._fields = np.array([i for i, field in enumerate(FLAT_FIELDS) if field in fields], np.int64)
+        self._lemmatiser = lemmatiser
+        self.labels = frozenset([POS] if "pos" in fields or "lemmas" in fields else [])
+
+    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
+        if len(parses.categories) != batch.n_words or (self.labels and len(scores.pos) != batch.n_words):
+            raise ValueError("the tags do not belong to this batch")
+        lemmas = batch
+        if self._lemmatiser is not None:
+            lemmas = self._lemmatiser.lemmatise(batch, [self._pos_tags[tag] for tag in scores.pos.tolist()])
+        category_room, pos_room = self._categories.text.shape[1], self._pos_phrases.text.shape[1]
+        out = np.empty(
+            batch.n_sentences * (_ROOM_A_SENTENCE + category_room)
+            + batch.n_words * (_ROOM_A_WORD + category_room + pos_room)
+            + len(parses.dependency_head) * (_ROOM_A_DEPENDENCY + category_room)
+            + LONGEST_ESCAPE * (len(batch.text) + len(lemmas.text)),
+            np.uint8,
+        )
+        bounds = np.zeros(batch.n_sentences + 1, np.int64)
+        _write(
+            out, bounds, self._fields, _FIXED, self._categories, self._pos_phrases,
+            batch, lemmas, scores.pos, parses,
+        )  # fmt: skip
+        return Records(out[: bounds[-1]].tobytes(), bounds)
+
+
+@njit(cache=True, nogil=True)
+def _write(
+    out: Bytes,
+    bounds: NDArray[np.int64],
+    fields: NDArray[np.int64],
+    fixed: Phrases,
+    categories: Phrases,
+    pos_tags: Phrases,
+    batch: TokenBatch,
+    lemmas: TokenBatch,
+    pos: NDArray[np.uint8],
+    parses: ParseBatch,
+) -> None:
+    """Every key and list item is followed by a comma, and the closing bracket replaces the last."""
+    for sentence in range(len(bounds) - 1):
+        first, last = batch.sentence_bounds[sentence], batch.sentence_bounds[sentence + 1]
+        status, root, score = parses.status[sentence], parses.root[sentence], parses.score[sentence]
+        is_analysed = status <= _LAST_ANALYSED
+        last_tagged = last if is_analysed else first
+        out[bounds[sentence]] = _OPEN_OBJECT
+        at = bounds[sentence] + 1
+        for field in fields:
+            at = put_phrase(out, at, fixed, field)
+            if field == _STATUS:
+                at = put_phrase(out, at, fixed, _FIRST_STATUS + status)
+            elif field == _REASON:
+                at = put_phrase(out, at, fixed, _FIRST_REASON + status)
+            elif field == _ROOT and root >= 0:
+                at = put_phrase(out, at, categories, root)
+            elif field == _SCORE and is_analysed and abs(score) < 1e12:
+                at = put_score(out, at, score)
+            elif field in (_ROOT, _SCORE) or (
+                field == _OFFSETS and first < last and batch.offsets[first, 0] < 0
+            ):
+                at = put_phrase(out, at, fixed, _NULL)
+            else:
+                out[at] = _OPEN_LIST
+                at += 1
+                if field == _WORDS:
+                    at = _put_strings(out, at, batch.text, batch.word_bounds[first : last + 1])
+                elif field == _LEMMAS:
+                    at = _put_strings(out, at, lemmas.text, lemmas.word_bounds[first : last_tagged + 1])
+                elif field == _OFFSETS:
+                    at = _put_offsets(out, at, batch.offsets[first:last])
+                elif field == _DEPENDENCIES:
+                    at = _put_dependencies(out, at, fixed, categories, parses, sentence, first)
+                else:
+                    for word in range(first, last_tagged):
+                        if field == _POS:
+                            at = put_phrase(out, at, pos_tags, pos[word])
+                        else:
+                            at = put_phrase(out, at, categories, parses.categories[word])
+                        out[at] = _COMMA
+                        at += 1
+                at -= out[at - 1] == _COMMA
+                out[at] = _CLOSE_LIST
+                at += 1
+            out[at] = _COMMA
+            at += 1
+        out[at - 1], out[at] = _CLOSE_OBJECT, _NEWLINE
+        bounds[sentence + 1] = at + 1
+
+
+@register_jitable
+def _put_strings(out: Bytes, at: int, text: Bytes, bounds: NDArray[np.int32]) -> int:
+    for i in range(len(bounds) - 1):
+        at = put_json_string(out, at, text, bounds[i], bounds[i + 1])
+        out[at] = _COMMA
+        at += 1
+    return at
+
+
+@register_jitable
+def _put_offsets(out: Bytes, at: int, offsets: NDArray[np.int32]) -> int:
+    for i in range(len(offsets)):
+        out[at] = _OPEN_LIST
+        at = put_natural(out, at + 1, offsets[i, 0])
+        out[at] = _COMMA
+        at = put_natural(out, at + 1, offsets[i, 1])
+        out[at], out[at + 1] = _CLOSE_LIST, _COMMA
+        at += 2
+    return at
+
+
+@register_jitable
+def _put_dependencies(
+    out: Bytes,
+    at: int,
+    fixed: Phrases,
+    categories: Phrases,
+    parses: ParseBatch,
+    sentence: int,
+    first_word: int,
+) -> int:
+    for i in range(parses.dependency_bounds[sentence], parses.dependency_bounds[sentence + 1]):
+        head = parses.dependency_head[i]
+        at = put_natural(out, put_phrase(out, at, fixed, _HEAD), head)
+        at = put_phrase(out, at, fixed, _CATEGORY)
+        at = put_phrase(out, at, categories, parses.categories[first_word + head])
+        at = put_phrase(out, at, fixed, _SLOT)
+        at = put_natural(out, at, parses.dependency_slot[i])
+        at = put_phrase(out, at, fixed, _ARGUMENT)
+        at = put_natural(out, at, parses.dependency_argument[i])
+        at = put_phrase(out, at, fixed, _LONG_RANGE if parses.dependency_long_range[i] else _LOCAL)
+        out[at] = _COMMA
+        at += 1
+    return at
