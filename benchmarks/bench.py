@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from benchmarks.server import Server
 from ccgparse.base.hardware import usable_cores
@@ -12,7 +13,7 @@ from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.derivations.results import MAX_WORDS
 from ccgparse.grammar.tables import Tables, load_tables
 from ccgparse.model.folder import ModelFolder
-from ccgparse.model.scores import DEFAULT_BEAM, WIDE_BEAM, Scores
+from ccgparse.model.scores import DEFAULT_BEAM, Scores
 from ccgparse.taggers import Tagger, load_tagger
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.tokeniser import tokenise_sentences
@@ -38,7 +39,7 @@ class Bench:
 
     @cached_property
     def tagger(self) -> Tagger:
-        return load_tagger(self.folder, None if self.device == "cpu" else self.device)
+        return load_tagger(self.folder, self.device)
 
     @cached_property
     def tables(self) -> Tables:
@@ -50,10 +51,10 @@ class Bench:
 
     def tag(self, batch: TokenBatch, labels: Collection[str] = ()) -> Scores:
         """With the beam that the engine asks for."""
-        return self.tagger.tag(batch, DEFAULT_BEAM if self.device == "cpu" else WIDE_BEAM, labels)
+        return self.tagger.tag(batch, DEFAULT_BEAM, labels)
 
-    def server(self) -> Server:
-        return Server("--model", str(self.folder.path), "--device", self.device)
+    def server(self, device: str | None = None, **options: Any) -> Server:
+        return Server("--model", str(self.folder.path), "--device", device or self.device, **options)
 
     def rate(self, work: Callable[[], object], items: int, seconds: float) -> float:
         """Items a second, over whole calls of `work` after one that warms it up."""

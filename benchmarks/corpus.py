@@ -20,10 +20,10 @@ from benchmarks.machine import describe
 from ccgparse import Parser
 from ccgparse.base.hardware import usable_cores
 from ccgparse.corpus.inputs import file_digest
-from ccgparse.engine.messages import Setup
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
+from ccgparse.taggers import load_tagger
 from ccgparse.text.splitter import split_text
 
 SECTIONS = ("library", "parquet", "stages", "memory", "ray", "kill")
@@ -97,10 +97,8 @@ def library_rate(trial: Trial) -> float:
 
 def stage_rates(trial: Trial) -> dict[str, float]:
     """Words a second on one core, by the pipeline's own clocks."""
-    pipeline = Pipeline(Setup(trial.model.path))
-    divided = pipeline.divide(Source("text", [trial.text[:_STAGE_CHARACTERS]]), Output(), 1)
-    for piece in divided.pieces:
-        pipeline.finish([piece])
+    pipeline = Pipeline(trial.model, load_tagger(trial.model))
+    pipeline.run(Source("text", [trial.text[:_STAGE_CHARACTERS]]), Output())
     tally = pipeline.take_tally()
     return {stage: sum(tally.words.values()) / seconds for stage, seconds in tally.seconds.items()}
 

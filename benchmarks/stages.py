@@ -10,10 +10,9 @@ from benchmarks import spacy_peer
 from benchmarks.bench import RATIO_SECONDS, Bench
 from ccgparse.derivations import unifier
 from ccgparse.derivations.results import Status
-from ccgparse.engine.buckets import BUCKET_SIZE, BUCKET_WIDTH
-from ccgparse.engine.pieces import bucket_of
 from ccgparse.formats import FORMATS, make_writer
 from ccgparse.model.scores import DEFAULT_BEAM
+from ccgparse.taggers.runs import BUCKET_SIZE, BUCKET_WIDTH, bucket_of
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.splitter import split_text
 from ccgparse.text.tokeniser import tokenise_sentences
@@ -64,7 +63,7 @@ def search(bench: Bench) -> dict:
 
 def scaling(bench: Bench) -> dict:
     """Microseconds a sentence, against its length and against the size of its batch."""
-    buckets = bucket_of(bench.batch.lengths)
+    buckets = bucket_of(np.maximum(bench.batch.lengths, 1))
     by_length = []
     for bucket in np.unique(buckets).tolist():
         batch = bench.batch.take(np.flatnonzero(buckets == bucket))

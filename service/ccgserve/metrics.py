@@ -14,10 +14,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoM
 from prometheus_client.registry import Collector
 
 from ccgparse.derivations.results import MAX_WORDS, Status
-from ccgparse.engine.buckets import BUCKET_SIZE, BUCKET_WIDTH, Batch, Reason
 from ccgparse.engine.core import Engine
-from ccgparse.engine.messages import Tally
+from ccgparse.engine.messages import DeviceUse, Reason
 from ccgparse.engine.observer import Observer
+from ccgparse.pipeline.tally import Tally
+from ccgparse.taggers.runs import BUCKET_SIZE, BUCKET_WIDTH
 from ccgserve.errors import Refusal
 from ccgserve.gate import Gate
 
@@ -117,15 +118,17 @@ class Metrics(Observer, Collector):
         if code == 200 and seconds is not None:
             self._latency.observe(seconds)
 
-    def batch_left(self, batch: Batch) -> None:
-        self._batches[batch.reason] += 1
-        self._batch_size.observe(sum(ticket.piece.sentences for ticket in batch.tickets))
+    def batch_left(self, reason: Reason, sentences: int) -> None:
+        self._batches[reason] += 1
+        self._batch_size.observe(sentences)
+
+    def device_used(self, use: DeviceUse) -> None:
+        self._stages["tag"] += use.seconds
+        self._padding += use.padding
+        self._gpu_bytes = use.reserved_bytes
 
     def task_done(self, tally: Tally) -> None:
         self._steps += tally.steps
-        self._padding += tally.padding
-        if tally.gpu_bytes is not None:
-            self._gpu_bytes = tally.gpu_bytes
         self._stages.add(tally.seconds)
         self._sentences.add(tally.sentences)
         self._words.add(tally.words)

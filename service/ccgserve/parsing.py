@@ -7,6 +7,7 @@ import secrets
 import time
 from itertools import count
 
+import orjson
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Send
@@ -14,11 +15,12 @@ from starlette.types import Send
 from ccgparse.base.logs import request_id
 from ccgparse.engine.core import Engine
 from ccgserve.access import check_key
+from ccgserve.chunks import Packer
 from ccgserve.departure import WhileConnected
 from ccgserve.errors import invalid, refusal_for
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
-from ccgserve.replies import accepts_gzip, whole_reply
+from ccgserve.replies import accepts_gzip, parsed_chunks, whole_reply
 from ccgserve.requests import read_lambeq_query, read_request, read_timeout
 from ccgserve.settings import Settings
 from ccgserve.stream import Stream
@@ -37,6 +39,7 @@ class ParseRoutes:
     def __init__(self, engine: Engine, gate: Gate, metrics: Metrics, settings: Settings) -> None:
         self._engine, self._gate, self._metrics, self._settings = engine, gate, metrics, settings
         self._handlers = {PARSE_PATH: self._parse, STREAM_PATH: self._stream, LAMBEQ_PATH: self._lambeq}
+        self._model_member = b'"model":' + orjson.dumps(engine.folder.name)
         prefix = secrets.token_hex(6)
         self._new_ids = (f"{prefix}-{number}" for number in count(1))
 
@@ -68,14 +71,14 @@ class ParseRoutes:
             logger.info("request", extra={"fields": fields})
 
     async def _parse(self, request: Request, send: Send, headers: Headers) -> int:
-        folder = self._engine.folder
+        engine, folder = self._engine, self._engine.folder
         async with asyncio.timeout(read_timeout(request, self._settings)):
             source, output = await read_request(request, folder, self._settings)
             words = source.estimated_words()
+            packer = Packer(output.format, accepts_gzip(request.headers.get("accept-encoding", "")))
             with self._gate.queued(words * output.effort), WhileConnected(request.receive):
-                records = await self._engine.parse(source, output)
-        gzip = accepts_gzip(request.headers.get("accept-encoding", ""))
-        response = await whole_reply(records, output.format, folder.name, gzip=gzip)
+                chunks = await parsed_chunks(engine, source, output, packer, self._model_member)
+        response = whole_reply(chunks, packer)
         response.raw_headers += headers
         await response(request.scope, request.receive, send)
         return words

@@ -1,28 +1,40 @@
-"""Turns records into the bytes of a reply, and compresses them."""
+"""Puts a reply together from its chunks."""
 
 import asyncio
 import re
-import zlib
+import struct
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 
-import orjson
+from isal import isal_zlib
 from starlette.responses import Response
 
+from ccgparse.engine.core import Engine
+from ccgparse.engine.queue import Flow
 from ccgparse.formats import FORMATS
+from ccgparse.pipeline.options import Output, Source
+from ccgserve.chunks import MIN_GZIP_BYTES, Chunk, Deflated, Packer, deflate
 
-# A smaller reply, such as one sentence's, would wait longer for a thread than for the network.
-MIN_GZIP_BYTES = 4096
-_GZIP_CONTAINER = 16 + zlib.MAX_WBITS
 _ZERO_WEIGHT = re.compile(r"q=0(\.0*)?")
+# RFC 1952: deflate, with no name, time or system. And RFC 1951's last block, empty.
+_GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
+_LAST_BLOCK = b"\x03\0"
 
 
-def json_line(members: bytes, records: list[bytes]) -> bytes:
-    """An object with the given members and then `sentences`. Uses up `records`."""
-    # The envelope goes onto the first and last records, so that the reply is copied only once.
-    parts = records or [b""]
-    parts[0] = b'{%b,"sentences":[%b' % (members, parts[0])
-    parts[-1] += b"]}\n"
-    return b",".join(parts)
+async def parsed_chunks(
+    engine: Engine, source: Source, output: Output, packer: Packer, members: bytes, flow: Flow | None = None
+) -> list[Chunk]:
+    """The whole answer. Where that is a JSON object, it begins with `members`."""
+    format = FORMATS[output.format]
+    if format.assemble:  # needs all the records, and does work for each that others should not wait for
+        chunks = [await asyncio.to_thread(packer, await engine.parse(source, output, flow), 0)]
+    else:
+        chunks = await engine.parse_packed(source, output, packer, flow)
+    if output.format == "json":
+        return [b'{%b,"sentences":[' % members, *chunks, b"]}\n"]
+    chunks = [packer.text(format.preface), *chunks, packer.text(format.ending)]
+    return [b'{%b,"output":"' % members, *chunks, b'"}\n'] if packer.in_line else chunks
 
 
 @lru_cache(64)
@@ -33,31 +45,36 @@ def accepts_gzip(accept_encoding: str) -> bool:
 
 
 class Gzip:
-    """Compresses at the fastest level on a thread, where zlib leaves the event loop free."""
+    """One gzip stream. It compresses only the chunks that were too small for a worker to."""
 
     def __init__(self) -> None:
-        self._stream = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=_GZIP_CONTAINER)
+        self._header = _GZIP_HEADER
+        self._crc = self._size = 0
 
-    async def compress(self, data: bytes, *, last: bool) -> bytes:
-        """All of `data` can be decoded from what has been returned so far."""
-        mode = zlib.Z_FINISH if last else zlib.Z_SYNC_FLUSH
-        return await asyncio.to_thread(lambda: self._stream.compress(data) + self._stream.flush(mode))
-
-
-async def whole_reply(records: list[bytes], format_name: str, model_name: str, *, gzip: bool) -> Response:
-    format = FORMATS[format_name]
-    if format_name == "json":
-        body, media_type = json_line(b'"model":' + orjson.dumps(model_name), records), "application/json"
-    else:
-        body, media_type = await document(records, format_name), format.media_type
-    if not gzip or len(body) < MIN_GZIP_BYTES:
-        return Response(body, media_type=media_type)
-    body = await Gzip().compress(body, last=True)
-    return Response(body, 200, {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}, media_type)
+    def encode(self, chunks: Iterable[Chunk], *, last: bool) -> bytes:
+        """All of `chunks` can be decoded from what has been returned so far."""
+        parts, self._header = [self._header], b""
+        for _, alike in groupby(chunks, type):
+            run = [*alike]
+            for chunk in [deflate(plain(run))] if isinstance(run[0], bytes) else run:
+                assert isinstance(chunk, Deflated)
+                parts.append(chunk.data)
+                self._crc = isal_zlib.crc32_combine(self._crc, chunk.crc, chunk.size)
+                self._size += chunk.size
+        if last:
+            parts += _LAST_BLOCK, struct.pack("<II", self._crc, self._size % 2**32)
+        return b"".join(parts)
 
 
-async def document(records: list[bytes], format_name: str) -> bytes:
-    format = FORMATS[format_name]
-    if format.assemble:  # does work for every record, which other requests should not wait for
-        return await asyncio.to_thread(format.document, records)
-    return format.document(records)
+def plain(chunks: Iterable[Chunk]) -> bytes:
+    """Chunks of which none is compressed."""
+    return b"".join(chunks)  # type: ignore[arg-type]
+
+
+def whole_reply(chunks: list[Chunk], packer: Packer) -> Response:
+    media_type = "application/json" if packer.format == "json" else FORMATS[packer.format].media_type
+    size = sum(len(chunk) if isinstance(chunk, bytes) else chunk.size for chunk in chunks)
+    if not packer.gzip or size < MIN_GZIP_BYTES:
+        return Response(plain(chunks), media_type=media_type)
+    headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return Response(Gzip().encode(chunks, last=True), 200, headers, media_type)

@@ -11,29 +11,27 @@ from pydantic_core import to_json
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Send
 
-from ccgparse.engine.buckets import Flow
 from ccgparse.engine.core import Engine
-from ccgparse.engine.scheduler import MAX_SLICE_WORDS
+from ccgparse.engine.queue import Flow
 from ccgparse.pipeline.options import Output, Source
+from ccgserve.chunks import Chunk, Packer
 from ccgserve.departure import wait_for_departure
 from ccgserve.errors import DRAINING, Refusal, refusal_for
 from ccgserve.gate import Gate
 from ccgserve.lines import read_lines
-from ccgserve.replies import Gzip, accepts_gzip, document, json_line
+from ccgserve.replies import Gzip, accepts_gzip, parsed_chunks, plain
 from ccgserve.requests import DocumentId, check_query, id_of, read_document, read_timeout, too_large
 from ccgserve.settings import Settings
 from ccgserve.tasks import first
 
 MEDIA_TYPE = "application/x-ndjson"
-# Enough to keep every worker busy while answers leave in order.
-_WINDOW_SLICES = 4
 # A line of few words still takes memory, so it counts as at least this many.
 _MIN_LINE_WORDS = 16
 _BYTES_PER_WORD = 16
 
 
 class _Owed(NamedTuple):
-    answer: asyncio.Future[bytes]
+    answer: asyncio.Future[list[Chunk]]
     weight: int
 
 
@@ -57,7 +55,7 @@ class Stream:
         self._gzip = Gzip() if accepts_gzip(request.headers.get("accept-encoding", "")) else None
         self._flow = Flow()
         self._owed: deque[_Owed] = deque()
-        self._room = _WINDOW_SLICES * MAX_SLICE_WORDS * engine.workers
+        self._room = engine.window_words
         self._taken, self._added = asyncio.Event(), asyncio.Event()
         self._next_line = 1
         self._has_read_all = False
@@ -119,29 +117,26 @@ class Stream:
         self._owe(answer, max(work, weight))
 
     def _refuse(self, id: DocumentId, refusal: Refusal, weight: int) -> None:
-        answer: asyncio.Future[bytes] = asyncio.Future()
+        answer: asyncio.Future[list[Chunk]] = asyncio.Future()
         answer.set_result(self._error_line(id, self._next_line, refusal))
         self._owe(answer, weight)
 
-    def _owe(self, answer: asyncio.Future[bytes], weight: int) -> None:
+    def _owe(self, answer: asyncio.Future[list[Chunk]], weight: int) -> None:
         self._owed.append(_Owed(answer, weight))
         self._room -= weight
         self._added.set()
 
-    async def _answer(self, id: DocumentId, line: int, source: Source, output: Output) -> bytes:
+    async def _answer(self, id: DocumentId, line: int, source: Source, output: Output) -> list[Chunk]:
+        packer, members = Packer(output.format, bool(self._gzip), in_line=True), b'"id":' + to_json(id)
         try:
             async with asyncio.timeout(self._timeout):
-                records = await self._engine.parse(source, output, self._flow)
-            if output.format == "json":
-                # A record ends with a newline, and has no other.
-                return json_line(b'"id":' + to_json(id), [record[:-1] for record in records])
-            return to_json({"id": id, "output": (await document(records, output.format)).decode()}) + b"\n"
+                return await parsed_chunks(self._engine, source, output, packer, members, self._flow)
         except Exception as error:
             return self._error_line(id, line, refusal_for(error))
 
-    def _error_line(self, id: DocumentId, line: int, refusal: Refusal) -> bytes:
+    def _error_line(self, id: DocumentId, line: int, refusal: Refusal) -> list[Chunk]:
         self._on_refusal(refusal)
-        return to_json({"id": id, "line": line, "error": refusal.detail}) + b"\n"
+        return [to_json({"id": id, "line": line, "error": refusal.detail}) + b"\n"]
 
     async def _write(self, send: Send) -> None:
         while self._owed or not self._has_ended:
@@ -153,15 +148,14 @@ class Stream:
             done = []
             while self._owed and self._owed[0].answer.done():
                 done.append(self._owed.popleft())
-            await self._send(send, b"".join(owed.answer.result() for owed in done), last=False)
+            await self._send(send, [chunk for owed in done for chunk in owed.answer.result()], last=False)
             self._room += sum(owed.weight for owed in done)
             self._taken.set()
-        await self._send(send, b"", last=True)
+        await self._send(send, [], last=True)
 
-    async def _send(self, send: Send, data: bytes, *, last: bool) -> None:
+    async def _send(self, send: Send, chunks: list[Chunk], *, last: bool) -> None:
         """Waits while the client's connection is full."""
-        if self._gzip:
-            data = await self._gzip.compress(data, last=last)
+        data = self._gzip.encode(chunks, last=last) if self._gzip else plain(chunks)
         await send({"type": "http.response.body", "body": data, "more_body": not last})
 
 

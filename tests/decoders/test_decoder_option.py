@@ -18,7 +18,8 @@ KERNELS = """
 import sys
 from numba.core.registry import CPUDispatcher
 from ccgparse.pipeline.options import Output
-from ccgparse.engine.messages import Setup
+from ccgparse.model.folder import ModelFolder
+from ccgparse.taggers import load_tagger
 from ccgparse.pipeline.options import Source
 from ccgparse.pipeline.pipeline import Pipeline
 from ccgparse.decoders.options import SearchOptions
@@ -29,10 +30,11 @@ def loaded():
     return {(kernel.py_func, signature) for kernel in kernels for signature in kernel.signatures}
 
 model, decoder, *sentences = sys.argv[1:]
-Pipeline(Setup(model, tags=False, decoder=decoder))
+folder = ModelFolder.open(model)
+pipeline = Pipeline(folder, load_tagger(folder), decoder=decoder)
 warm = loaded()
 source = Source("sentences", sentences, constraints=[{"spans": [[0, 1]]}] * len(sentences))
-Pipeline(Setup(model)).run(source, Output(search=SearchOptions(decoder=decoder)))
+pipeline.run(source, Output(search=SearchOptions(decoder=decoder)))
 assert warm and loaded() == warm, loaded() - warm
 """
 LOADED = """
@@ -47,7 +49,7 @@ def test_the_api_gives_what_the_decoders_searcher_finds(decoder, parser, shipped
     found = parser.parse(sentences=ambiguous_sentences, decoder=decoder)
     tables = load_tables(shipped_model.path)
     searcher = load_decoder(decoder, shipped_model, tables)
-    direct = predict([s.words for s in found], load_tagger(shipped_model, None), tables, searcher)
+    direct = predict([s.words for s in found], load_tagger(shipped_model), tables, searcher)
     assert [{(d.head, d.slot, d.argument) for d in s.dependencies} for s in found] == [
         {(link.head, link.slot, link.argument) for link in prediction.links} for prediction in direct
     ]

@@ -1,68 +1,15 @@
 import asyncio
 import json
-from collections import Counter
 
 import psutil
 import pytest
-from faulty import FaultyPipeline
 
-from ccgparse.base import hardware
 from ccgparse.decoders.options import SearchOptions
-from ccgparse.engine.core import Engine, EngineSettings
-from ccgparse.engine.messages import EngineError, Setup
-from ccgparse.engine.observer import Observer
+from ccgparse.engine.messages import EngineError
 from ccgparse.pipeline.options import Output, Source
+from tests.engine.asking import expected, parse
 
 COMBINED = Output(search=SearchOptions(decoder="combined"))
-
-
-class Events(Observer):
-    def __init__(self):
-        self.batches = []
-        self.deaths = Counter()
-        self.sentences = Counter()
-        self.padding = 0
-
-    def batch_left(self, batch):
-        self.batches.append(batch)
-
-    def task_done(self, tally):
-        self.sentences.update(tally.sentences)
-        self.padding += tally.padding
-
-    def process_died(self, role):
-        self.deaths[role] += 1
-
-
-@pytest.fixture
-def events():
-    return Events()
-
-
-@pytest.fixture
-def run(shipped_model, parser, events, tmp_path, monkeypatch):
-    """Run a coroutine function on a started engine. `tagger` is the tagger process's PyTorch device."""
-    monkeypatch.setenv("FAULT_FOLDER", str(tmp_path))
-    children = psutil.Process().children()
-
-    async def session(scenario, tagger=None, **settings):
-        engine = Engine(shipped_model, EngineSettings(**{"device": "cpu", "workers": 1, **settings}), events)
-        try:
-            await engine.start(Setup(shipped_model.path, tagger, pipeline=FaultyPipeline))
-            return await scenario(engine)
-        finally:
-            await engine.close()
-
-    yield lambda *args, **kwargs: asyncio.run(session(*args, **kwargs))
-    assert psutil.Process().children() == children
-
-
-async def parse(engine, sentences, fields=None):
-    return list(map(json.loads, await engine.parse(Source("sentences", sentences), Output("json", fields))))
-
-
-def expected(parser, sentences, fields=None):
-    return [result.to_dict() for result in parser.parse(sentences=sentences, fields=fields)]
 
 
 def test_requests_share_batches_and_each_gets_its_own_answers(run, parser, events, varied_sentences):
@@ -73,7 +20,7 @@ def test_requests_share_batches_and_each_gets_its_own_answers(run, parser, event
         lambda engine: asyncio.gather(*(parse(engine, *request) for request in requests)), workers=2
     )
     assert answers == [expected(parser, *request) for request in requests]
-    assert any(sum(isinstance(t.piece.content, Source) for t in b.tickets) > 1 for b in events.batches)
+    assert len(events.batches) < len(requests)
 
 
 def test_a_small_request_is_answered_while_a_huge_one_runs(run, events, varied_sentences):
@@ -128,34 +75,15 @@ def test_workers_that_cannot_be_replaced_stop_the_engine(run, tmp_path):
     assert not run(scenario)
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
-def test_the_tagger_process_feeds_the_workers_and_is_replaced(run, parser, events, varied_sentences, device):
-    fields = ("status", "words", "pos", "categories")
-    sentences = [*varied_sentences[:60], "", "word " * 300]
-    requests = [(sentences, fields), (sentences, None), (["Owls hunt KILLTAGGER. " * 30], ("words",))]
-
-    async def scenario(engine):
-        answering = asyncio.gather(*(parse(engine, *r) for r in requests))
-        while not events.deaths and not answering.done():
-            await asyncio.sleep(0.001)
-        assert not engine.ready
-        answers = await answering
-        assert engine.ready
-        return answers
-
-    answers = run(scenario, tagger=device)
-    wanted = [expected(parser, *request) for request in requests]
-    for found, plain in zip(answers, wanted, strict=True):
-        assert [result["words"] for result in found] == [result["words"] for result in plain]
-    # Half precision may turn a near tie.
-    for found, plain, key in [(answers[0], wanted[0], "pos"), (answers[1], wanted[1], "categories")]:
-        same = [
-            a == b for x, y in zip(found, plain, strict=True) for a, b in zip(x[key], y[key], strict=True)
-        ]
-        assert sum(same) >= 0.98 * len(same)
-    assert all(len({ticket.piece.bucket for ticket in batch.tickets}) == 1 for batch in events.batches)
-    assert events.deaths == {"tagger": 1}
-    assert events.padding > 0
+def test_sentences_that_are_retried_alone_keep_their_constraints_and_numbers(run):
+    sentences = ["Owls hunt mice.", "RAISE", "Ada saw the man with the telescope."]
+    source = Source("sentences", sentences, constraints=[{"spans": [[0, 2], [1, 3]]}, None, None])
+    packed = run(lambda engine: engine.parse_packed(source, Output(), slice))
+    assert [(json.loads(*one.start)["status"], one.stop) for one in packed] == [
+        ("fragments", 0),
+        ("error", 1),
+        ("parsed", 2),
+    ]
 
 
 def test_a_decoder_that_is_slow_to_compile_holds_up_only_its_own_requests(run, parser, events, tmp_path):
@@ -184,13 +112,3 @@ def test_a_decoder_that_is_slow_to_compile_holds_up_only_its_own_requests(run, p
 
     run(scenario)
     assert not events.deaths
-
-
-def test_auto_falls_back_to_the_cpu_when_pytorch_finds_no_gpu(run, parser, monkeypatch):
-    monkeypatch.setattr(hardware, "_has_nvidia_driver", lambda: True)
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-
-    async def scenario(engine):
-        return engine.device, await parse(engine, ["Owls hunt."])
-
-    assert run(scenario, tagger="cuda", device="auto") == ("cpu", expected(parser, ["Owls hunt."]))

@@ -1,43 +1,58 @@
 import json
 import logging
 import sys
+from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from ccgparse.base import logs
-from ccgparse.engine import gpu_usage
-from ccgparse.engine.messages import Setup
+from ccgparse.decoders.options import SearchOptions
 from ccgparse.model.scores import DEFAULT_BEAM, WIDE_BEAM
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
 from ccgparse.pipeline.tokenising import tokenise
 from ccgparse.taggers.lstm.cpu import CpuTagger
 
+SEARCHES = [None, *(SearchOptions(**o) for o in ({"nbest": 3}, {"decoder": "cky"}, {"decoder": "combined"}))]
 
+
+class NotingTagger(CpuTagger):
+    calls = ()
+
+    def tag(self, batch, beam=DEFAULT_BEAM, labels=()):
+        self.calls += ((beam, batch.n_sentences),)
+        return super().tag(batch, beam, labels)
+
+
+@pytest.fixture(scope="module")
+def pipeline(shipped_model, parser):
+    return Pipeline(shipped_model, NotingTagger(shipped_model))
+
+
+@pytest.mark.parametrize("search", SEARCHES)
 def test_only_failed_sentences_are_tagged_again_and_the_parses_are_those_of_a_wide_beam(
-    shipped_model, parser, varied_sentences, monkeypatch
+    pipeline, varied_sentences, search
 ):
-    pipeline, calls, tag = Pipeline(Setup(shipped_model.path)), [], CpuTagger.tag
     scrambled = [" ".join(sentence.split()[::-2]) for sentence in varied_sentences[:20]]
-    source = Source("sentences", [*varied_sentences[:20], *scrambled, "of the the of", ", ,", "."])
-    batch = tokenise(source)
-    wide = pipeline.parse(batch, CpuTagger(shipped_model).tag(batch, WIDE_BEAM), Output())
-
-    def noting(tagger, batch, beam, with_pos):
-        calls.append((beam, batch.n_sentences))
-        return tag(tagger, batch, beam, with_pos)
-
-    monkeypatch.setattr(CpuTagger, "tag", noting)
-    assert pipeline.run(source, Output()) == wide
-    first, (beam, retagged) = calls
-    assert (first, beam) == ((DEFAULT_BEAM, batch.n_sentences), WIDE_BEAM)
-    assert retagged < batch.n_sentences and min(pipeline.take_tally().seconds.values()) > 0
+    source = Source("sentences", [*scrambled, "of the the of", *varied_sentences[:20], ", ,", "", "."])
+    output = Output(search=search)
+    wide = pipeline.parse(replace(pipeline.plan(tokenise(source), output), is_wide=True), output)
+    pipeline.tagger.calls = ()
+    pipeline.take_tally()
+    assert pipeline.run(source, output) == wide
+    first, (beam, retagged) = pipeline.tagger.calls
+    assert (first, beam) == ((DEFAULT_BEAM, len(wide)), WIDE_BEAM) and retagged < len(wide) / 2
+    tally = pipeline.take_tally()
+    assert min(tally.seconds.values()) > 0 and tally.sentences.total() == len(wide)
 
 
-def test_padding_is_what_the_blocks_hold_beyond_the_words():
-    assert gpu_usage.padding(np.full(16, 10, np.int32)) == 0
-    assert gpu_usage.padding(np.array([15, 0, 3], np.int32)) == 16 * 20 - 18
+@pytest.mark.parametrize("search", SEARCHES)
+def test_sentences_past_the_limits_leave_their_neighbours_as_they_were(pipeline, search):
+    sentences = ["owl " * 251, "Ada saw the man with the telescope.", "Owls " + "o" * 5000, "Owls hunt."]
+    output = Output(search=search)
+    together = pipeline.run(Source("sentences", sentences), output)
+    assert together == [pipeline.run(Source("sentences", [one]), output)[0] for one in sentences]
+    assert [json.loads(record)["status"] for record in together] == ["too_long", "parsed"] * 2
 
 
 @pytest.mark.parametrize("as_json", [False, True])

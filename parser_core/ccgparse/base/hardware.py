@@ -10,7 +10,17 @@ from ccgparse.base.errors import CcgError, InputError
 
 
 class DeviceError(CcgError):
-    """The device that was asked for is not there."""
+    """Made from a device's name, and why it cannot be used."""
+
+    def __init__(self, device: str, cause: str) -> None:
+        super().__init__(device, cause)
+        self.device, self.cause = device, cause
+
+    def __str__(self) -> str:
+        return (
+            f"cannot use {self.device}: {self.cause}. Check with nvidia-smi that the card has free memory "
+            "and a driver new enough for PyTorch's CUDA, or use --device cpu"
+        )
 
 
 def usable_cores(
@@ -43,7 +53,7 @@ def cuda_device(requested: str) -> str | None:
         return "cuda" if requested == "auto" else requested
     if requested == "auto":
         return None
-    raise DeviceError(f"cannot use {requested}: this machine has no NVIDIA driver")
+    raise DeviceError(requested, "this machine has no NVIDIA driver")
 
 
 def _has_nvidia_driver() -> bool:
@@ -52,13 +62,3 @@ def _has_nvidia_driver() -> bool:
     except OSError:
         return False
     return True
-
-
-def check_torch_device(device: str) -> None:
-    import torch
-
-    wanted = torch.device(device)
-    if wanted.type == "cuda" and (wanted.index or 0) >= torch.cuda.device_count():
-        raise DeviceError(
-            f"cannot use {device}: PyTorch {torch.__version__} finds {torch.cuda.device_count()} CUDA devices"
-        )

@@ -24,7 +24,7 @@ from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.semantics.relations.mapping import relations_of
-from ccgparse.taggers import Tagger, load_tagger
+from ccgparse.taggers import TAGGERS, Tagger, load_tagger
 from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
 from ccgparse.treebank.conllu import read_conllu
 from ccgparse.treebank.corpus import read_corpus
@@ -100,12 +100,17 @@ def run(args: argparse.Namespace) -> None:
         print(f"Model {folder.name}, decoder {args.decoder}\n\n{format_report(report, args.top)}", end="")
 
 
+def _tagger(folder: ModelFolder, device: str) -> Tagger:
+    """A kind that has no GPU path is scored on the CPU, whatever the device."""
+    return load_tagger(folder, device if cuda_device(device) and TAGGERS[folder.tagger].on_device else "cpu")
+
+
 def _score_ccg(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:
     golds = read_gold(paths, args.split, args.parg)
     if not golds:
         raise _no_sentences(paths)
     usages = usages_of(read_corpus(args.training).sentences) if args.training else None
-    tagger = load_tagger(folder, cuda_device(args.device))
+    tagger = _tagger(folder, args.device)
     sentences, tables = [gold.words for gold in golds], load_tables(folder.path)
     predictions = list(predict(sentences, tagger, tables, load_decoder(args.decoder, folder, tables)))
     report = (
@@ -124,7 +129,7 @@ def _score_grs(paths: list[Path], folder: ModelFolder, args: argparse.Namespace)
     golds = [gold for path in paths for gold in read_relations(path)]
     if not golds:
         raise _no_sentences(paths)
-    tagger = load_tagger(folder, cuda_device(args.device))
+    tagger = _tagger(folder, args.device)
     parses = _parses([gold.words for gold in golds], tagger, folder, args.decoder)
     return score_relations(golds, list(map(relations_of, parses)))
 
@@ -133,7 +138,7 @@ def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespa
     sentences = [sentence for path in paths for sentence in read_conllu(path)]
     if not sentences:
         raise _no_sentences(paths)
-    tagger = load_tagger(folder, cuda_device(args.device))
+    tagger = _tagger(folder, args.device)
     report = score_sentence_breaks(sentences)
     if trees := [tree for path in paths for tree in read_trees(path) if any(w.label != "_" for w in tree)]:
         forms = [[word.form for word in tree] for tree in trees]

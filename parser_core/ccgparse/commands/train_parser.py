@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     dev = _derivations(dev_paths, "dev") if dev_paths else []
 
     with announcing_compilation():
-        tagger, tables = load_tagger(folder, None), load_tables(folder.path)
+        tagger, tables = load_tagger(folder), load_tables(folder.path)
         model = train_parse_model(golds, tagger, tables, folder.pos_tags, settings, _report)
         if dev:
             model = tune_tagger_weight(model, dev, tagger, tables, folder.pos_tags, _report)

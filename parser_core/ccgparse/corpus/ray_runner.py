@@ -18,7 +18,7 @@ from ccgparse.base.hardware import DeviceError
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import CorpusJob, read_shards
 from ccgparse.corpus.manifest import model_digest
-from ccgparse.corpus.ray_stages import COLUMN, ModelReference, Parser, Tagger, TaggingParser, row
+from ccgparse.corpus.ray_stages import COLUMN, ModelReference, ShardParser, ShardTagger, TaggingParser, row
 from ccgparse.corpus.writing import Receipt
 from ccgparse.model.folder import ModelFolder
 
@@ -44,7 +44,7 @@ class RayRunner:
         resources = ray.cluster_resources()
         taggers = 0 if device == "cpu" else int(resources.get("GPU", 0))
         if device == "cuda" and not taggers:
-            raise DeviceError("cannot use cuda: the Ray cluster has no GPU")
+            raise DeviceError("cuda", "the Ray cluster has no GPU")
         return cls(
             model=ModelFolder.open(model),
             model_path=None if model is None else Path(model).absolute(),
@@ -66,8 +66,10 @@ class RayRunner:
         model = ModelReference(self.model_path, model_digest(self.model.path, decoder), decoder)
         if self.taggers:
             gpus = int(self.tagger_device == "cuda")
-            rows = _through(rows, Tagger, (job, model, self.tagger_device), self.taggers, 0, gpus)
-        rows = _through(rows, Parser if self.taggers else TaggingParser, (job, model), self.parsers, 1, 0)
+            rows = _through(rows, ShardTagger, (job, model, self.tagger_device), self.taggers, 0, gpus)
+        rows = _through(
+            rows, ShardParser if self.taggers else TaggingParser, (job, model), self.parsers, 1, 0
+        )
         try:
             for batch in rows.iter_batches(batch_size=None, prefetch_batches=0):
                 for result in map(pickle.loads, batch[COLUMN]):

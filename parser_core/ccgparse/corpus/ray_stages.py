@@ -1,8 +1,8 @@
 """The actors of a Ray job. A row is one pickled shard, so a shard is what Ray schedules and retries."""
 
 import pickle
-from collections import defaultdict
 from dataclasses import dataclass
+from itertools import accumulate, pairwise, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,13 +14,14 @@ from ccgparse.corpus.manifest import model_digest
 from ccgparse.corpus.writing import Receipt, write_shard
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.blocking import open_engine
-from ccgparse.engine.buckets import BUCKET_SIZE
-from ccgparse.engine.messages import Divided, Setup
-from ccgparse.engine.pieces import in_input_order, seal
+from ccgparse.engine.channel import seal
 from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import Scores
 from ccgparse.pipeline.pipeline import Pipeline
+from ccgparse.taggers import load_device_tagger, load_tagger
+from ccgparse.text.batch import TokenBatch, concatenate
 
-Batch = dict[str, Any]
+Rows = dict[str, Any]
 COLUMN = "content"
 
 
@@ -39,10 +40,10 @@ class ModelReference(NamedTuple):
 @dataclass(frozen=True)
 class Tagged:
     shard: Shard
-    blocks: list[tuple[Traced, Divided]]
+    blocks: list[tuple[Traced, TokenBatch, Scores]]
 
 
-def row(value: object) -> Batch:
+def row(value: object) -> Rows:
     # In a list, since a NumPy array of bytes would drop trailing zeros.
     return {COLUMN: [seal(value)]}
 
@@ -58,7 +59,7 @@ class _Actor:
         except (CcgError, OSError) as error:
             self._failure = error
 
-    def __call__(self, batch: Batch) -> Batch:
+    def __call__(self, batch: Rows) -> Rows:
         (content,) = batch[COLUMN]
         given = self._failure or pickle.loads(content)
         try:
@@ -84,37 +85,32 @@ class TaggingParser(_Actor):
         return receipt
 
 
-class Tagger(_Actor):
-    """Tokenises a shard, and tags it in batches of one length bucket."""
+class ShardTagger(_Actor):
+    """Tokenises a shard, and tags all of it at once."""
 
     def _load(self, folder: ModelFolder, device: str | None) -> None:
-        self._pipeline = Pipeline(Setup(folder.path, device, searches=False))
+        assert device
+        self._pipeline = Pipeline(folder, load_device_tagger(folder, device))
 
     def _process(self, shard: Shard) -> Tagged:
+        pipeline = self._pipeline
         traced = [trace(block, self._job.reading.input) for block in shard.blocks]
-        blocks = [(each, self._pipeline.divide(each.source, self._job.output, 1)) for each in traced]
-        batches: dict[tuple[int, int], list[tuple[Divided, int]]] = defaultdict(list)
-        filled: dict[int, int] = defaultdict(int)
-        for _, divided in blocks:
-            for i, piece in enumerate(divided.pieces):
-                batches[piece.bucket, filled[piece.bucket] // BUCKET_SIZE].append((divided, i))
-                filled[piece.bucket] += piece.sentences
-        for places in batches.values():
-            beams = self._pipeline.tag([divided.pieces[i] for divided, i in places])
-            for (divided, i), beam in zip(places, beams, strict=True):
-                divided.pieces[i] = divided.pieces[i]._replace(beam=beam)
-        return Tagged(shard, blocks)
+        batches = [pipeline.read(each.source)[0] for each in traced]
+        scores = pipeline.plan(concatenate(batches), self._job.output).tag(pipeline.tagger)
+        words = pairwise(accumulate((batch.n_words for batch in batches), initial=0))
+        return Tagged(shard, [*zip(traced, batches, starmap(scores.slice, words), strict=True)])
 
 
-class Parser(_Actor):
-    """Searches and writes what a `Tagger` has tagged."""
+class ShardParser(_Actor):
+    """Searches and writes what a `ShardTagger` has tagged."""
 
     def _load(self, folder: ModelFolder, device: str | None) -> None:
-        self._pipeline = Pipeline(Setup(folder.path, tags=False))
+        self._pipeline = Pipeline(folder, load_tagger(folder))
 
     def _process(self, tagged: Tagged) -> Receipt:
+        pipeline, output = self._pipeline, self._job.output
         parsed = (
-            (traced, in_input_order(self._pipeline.finish(divided.pieces), divided.rank))
-            for traced, divided in tagged.blocks
+            (traced, pipeline.parse(pipeline.plan(batch, output), output, scores))
+            for traced, batch, scores in tagged.blocks
         )
         return write_shard(self._job, tagged.shard, parsed)

@@ -1,7 +1,6 @@
 """The engine for callers with no event loop, with worker processes or with none."""
 
 import asyncio
-import logging
 import os
 import threading
 import weakref
@@ -11,15 +10,14 @@ from concurrent.futures import Future
 from typing import Protocol
 
 from ccgparse.base.errors import InputError
-from ccgparse.base.hardware import DeviceError, cuda_device
-from ccgparse.engine.buckets import Flow
+from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.core import Engine, EngineSettings
-from ccgparse.engine.messages import EngineError, Setup
+from ccgparse.engine.messages import EngineError
+from ccgparse.engine.queue import Flow
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
-
-logger = logging.getLogger(__name__)
+from ccgparse.taggers import load_tagger
 
 
 class BlockingEngine(Protocol):
@@ -30,7 +28,7 @@ class BlockingEngine(Protocol):
 
 
 def open_engine(
-    folder: ModelFolder, device: str, workers: int | None, decoder: str = "astar"
+    folder: ModelFolder, device: str, workers: int | None, decoder: str = DEFAULT_DECODER
 ) -> BlockingEngine:
     """`decoder` is loaded now, and any other when it is first needed."""
     if workers is not None and workers < 0:
@@ -43,14 +41,7 @@ def open_engine(
 class _InProcess:
     def __init__(self, folder: ModelFolder, device: str, decoder: str) -> None:
         self._lock = threading.Lock()  # the search reuses its memory
-        self._pipeline: Pipeline | None
-        try:
-            self._pipeline = Pipeline(Setup(folder.path, cuda_device(device), decoder=decoder))
-        except DeviceError as error:
-            if device != "auto":
-                raise
-            logger.warning("%s; tagging on the CPU", error)
-            self._pipeline = Pipeline(Setup(folder.path, decoder=decoder))
+        self._pipeline: Pipeline | None = Pipeline(folder, load_tagger(folder, device), decoder=decoder)
 
     def stream(self, sources: Iterable[Source | None], output: Output) -> Iterator[list[bytes]]:
         for source in filter(None, sources):

@@ -1,31 +1,34 @@
 """The engine: sources in, one finished record a sentence out, whatever happens to its processes."""
 
 import asyncio
-import logging
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 from ccgparse.base.hardware import DeviceError, cuda_device, usable_cores
-from ccgparse.engine.buckets import Flow
-from ccgparse.engine.job import Job
-from ccgparse.engine.messages import EngineError, Failure, Setup
+from ccgparse.decoders import DEFAULT_DECODER
+from ccgparse.engine.lobby import Lobby
+from ccgparse.engine.messages import EngineError, Failure, Pack, Report, Setup
 from ccgparse.engine.observer import Observer
+from ccgparse.engine.pieces import as_records, piece_of
 from ccgparse.engine.pool import Pool
 from ccgparse.engine.preparing import Preparer
+from ccgparse.engine.queue import Flow
 from ccgparse.engine.scheduler import Scheduler
+from ccgparse.engine.submission import Submission
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
-
-logger = logging.getLogger(__name__)
+from ccgparse.taggers import log_fallback
 
 
 @dataclass(frozen=True, kw_only=True)
 class EngineSettings:
     device: str = "auto"
     workers: int | None = None  # None: one for each usable core
-    max_wait: float = 0.01  # seconds that a bucket waits for a busy GPU
+    max_wait: float = 0.01  # seconds that a bucket waits for company
     task_timeout: float = 120.0  # seconds after which a silent process counts as hung
     warm_nbest: bool = False
-    warm_decoder: str = "astar"
+    warm_decoder: str = DEFAULT_DECODER
 
 
 class Engine:
@@ -35,11 +38,17 @@ class Engine:
         self.folder = folder
         self._settings = settings
         self._observer = observer or Observer()
-        self._cuda_device = cuda_device(settings.device)
-        # On a GPU host one core is left to the front end and the tagger process.
-        workers = settings.workers or max(1, usable_cores() - bool(self._cuda_device))
-        self._workers = Pool("worker", workers, self._observer)
-        self._pools = [self._workers]
+        self.setup = Setup(
+            folder.path,
+            cuda_device(settings.device),
+            ranks=settings.warm_nbest,
+            decoder=settings.warm_decoder,
+            max_wait=settings.max_wait,
+            patience=settings.task_timeout / 2,  # which leaves a worker the time to tag for itself
+        )
+        self._workers = Pool("worker", self._observer, self._on_report)
+        self._tagger = Pool("tagger", self._observer)
+        self._lobby: Lobby | None = None
         self._scheduler: Scheduler | None = None
         self._preparer: Preparer | None = None
         self._stopped = asyncio.Event()
@@ -47,15 +56,24 @@ class Engine:
 
     @property
     def device(self) -> str:
-        return self._cuda_device or "cpu"
+        return self.setup.device or "cpu"
 
     @property
     def workers(self) -> int:
-        return self._workers.size
+        # On a GPU host one core is left to the front end and the tagger process.
+        return (
+            self._workers.size or self._settings.workers or max(1, usable_cores() - bool(self.setup.device))
+        )
 
     @property
     def ready_workers(self) -> int:
         return len(self._workers.ready)
+
+    @property
+    def window_words(self) -> int:
+        """How far a stream must read ahead to keep every worker busy, while its answers leave in order."""
+        assert self._scheduler
+        return 4 * self._scheduler.sizes.largest_slice * self.workers
 
     @property
     def pids(self) -> dict[str, list[int]]:
@@ -64,7 +82,7 @@ class Engine:
 
     @property
     def ready(self) -> bool:
-        """Whether work would be started now, and not wait for a process to be replaced."""
+        """Whether work would be started now at full speed, and not wait for a process to be replaced."""
         return self.running and all(pool.ready for pool in self._pools)
 
     @property
@@ -72,33 +90,34 @@ class Engine:
         return self._scheduler is not None and not self._stopped.is_set()
 
     def queue_depths(self) -> dict[int, int]:
-        """Sentences that wait for the tagger, by bucket."""
-        return self._scheduler.buckets.depths() if self._scheduler else {}
+        """Sentences that wait for a worker, by bucket."""
+        return self._scheduler.queue.depths() if self._scheduler else {}
 
-    async def start(self, setup: Setup | None = None) -> None:
+    async def start(self) -> None:
         """Return once every process is warm. `close` is needed even if this raises."""
-        ranks, decoder = self._settings.warm_nbest, self._settings.warm_decoder
-        setup = setup or Setup(self.folder.path, self._cuda_device, ranks=ranks, decoder=decoder)
-        self._preparer = Preparer(setup)
-        await self._workers.spawn()
-        tagger = await self._start_tagger(setup) if setup.device else None
-        await self._workers.warm_up(setup._replace(device=None, tags=tagger is None))
+        self._preparer = Preparer(self.setup)
+        if self.setup.device:
+            await self._start_tagger()
+        await self._workers.start(
+            self.workers, self.setup._replace(lobby=self._lobby.for_workers if self._lobby else None)
+        )
         self._scheduler = Scheduler(
             self._workers,
-            tagger,
+            self._tagger,
             self._observer,
             max_wait=self._settings.max_wait,
             task_timeout=self._settings.task_timeout,
         )
-        for pool in self._pools:
-            pool.on_ready, pool.on_broken = self._scheduler.dispatch, self._stop
+        self._workers.on_ready, self._workers.on_broken = self._scheduler.dispatch, self._stop
 
     async def close(self) -> None:
         self._stop(self._error)
         if self._preparer:
             await self._preparer.close()
-        for pool in self._pools:
-            await pool.close()
+        await self._workers.close()
+        await self._tagger.close()
+        if self._lobby:
+            self._lobby.close()
 
     async def wait_stopped(self) -> EngineError:
         await self._stopped.wait()
@@ -106,36 +125,63 @@ class Engine:
 
     async def parse(self, source: Source, output: Output, flow: Flow | None = None) -> list[bytes]:
         """One record a sentence, in input order. Cancelling the call drops the work that still waits."""
+        return [*chain.from_iterable(await self.parse_packed(source, output, as_records, flow))]
+
+    async def parse_packed(
+        self, source: Source, output: Output, pack: Pack, flow: Flow | None = None
+    ) -> list[Any]:
+        """The same, but the workers `pack` each piece's records, which spares this process that work."""
         if self._scheduler is None or self._preparer is None:
             raise EngineError("the parser has not started")
         if not source.items and not source.constraints:
             return []
         if output.decoder not in self._preparer.ready and self.running:
             await self._preparer.prepare(output.decoder)
-        job = Job(self._scheduler, output, flow or Flow(), self.workers)
         try:
-            return await job.run(source)
+            return await Submission(self._scheduler, flow or Flow()).run(piece_of(source, output, pack))
         except asyncio.CancelledError:
             self._scheduler.sweep_soon()
             raise
 
-    async def _start_tagger(self, setup: Setup) -> Pool | None:
-        tagger = Pool("tagger", 1, self._observer)
-        self._pools.append(tagger)
-        await tagger.spawn()
+    @property
+    def _pools(self) -> list[Pool]:
+        return [self._workers, self._tagger] if self.setup.device else [self._workers]
+
+    async def _start_tagger(self) -> None:
+        self._lobby = Lobby()
+        self._tagger.on_broken = self._lose_tagger
         try:
-            await tagger.warm_up(setup._replace(searches=False))
-        except DeviceError as error:
+            await self._tagger.start(1, self.setup._replace(lobby=self._lobby.for_tagger))
+        except (DeviceError, EngineError) as error:
+            # A driver may end the process before Python can say why.
+            failure = error if isinstance(error, DeviceError) else DeviceError(self.device, str(error))
             if self._settings.device != "auto":
-                raise
-            logger.warning("%s; tagging on the CPU", error)
-            await self._pools.pop().close()
-            self._cuda_device = None
-            return None
-        return tagger
+                raise failure from None
+            await self._tagger.close()
+            self._use_cpu(failure)
+
+    def _lose_tagger(self, error: EngineError) -> None:
+        if self._settings.device == "auto":
+            self._use_cpu(DeviceError(self.device, str(error)))
+        else:
+            self._stop(error)
+
+    def _use_cpu(self, error: DeviceError) -> None:
+        log_fallback(error)
+        self.setup = self.setup._replace(device=None)
+
+    def _on_report(self, report: Report) -> None:
+        self._observer.task_done(report.tally)
+        for use in report.device_uses:
+            self._observer.device_used(use)
+            for batch in use.batches:
+                self._observer.batch_left(*batch)
+        if report.tagger_hung:
+            for tagger in self._tagger.ready:
+                tagger.kill(hung=True)
 
     def _stop(self, error: EngineError) -> None:
         self._error = error
         self._stopped.set()
         if self._scheduler:
-            self._scheduler.stop(Failure(str(error), error))
+            self._scheduler.stop(Failure.of(error))

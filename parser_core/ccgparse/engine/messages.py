@@ -1,71 +1,74 @@
-"""What the front end and its processes send each other.
+"""What the front end, the workers and the tagger process send each other.
 
-Tokens and beams cross the front end as sealed bytes, so it never does any work for a word.
+The front end never does any work for a word: tokens cross it as sealed bytes, and scores never do.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, Literal, NamedTuple
 
 from ccgparse.base.errors import CcgError
+from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.pipeline.options import Output, Source
+from ccgparse.pipeline.tally import Tally
+
+# Why a batch left for a tagger: it was full, it had waited the maximum, or there was nothing else to do.
+Reason = Literal["full", "waited", "idle"]
+# Runs in a worker, on a piece's records and the index of its first sentence. It must be picklable.
+Pack = Callable[[list[bytes], int], Any]
 
 
 class EngineError(CcgError):
     """The engine is closed, or its processes cannot be kept running."""
 
 
-class Piece(NamedTuple):
-    """A few sentences of one request and one length bucket: the unit that is scheduled."""
-
-    content: bytes | Source  # a sealed `TokenBatch`, or a source too small to tokenise beforehand
-    output: Output
-    bucket: int
-    sentences: int
-    words: int  # times the output's effort
-    beam: bytes | None = None  # a sealed `Scores`, once the tagger process has seen it
-    constraints: bytes | None = None  # a sealed list, checked, with an entry for each sentence
-
-
-class Divided(NamedTuple):
-    """A source's pieces. Sentence i of the input is number `rank[i]` of the pieces laid end to end."""
-
-    pieces: list[Piece]
-    rank: NDArray[np.intp]
-
-
 class Setup(NamedTuple):
-    """A process's first message: what its pipeline loads."""
+    """A process's first message: what it loads. Code is named, so that the front end need not import it."""
 
     model: Path
-    device: str | None = None  # a PyTorch device, or None for the compiled CPU tagger
-    tags: bool = True
-    searches: bool = True
+    device: str | None = None  # the tagger process's PyTorch device, or None if there is no such process
     ranks: bool = False  # warm the n-best kernel too, which otherwise loads when it is first needed
-    decoder: str = "astar"  # and likewise this decoder
-    pipeline: type | None = None  # a subclass of `Pipeline` to use in its place
+    decoder: str = DEFAULT_DECODER  # and likewise this decoder
+    max_wait: float = 0.01  # seconds that a bucket may wait for company
+    patience: float = 60.0  # seconds after which a worker takes the tagger process for hung
+    lobby: int | None = None  # an inherited socket, through which workers reach the tagger process
+    worker: str = "ccgparse.engine.worker:Worker"
+    device_loader: str = "ccgparse.taggers:load_device_tagger"
+
+
+class Piece(NamedTuple):
+    """Neighbouring sentences of one request: the unit that is scheduled."""
+
+    content: Source | bytes  # once a worker has divided it, a sealed `TokenBatch` and its constraints
+    output: Output
+    pack: Pack
+    first: int  # the index of its first sentence in the request
+    sentences: int  # 1 for a text that is not yet split
+    words: int  # times the output's effort
 
 
 class Task(NamedTuple):
-    """A call of one of the pipeline's methods."""
+    """A call of one of a worker's methods."""
 
-    method: Literal["divide", "tag", "finish", "give_up"]
+    method: Literal["parse", "begin", "finish", "divide", "give_up"]
     arguments: tuple = ()
 
 
-@dataclass
-class Tally:
-    """What a process did for one task."""
+class DeviceUse(NamedTuple):
+    """What the tagger process has done since it last told a worker."""
 
-    seconds: dict[str, float] = field(default_factory=dict)  # by stage
-    sentences: dict[str, int] = field(default_factory=dict)  # by status
-    words: dict[str, int] = field(default_factory=dict)  # by status
-    steps: int = 0
-    padding: int = 0  # cells of the GPU's blocks that held no word
-    gpu_bytes: int | None = None
+    batches: list[tuple[Reason, int]]  # with the sentences of each
+    seconds: float
+    padding: int  # cells that held no word
+    reserved_bytes: int
+
+
+class Report(NamedTuple):
+    """Goes with each of a worker's answers."""
+
+    tally: Tally
+    device_uses: list[DeviceUse]
+    tagger_hung: bool
 
 
 class Failure(NamedTuple):
@@ -73,3 +76,7 @@ class Failure(NamedTuple):
 
     cause: str
     error: CcgError | None = None  # set when the fault is the caller's to mend
+
+    @classmethod
+    def of(cls, error: CcgError) -> "Failure":
+        return cls(str(error), error)

@@ -1,86 +1,71 @@
-"""Cutting tokenised input into pieces, and putting their records back in order."""
+"""Cutting a request into pieces of about equal work."""
 
-import pickle
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.decoders.options import Constraints
-from ccgparse.engine.buckets import BUCKET_WIDTH
-from ccgparse.engine.messages import Divided, Piece
-from ccgparse.pipeline.options import Output, Source
+from ccgparse.engine.channel import seal
+from ccgparse.engine.messages import Pack, Piece
+from ccgparse.pipeline.options import CHARACTERS_PER_WORD, Output, Source
 from ccgparse.text.batch import TokenBatch
 
-MIN_PIECE_WORDS = 128
-MAX_PIECE_WORDS = 2048
-_LAST_BUCKET = 25
+
+def as_records(records: list[bytes], first: int) -> list[bytes]:
+    """The `Pack` that leaves records as they are."""
+    return records
 
 
-def seal(value: object) -> bytes:
-    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+def piece_of(source: Source, output: Output, pack: Pack = as_records, first: int = 0) -> Piece:
+    return Piece(source, output, pack, first, len(source.items), source.estimated_words() * output.effort)
 
 
-def bucket_of(lengths: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Bucket 0 holds sentences of up to 10 words, bucket 1 of 11 to 20; the last holds all over 250."""
-    return np.clip((lengths - 1) // BUCKET_WIDTH, 0, _LAST_BUCKET)
-
-
-def divide(
-    batch: TokenBatch, output: Output, workers: int, constraints: Sequence[Constraints | None] = ()
-) -> Divided:
-    """Sort by length and cut within buckets, into enough pieces to occupy all workers.
-
-    The longest go first, so that a request does not end with one worker on its slowest sentences.
-    """
-    order = np.argsort(-batch.lengths, kind="stable")
-    batch = batch.take(order)
-    buckets = bucket_of(batch.lengths)
-    constraints = [constraints[i] for i in order] if constraints else ()
-    words_before = (batch.sentence_bounds + np.arange(batch.n_sentences + 1)) * output.effort
-    piece_words = np.clip(words_before[-1] // (2 * workers), MIN_PIECE_WORDS, MAX_PIECE_WORDS)
-    starts = np.diff(buckets, prepend=-1) | np.diff(words_before[:-1] // piece_words, prepend=-1)
-    pieces = [
-        Piece(
-            seal(batch.slice(start, stop)),
-            output,
-            int(buckets[start]),
-            stop - start,
-            int(words_before[stop] - words_before[start]),
-            constraints=_seal_if_any(constraints[start:stop]),
-        )
-        for start, stop in pairwise([*np.flatnonzero(starts).tolist(), batch.n_sentences])
+def cut_items(piece: Piece, words: int) -> list[Piece]:
+    """In the front end, by the size of each item. Every item must be one sentence."""
+    source = piece.content
+    assert isinstance(source, Source)
+    if piece.words <= words:
+        return [piece]
+    sizes = np.fromiter(map(len, source.items), np.int64, len(source.items))
+    lengths = sizes if source.kind == "tokens" else sizes / CHARACTERS_PER_WORD
+    return [
+        Piece(source.part(start, stop), piece.output, piece.pack, piece.first + start, stop - start, work)
+        for start, stop, work in _spans(lengths, piece.output, words)
     ]
-    return Divided(pieces, np.argsort(order))
 
 
-def whole_piece(source: Source, output: Output, words: int) -> Piece:
-    """A small source as one piece, in the bucket of its estimated sentence length."""
-    sentences = len(source.items)
-    return Piece(source, output, words // sentences // BUCKET_WIDTH, sentences, words * output.effort)
-
-
-def single_sentences(piece: Piece) -> list[Piece]:
-    assert isinstance(piece.content, bytes)
-    batch: TokenBatch = pickle.loads(piece.content)
-    constraints = pickle.loads(piece.constraints) if piece.constraints else ()
+def cut_batch(
+    piece: Piece, batch: TokenBatch, constraints: Sequence[Constraints | None], words: int
+) -> list[Piece]:
+    """In a worker, which has tokenised the piece and checked its constraints."""
     return [
         Piece(
-            seal(batch.slice(i, i + 1)),
+            seal((batch.slice(start, stop), constraints[start:stop])),
             piece.output,
-            piece.bucket,
-            1,
-            (length + 1) * piece.output.effort,
-            constraints=_seal_if_any(constraints[i : i + 1]),
+            piece.pack,
+            piece.first + start,
+            stop - start,
+            work,
         )
-        for i, length in enumerate(batch.lengths.tolist())
+        for start, stop, work in _spans(batch.lengths, piece.output, words)
     ]
 
 
-def _seal_if_any(constraints: Sequence[Constraints | None]) -> bytes | None:
-    return seal(constraints) if any(constraints) else None
+def halves(piece: Piece) -> list[Piece]:
+    """None if it is one item, or already tokenised."""
+    source = piece.content
+    if not isinstance(source, Source) or not (half := len(source.items) // 2):
+        return []
+    spans = (0, half), (half, len(source.items))
+    return [piece_of(source.part(*span), piece.output, piece.pack, piece.first + span[0]) for span in spans]
 
 
-def in_input_order(records: Iterable[list[bytes]], rank: NDArray[np.intp]) -> list[bytes]:
-    return np.fromiter(chain.from_iterable(records), object, len(rank))[rank].tolist()
+def _spans(lengths: NDArray[np.number], output: Output, words: int) -> Iterable[tuple[int, int, int]]:
+    """Each piece's first sentence, the one after its last, and its work. 1 word gives single sentences."""
+    work_before = np.append(0, np.cumsum(lengths + 1) * output.effort).astype(np.int64)
+    count = max(-(-work_before[-1] // words), 1)  # so that the last piece is no scrap
+    starts = np.flatnonzero(np.diff(work_before[:-1] * count // max(work_before[-1], 1), prepend=-1))
+    stops = np.append(starts, len(lengths))[1:]
+    work = work_before[stops] - work_before[starts]
+    return zip(starts.tolist(), stops.tolist(), work.tolist(), strict=True)

@@ -5,9 +5,9 @@ import logging
 from collections.abc import Callable
 
 from ccgparse.base.errors import CcgError
-from ccgparse.engine.messages import EngineError, Failure, Setup
+from ccgparse.engine.messages import EngineError, Failure, Report, Setup
 from ccgparse.engine.observer import Observer
-from ccgparse.engine.process import ChildProcess
+from ccgparse.engine.process import ChildProcess, Role
 
 logger = logging.getLogger(__name__)
 
@@ -18,10 +18,13 @@ START_SECONDS = 600
 
 
 class Pool:
-    def __init__(self, role: str, size: int, observer: Observer) -> None:
-        self.role = role
-        self.size = size
+    def __init__(
+        self, role: Role, observer: Observer, on_report: Callable[[Report], None] = lambda report: None
+    ) -> None:
+        self.role: Role = role
+        self.size = 0
         self._observer = observer
+        self._on_report = on_report
         self._children: list[ChildProcess] = []
         self._ready: list[ChildProcess] = []
         self._supervisors: list[asyncio.Task[None]] = []
@@ -32,21 +35,17 @@ class Pool:
     def ready(self) -> list[ChildProcess]:
         return [child for child in self._ready if not child.ended.done()]
 
-    def available(self, max_load: int = 1) -> ChildProcess | None:
-        """The first process with room, so that a quiet server keeps one core's caches warm."""
+    def available(self) -> ChildProcess | None:
+        """The first that is free, so that a quiet server keeps one core's caches warm."""
         for child in self._ready:
-            if child.load < max_load and not child.ended.done():
+            if not child.is_busy and not child.ended.done():
                 return child
         return None
 
-    async def spawn(self) -> None:
-        """Start the interpreters, which import their libraries side by side and then wait."""
-        for _ in range(self.size):
-            await self._spawn_one()
-
-    async def warm_up(self, setup: Setup, timeout: float | None = None) -> None:
+    async def start(self, size: int, setup: Setup, timeout: float | None = None) -> None:
         """One process goes first, so that a cold compile cache is filled once."""
-        first, *others = self._children
+        self.size = size
+        first, *others = [await self._spawn(setup) for _ in range(size)]
         await self._warm_up(first, setup, timeout)
         await asyncio.gather(*(self._warm_up(child, setup, timeout) for child in others))
         self._supervisors = [asyncio.create_task(self._supervise(child, setup)) for child in self._children]
@@ -59,8 +58,10 @@ class Pool:
             child.kill()
         await asyncio.gather(*(child.ended for child in self._children))
 
-    async def _spawn_one(self) -> ChildProcess:
-        child = await ChildProcess.spawn(self._observer.task_done)
+    async def _spawn(self, setup: Setup) -> ChildProcess:
+        child = await ChildProcess.spawn(
+            self.role, [] if setup.lobby is None else [setup.lobby], self._on_report
+        )
         self._children.append(child)
         return child
 
@@ -83,7 +84,7 @@ class Pool:
                 self._ready = self.ready
                 self._children = [other for other in self._children if not other.ended.done()]
                 try:
-                    child = await self._spawn_one()
+                    child = await self._spawn(setup)
                     await self._warm_up(child, setup, START_SECONDS)
                     break
                 except (CcgError, OSError) as error:

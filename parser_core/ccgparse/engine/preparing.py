@@ -3,6 +3,7 @@
 import asyncio
 
 from ccgparse.base.errors import CcgError, ModelError
+from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.messages import EngineError, Setup
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pool import START_SECONDS, Pool
@@ -19,8 +20,8 @@ class Preparer:
     """
 
     def __init__(self, setup: Setup) -> None:
-        self.ready = {"astar", setup.decoder}
-        self._setup = setup._replace(device=None, tags=False, ranks=False)
+        self.ready = {DEFAULT_DECODER, setup.decoder}
+        self._setup = setup._replace(ranks=False)
         self._trials: dict[str, asyncio.Task[str | None]] = {}
         self._one_at_a_time = asyncio.Lock()
 
@@ -42,11 +43,10 @@ class Preparer:
 
     async def _try(self, decoder: str) -> str | None:
         """Why the decoder cannot run, or None."""
-        pool = Pool(f"trial of the {decoder} decoder", 1, Observer())
+        pool = Pool("worker", Observer())
         async with self._one_at_a_time:
             try:
-                await pool.spawn()
-                await pool.warm_up(self._setup._replace(decoder=decoder), START_SECONDS)
+                await pool.start(1, self._setup._replace(decoder=decoder), START_SECONDS)
             except (CcgError, OSError) as error:
                 asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._trials.pop, decoder)
                 return str(error)

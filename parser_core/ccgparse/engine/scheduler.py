@@ -1,40 +1,61 @@
-"""Hands waiting work to whichever process can take it."""
+"""Hands waiting work to whichever worker is free."""
 
 import asyncio
 from collections import deque
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from ccgparse.engine.buckets import Batch, Buckets, Flow, Ticket
 from ccgparse.engine.messages import Failure, Piece, Task
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pool import Pool
+from ccgparse.engine.process import ChildProcess, Reply
+from ccgparse.engine.queue import QUICK_WORDS, FairQueue, Flow, Slice
 
-# A worker's slice: large enough for efficient matrix products, small enough to wait behind.
-MIN_SLICE_WORDS = 128
-MAX_SLICE_WORDS = 4096
-# One batch on the GPU and the next already in its socket.
-_TAGGER_LOAD = 2
 _SWEEP_SECONDS = 0.1
 
 
+class Sizes(NamedTuple):
+    """In words. A slice is large enough to be efficient, and small enough to wait behind."""
+
+    least: int
+    largest_piece: int
+    largest_slice: int
+
+
+_ON_CPU = Sizes(QUICK_WORDS, 2048, 4096)
+# A worker that does not tag gets through four times as much.
+_ON_DEVICE = Sizes(2048, 16384, 16384)
+
+
 class Scheduler:
-    """Pieces go from `buckets` to the workers, by way of the tagger process if there is one."""
+    """With a tagger process, a busy worker begins its next slice before it finishes the one that it holds.
+
+    So the device tags one slice while the worker searches another.
+    """
 
     def __init__(
-        self, workers: Pool, tagger: Pool | None, observer: Observer, *, max_wait: float, task_timeout: float
+        self, workers: Pool, tagger: Pool, observer: Observer, *, max_wait: float, task_timeout: float
     ) -> None:
         self._workers = workers
         self._tagger = tagger
         self._observer = observer
         self._task_timeout = task_timeout
         self._loop = asyncio.get_running_loop()
-        self._timer: asyncio.TimerHandle | None = None
         self._errands: deque[tuple[Task, asyncio.Future[Any]]] = deque()
-        self.buckets = Buckets(max_wait)
-        self._for_workers = Buckets(max_wait) if tagger else self.buckets
+        self.queue = FairQueue(max_wait)
+        self._held: dict[ChildProcess, Slice] = {}
+        self._words_at_work = 0
         self._stopped: Failure | None = None
         self._sweep_is_due = False
+
+    @property
+    def sizes(self) -> Sizes:
+        return _ON_DEVICE if self._has_tagger else _ON_CPU
+
+    def piece_words(self, words: int) -> int:
+        """For a new request. Its pieces need be small only if there would otherwise be idle workers."""
+        share = (words + self.queue.words + self._words_at_work) // (2 * self._workers.size)
+        return min(max(share, self.sizes.least), self.sizes.largest_piece)
 
     def run(self, task: Task) -> asyncio.Future[Any]:
         """Run a short task on the next free worker, ahead of any parsing."""
@@ -43,17 +64,12 @@ class Scheduler:
         self.dispatch()
         return answer
 
-    def parse(
-        self, pieces: list[Piece], flow: Flow, *, alone: bool = False
-    ) -> list[asyncio.Future[list[bytes] | Failure]]:
+    def parse(self, pieces: list[Piece], flow: Flow, *, alone: bool = False) -> list[asyncio.Future[Any]]:
         """Queue pieces. Cancelling one's future drops it if it is still waiting."""
         now = self._loop.time()
-        answers: list[asyncio.Future[list[bytes] | Failure]] = []
-        for piece in pieces:
-            answers.append(self._loop.create_future())
-            # The workers' clock, since a tagger process runs ahead of them.
-            turn = self._for_workers.next_turn(flow, piece.words)
-            self.buckets.add(Ticket(turn, flow, piece, answers[-1], alone), now)
+        answers = [self._loop.create_future() for _ in pieces]
+        for piece, answer in zip(pieces, answers, strict=True):
+            self.queue.add(piece, flow, answer, now, alone=alone)
         self.dispatch()
         return answers
 
@@ -71,73 +87,72 @@ class Scheduler:
     def dispatch(self) -> None:
         if self._stopped:
             self._refuse_all(self._stopped)
+        while (self._errands or self.queue) and (worker := self._workers.available()):
+            held = self._held.pop(worker, None)
+            self._give_work(worker, has_more=held is not None)
+            if held:
+                self._finish(worker, held)
+        for worker in [worker for worker in self._held if not worker.is_busy]:
+            self._finish(worker, self._held.pop(worker))
+
+    @property
+    def _has_tagger(self) -> bool:
+        return bool(self._tagger.ready)
+
+    def _give_work(self, worker: ChildProcess, *, has_more: bool) -> None:
+        if self._errands:
+            task, answer = self._errands.popleft()
+            if not answer.done():
+                self._send(worker, task, partial(self._errand_done, answer))
             return
-        while (self._errands or self._for_workers) and (worker := self._workers.available()):
-            if self._errands:
-                task, answer = self._errands.popleft()
-                if not answer.done():
-                    worker.send(task, partial(self._errand_done, answer), self._task_timeout)
-            elif batch := self._for_workers.take_slice(self._loop.time(), self._slice_words()):
-                worker.send(_task("finish", batch), partial(self._finished, batch), self._task_timeout)
-                if not self._tagger:
-                    self._observer.batch_left(batch)
-        if self._tagger:
-            self._feed_tagger(self._tagger)
+        # An even share of what is left, so that the workers finish together.
+        share = min(max(self.queue.words // self._workers.size, self.sizes.least), self.sizes.largest_slice)
+        if not (work := self.queue.take(self._loop.time(), share)):
+            return
+        self._words_at_work += work.words
+        pieces = [ticket.piece for ticket in work.tickets]
+        on_device = self._has_tagger and work.words >= QUICK_WORDS and not work.tickets[0].alone
+        if on_device and (has_more or self.queue):
+            self._send(worker, Task("begin", (pieces,)), partial(self._begun, worker, work))
+        else:
+            self._send(worker, Task("parse", (pieces, on_device)), partial(self._finished, work))
+        if not on_device:
+            self._observer.batch_left(work.reason, sum(piece.sentences for piece in pieces))
+
+    def _finish(self, worker: ChildProcess, held: Slice) -> None:
+        self._send(worker, Task("finish"), partial(self._finished, held))
+
+    def _send(self, worker: ChildProcess, task: Task, reply: Reply) -> None:
+        worker.send(task, reply, self._task_timeout)
 
     def _sweep(self) -> None:
         self._sweep_is_due = False
         self._errands = deque(errand for errand in self._errands if not errand[1].done())
-        for queue in {self.buckets, self._for_workers}:
-            queue.drop_abandoned()
-
-    def _slice_words(self) -> int:
-        """An even share of what is left, so that the workers finish together."""
-        return min(max(self._for_workers.words // self._workers.size, MIN_SLICE_WORDS), MAX_SLICE_WORDS)
-
-    def _feed_tagger(self, pool: Pool) -> None:
-        if self._timer:
-            self._timer.cancel()
-        # While the workers have plenty, a batch that left early would only be smaller.
-        workers_need_more = self._for_workers.words < self._workers.size * MAX_SLICE_WORDS
-        while self.buckets and (tagger := pool.available(_TAGGER_LOAD)):
-            idle = workers_need_more and not tagger.load
-            if batch := self.buckets.take_bucket(self._loop.time(), tagger_idle=idle):
-                tagger.send(_task("tag", batch), partial(self._tagged, batch), self._task_timeout)
-                self._observer.batch_left(batch)
-            elif self.buckets:
-                self._timer = self._loop.call_at(self.buckets.next_due(), self.dispatch)
-                return
+        self.queue.drop_abandoned()
 
     def _errand_done(self, future: asyncio.Future[Any], answer: object) -> None:
         _settle(future, answer)
         self.dispatch()
 
-    def _tagged(self, batch: Batch, beams: list[bytes] | Failure) -> None:
-        if isinstance(beams, Failure):
-            self._finished(batch, beams)
-            return
-        now = self._loop.time()
-        for ticket, beam in zip(batch.tickets, beams, strict=True):
-            ticket.piece = ticket.piece._replace(beam=beam)
-            self._for_workers.add(ticket, now)
-        self.dispatch()
+    def _begun(self, worker: ChildProcess, work: Slice, failure: Failure | None) -> None:
+        if failure:
+            self._finished(work, failure)
+        else:
+            self._held[worker] = work
+            self.dispatch()
 
-    def _finished(self, batch: Batch, records: list[list[bytes]] | Failure) -> None:
-        for i, ticket in enumerate(batch.tickets):
-            _settle(ticket.answer, records if isinstance(records, Failure) else records[i])
+    def _finished(self, work: Slice, packed: list[object] | Failure) -> None:
+        self._words_at_work -= work.words
+        for i, ticket in enumerate(work.tickets):
+            _settle(ticket.answer, packed if isinstance(packed, Failure) else packed[i])
         self.dispatch()
 
     def _refuse_all(self, failure: Failure) -> None:
         while self._errands:
             _settle(self._errands.popleft()[1], failure)
-        for queue in (self.buckets, self._for_workers):
-            while batch := queue.take_slice(0.0, MAX_SLICE_WORDS):
-                for ticket in batch.tickets:
-                    _settle(ticket.answer, failure)
-
-
-def _task(method: Any, batch: Batch) -> Task:
-    return Task(method, ([ticket.piece for ticket in batch.tickets],))
+        while work := self.queue.take(0.0, self.queue.words):
+            for ticket in work.tickets:
+                _settle(ticket.answer, failure)
 
 
 def _settle(future: asyncio.Future[Any], answer: object) -> None:

@@ -1,75 +1,125 @@
-"""The loop of a worker or tagger process: read a task, run it, send the answer."""
+"""A worker process: runs the pipeline on the pieces that the front end sends."""
 
-import contextlib
-import gc
 import logging
-import os
 import pickle
-import signal
 import socket
-import sys
-import threading
-import time
-from typing import Any, BinaryIO
+from collections import defaultdict, deque
+from typing import NamedTuple
 
 from ccgparse.base.errors import CcgError
-from ccgparse.base.logs import configure_logging
-from ccgparse.engine.messages import Failure, Tally
-from ccgparse.engine.process import HEADER
+from ccgparse.decoders.options import Constraints
+from ccgparse.engine.channel import receive, send
+from ccgparse.engine.messages import Failure, Piece, Report, Setup, Task
+from ccgparse.engine.pieces import cut_batch
+from ccgparse.engine.tagger_link import TaggerLink
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import Scores
+from ccgparse.pipeline.analysis import Analysis
+from ccgparse.pipeline.limits import for_all_words, taggable
+from ccgparse.pipeline.options import Output
 from ccgparse.pipeline.pipeline import Pipeline
+from ccgparse.taggers import load_tagger
+from ccgparse.text.batch import TokenBatch, concatenate
 
 logger = logging.getLogger(__name__)
 
-_PARENT_CHECK_SECONDS = 0.2
+
+class _Member(NamedTuple):
+    place: int  # in its slice
+    piece: Piece
+    batch: TokenBatch
+    constraints: list[Constraints | None]
 
 
-def _exit_with(parent: int) -> None:
-    """The closed socket ends an idle process; this ends one that is compiling or searching."""
-    while os.getppid() == parent:
-        time.sleep(_PARENT_CHECK_SECONDS)
-    os._exit(0)
+class _Group(NamedTuple):
+    """The pieces of a slice that ask for the same thing, and so make one batch."""
+
+    members: list[_Member]
+    output: Output
+    analysis: Analysis
+    order: int | None  # its number at the tagger process, if it was sent there
 
 
-def _receive(stream: BinaryIO) -> Any:
-    header = stream.read(HEADER.size)
-    if len(header) < HEADER.size:
-        raise EOFError
-    return pickle.loads(stream.read(HEADER.unpack(header)[0]))
+class Worker:
+    """It has a CPU tagger even beside a GPU: for quick slices, for wider beams, and for lost orders."""
 
+    def __init__(self, setup: Setup) -> None:
+        folder = ModelFolder.open(setup.model)
+        self.pipeline = Pipeline(folder, load_tagger(folder), decoder=setup.decoder, ranks=setup.ranks)
+        self._link = None
+        if setup.lobby is not None:
+            self._link = TaggerLink(setup.lobby, folder.read_vocabulary(), setup.patience)
+        self._begun: deque[list[_Group]] = deque()
 
-def _serve(channel: socket.socket) -> None:
-    stream = channel.makefile("rb")
-    pipeline: Pipeline | None = None
-    while True:
-        task = _receive(stream)
-        try:
-            if pipeline is None:
-                pipeline, answer = (task.pipeline or Pipeline)(task), None
-                gc.freeze()  # or a full collection would walk all of Numba's objects in mid-task
-            else:
-                answer = getattr(pipeline, task.method)(*task.arguments)
-        except CcgError as error:
-            answer = Failure(str(error), error)
-        except Exception as error:
-            if pipeline is None:  # no input has been seen, so the message cannot quote any
-                answer = Failure(" ".join(f"{type(error).__name__}: {error}".split()))
-            else:
+    def serve(self, channel: socket.socket) -> None:
+        while True:
+            task: Task = receive(channel)
+            try:
+                answer = getattr(self, task.method)(*task.arguments)
+            except CcgError as error:
+                answer = Failure.of(error)
+            except Exception as error:
                 logger.exception("a task failed")
                 answer = Failure(type(error).__name__)
-        data = pickle.dumps((answer, pipeline.take_tally() if pipeline else Tally()), pickle.HIGHEST_PROTOCOL)
-        channel.sendall(HEADER.pack(len(data)) + data)
+            news = self._link.take_news() if self._link else ([], False)
+            send(channel, (answer, Report(self.pipeline.take_tally(), *news)))
 
+    def parse(self, pieces: list[Piece], on_device: bool) -> list[object]:
+        """Each piece's packed records."""
+        return self._complete(self._prepare(pieces, on_device))
 
-def main() -> None:
-    # A service manager signals every process at once; the parent still needs these to drain.
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    configure_logging("ccgparse")
-    descriptor, parent = map(int, sys.argv[1:])
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
-    parent_gone = contextlib.suppress(EOFError, ConnectionError, pickle.UnpicklingError)
-    with socket.socket(fileno=descriptor) as channel, parent_gone:
-        _serve(channel)
+    def begin(self, pieces: list[Piece]) -> None:
+        """The first half of `parse`, which ends when the tagger process has the words."""
+        self._begun.append(self._prepare(pieces, on_device=True))
 
+    def finish(self) -> list[object]:
+        """The second half, for the slice that was begun first."""
+        return self._complete(self._begun.popleft())
 
-if __name__ == "__main__":
-    main()
+    def divide(self, piece: Piece, words: int) -> list[Piece]:
+        return cut_batch(piece, *self._read(piece), words)
+
+    def give_up(self, piece: Piece) -> object:
+        batch, _ = self._read(piece)
+        return piece.pack(self.pipeline.give_up(batch, piece.output), piece.first)
+
+    def _read(self, piece: Piece) -> tuple[TokenBatch, list[Constraints | None]]:
+        content = piece.content
+        return pickle.loads(content) if isinstance(content, bytes) else self.pipeline.read(content)
+
+    def _prepare(self, pieces: list[Piece], on_device: bool) -> list[_Group]:
+        alike = defaultdict(list)
+        for place, piece in enumerate(pieces):
+            member = _Member(place, piece, *self._read(piece))
+            alike[piece.output, bool(member.constraints)].append(member)
+        groups = []
+        for (output, _), members in alike.items():
+            batch = concatenate([member.batch for member in members])
+            analysis = self.pipeline.plan(
+                batch, output, [c for member in members for c in member.constraints]
+            )
+            groups.append(_Group(members, output, analysis, None))
+        return (
+            [group._replace(order=self._order(group.analysis)) for group in groups] if on_device else groups
+        )
+
+    def _order(self, analysis: Analysis) -> int:
+        assert self._link
+        with self.pipeline.tally.stage("tag"):
+            return self._link.order(taggable(analysis.batch), analysis.beam, analysis.labels)
+
+    def _collect(self, group: _Group) -> Scores | None:
+        if self._link is None or group.order is None or not (scores := self._link.collect(group.order)):
+            return None
+        return for_all_words(group.analysis.batch, scores)
+
+    def _complete(self, groups: list[_Group]) -> list[object]:
+        packed = {}
+        # All orders are collected first, so that an error below leaves none behind.
+        for group, scores in [(group, self._collect(group)) for group in groups]:
+            records, stop = self.pipeline.parse(group.analysis, group.output, scores), 0
+            with self.pipeline.tally.stage("write"):
+                for place, piece, batch, _ in group.members:
+                    start, stop = stop, stop + batch.n_sentences
+                    packed[place] = piece.pack(records[start:stop], piece.first)
+        return [packed[place] for place in range(len(packed))]

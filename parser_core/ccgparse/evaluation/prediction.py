@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from ccgparse.decoders import Decoder
 from ccgparse.decoders.astar.decoder import AStarDecoder
-from ccgparse.derivations.results import NONE, Status, dependencies
+from ccgparse.derivations.results import NONE, RankedParses, Status, dependencies
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.formats.sentences import Parse, parses_of
 from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.scores import POS, WIDE_BEAM
+from ccgparse.pipeline.analysis import Analysis
 from ccgparse.taggers import Tagger
 from ccgparse.text.batch import TokenBatch, from_tokens
 
@@ -18,13 +19,10 @@ _BATCH_SENTENCES = 512
 
 
 def predict(
-    sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables, searcher: Decoder | None = None
+    sentences: Sequence[Sequence[str]], tagger: Tagger, tables: Tables, decoder: Decoder | None = None
 ) -> Iterator[Prediction]:
-    searcher = searcher or AStarDecoder(tables)
     names = [comparable(name) for name in tables.category_names]
-    for batch in _batches(sentences):
-        scores = tagger.tag(batch, WIDE_BEAM, searcher.labels)
-        parses = searcher.decode(batch, scores).parses
+    for batch, scores, parses, *_ in _analysed(sentences, tagger, decoder or AStarDecoder(tables)):
         entries = [
             *zip(
                 [names[tag] for tag in scores.categories.numbers.tolist()],
@@ -51,19 +49,27 @@ def predict_parses(
     tagger: Tagger,
     tables: Tables,
     pos_tags: Sequence[str],
-    searcher: Decoder | None = None,
+    decoder: Decoder | None = None,
 ) -> Iterator[Parse]:
-    searcher = searcher or AStarDecoder(tables)
     legend = Legend(tables.category_names, pos_tags)
-    for batch in _batches(sentences):
-        scores = tagger.tag(batch, WIDE_BEAM, [POS] if pos_tags else [])
-        yield from parses_of(legend, batch, scores, searcher.decode(batch, scores).parses)
+    labels = frozenset([POS] if pos_tags else [])
+    for batch, scores, parses, *_ in _analysed(sentences, tagger, decoder or AStarDecoder(tables), labels):
+        yield from parses_of(legend, batch, scores, parses)
 
 
 def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:
     """The tags of all the words, end to end."""
     beams = (tagger.tag(batch, WIDE_BEAM, [POS]) for batch in _batches(sentences))
     return [pos_tags[tag] for scores in beams for tag in scores.pos.tolist()]
+
+
+def _analysed(
+    sentences: Sequence[Sequence[str]], tagger: Tagger, decoder: Decoder, labels: frozenset[str] = frozenset()
+) -> Iterator[RankedParses]:
+    for batch in _batches(sentences):
+        analysis = Analysis(batch, decoder, extra_labels=labels, is_wide=True)
+        # Tagged here, since a tagger is also scored on sentences that are too long to parse.
+        yield analysis.run(tagger, tagger.tag(batch, analysis.beam, analysis.labels))
 
 
 def _batches(sentences: Sequence[Sequence[str]]) -> Iterator[TokenBatch]:

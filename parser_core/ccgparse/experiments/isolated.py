@@ -51,7 +51,7 @@ def _run(order: TrainingOrder) -> dict[str, Any]:
 def _train(order: TrainingOrder) -> dict[str, Any]:
     folder = ModelFolder.open(order.tagger)
     report = partial(print, file=sys.stderr, flush=True) if order.output else lambda line: None
-    tagger, tables = load_tagger(folder, None), load_tables(folder.path)
+    tagger, tables = load_tagger(folder), load_tables(folder.path)
     model = train_parse_model(order.golds, tagger, tables, folder.pos_tags, order.settings, report)
     if order.output:
         save_parse_model(model, order.output)

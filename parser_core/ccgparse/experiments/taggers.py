@@ -57,9 +57,7 @@ class Taggers:
             path.with_suffix(".checkpoint").unlink(missing_ok=True)
             model = ModelFolder.open(path)
             tagger = (
-                networks.NetworkTagger(model, ABLATIONS[name])
-                if name in ABLATIONS
-                else load_tagger(model, None)
+                networks.NetworkTagger(model, ABLATIONS[name]) if name in ABLATIONS else load_tagger(model)
             )
             self._loaded[name] = TrainedTagger(model, tagger, load_tables(path), record)
         return self._loaded[name]

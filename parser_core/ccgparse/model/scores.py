@@ -50,6 +50,13 @@ class ShortLists(NamedTuple):
         entries = ranges(starts, stops)
         return ShortLists(self.numbers[entries], self.scores[entries], bounds_of(stops - starts))
 
+    def slice(self, start: int, stop: int) -> "ShortLists":
+        """Words start to stop, sharing these lists' entries."""
+        first, last = self.bounds[start], self.bounds[stop]
+        return ShortLists(
+            self.numbers[first:last], self.scores[first:last], self.bounds[start : stop + 1] - first
+        )
+
 
 class Scores(NamedTuple):
     """For the words of a `TokenBatch`. It has every list that the model gives, and the labels asked for."""
@@ -89,4 +96,10 @@ class Scores(NamedTuple):
         return Scores(
             {name: lists.take(words) for name, lists in self.lists.items()},
             {name: labels[words] for name, labels in self.labels.items()},
+        )
+
+    def slice(self, start: int, stop: int) -> "Scores":
+        return Scores(
+            {name: lists.slice(start, stop) for name, lists in self.lists.items()},
+            {name: labels[start:stop] for name, labels in self.labels.items()},
         )

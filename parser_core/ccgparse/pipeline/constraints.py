@@ -32,7 +32,8 @@ def with_constraints(sources: Iterable[Source | None], constraints: Iterable) ->
 
 
 def checked_constraints(source: Source, batch: TokenBatch, tables: Tables) -> list[Constraints | None]:
-    assert source.constraints is not None
+    if source.constraints is None:
+        return []
     if len(source.constraints) != batch.n_sentences:
         counts = f"{len(source.constraints):,} entries for {batch.n_sentences:,} sentences"
         raise ConstraintError(None, f"it has {counts}: give one for each, even if it is null")

@@ -1,17 +1,39 @@
-"""From words to scores: the taggers' interface, and the table of their kinds."""
+"""From words to scores: the taggers' interfaces, and the table of their kinds."""
 
-from collections.abc import Collection
+import logging
+from collections.abc import Collection, Sequence
 from pkgutil import resolve_name
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from ccgparse.base.hardware import DeviceError, cuda_device
 from ccgparse.model.folder import LSTM, MAXENT, ModelFolder
 from ccgparse.model.scores import DEFAULT_BEAM, Scores
+from ccgparse.taggers.checking import check_agreement, explaining_device_errors
+from ccgparse.taggers.runs import Run
 from ccgparse.text.batch import TokenBatch
+
+logger = logging.getLogger(__name__)
 
 
 class Tagger(Protocol):
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
         """Give each word the categories whose probability is at least `beam` times its best."""
+
+
+class DeviceTagger(Tagger, Protocol):
+    """Also works in two steps, so that the host can prepare one batch while the device runs another."""
+
+    padding: int  # cells so far that held no word
+
+    @property
+    def reserved_bytes(self) -> int: ...
+
+    def start(self, runs: Sequence[Run]) -> Any: ...
+
+    def wait(self, started: Any) -> None:
+        """Sleep until `finish` need not. Unlike the rest, this may be called from another thread."""
+
+    def finish(self, runs: Sequence[Run], started: Any) -> list[Scores]: ...
 
 
 class TaggerKind(NamedTuple):
@@ -27,9 +49,28 @@ TAGGERS = {
 }
 
 
-def load_tagger(folder: ModelFolder, device: str | None = None) -> Tagger:
-    """A kind that has only a CPU path ignores `device`."""
-    kind = TAGGERS[folder.tagger]
-    if device and kind.on_device:
-        return resolve_name(kind.on_device)(folder, device)
-    return resolve_name(kind.on_cpu)(folder)
+def load_tagger(folder: ModelFolder, device: str = "cpu") -> Tagger:
+    """For a `--device` value. With `auto`, a GPU that cannot be used is logged and left alone."""
+    if cuda := cuda_device(device):
+        try:
+            return load_device_tagger(folder, cuda)
+        except DeviceError as error:
+            if device != "auto":
+                raise
+            log_fallback(error)
+    return resolve_name(TAGGERS[folder.tagger].on_cpu)(folder)
+
+
+def load_device_tagger(folder: ModelFolder, device: str) -> DeviceTagger:
+    """On a PyTorch device, which must start and agree with the CPU."""
+    if not (loader := TAGGERS[folder.tagger].on_device):
+        raise DeviceError(device, f"a {folder.tagger} tagger runs only on the CPU")
+    reference = load_tagger(folder)
+    with explaining_device_errors(device):
+        tagger: DeviceTagger = resolve_name(loader)(folder, device)
+        check_agreement(tagger, reference, folder.labels, device)
+    return tagger
+
+
+def log_fallback(error: DeviceError) -> None:
+    logger.warning("tagging on the CPU, since %s cannot be used: %s", error.device, error.cause)

@@ -1,12 +1,24 @@
 """Each test runs on CPU tensors, and again on a GPU where there is one."""
 
+import subprocess
+import sys
+from collections import deque
+from contextlib import contextmanager
+from itertools import chain
+
 import numpy as np
 import pytest
 import torch
 
 from ccgparse.base.errors import InputError
-from ccgparse.taggers.lstm.cuda import CudaTagger, next_block
+from ccgparse.taggers.lstm import cuda
+from ccgparse.taggers.lstm.block_scores import BlockScorer, input_size
+from ccgparse.taggers.lstm.blocks import Shape, all_shapes, take_block
+from ccgparse.taggers.lstm.cuda import RECOVERY_BLOCKS, TOKEN_BUDGET, CudaTagger
+from ccgparse.taggers.lstm.cuda_runtime import CudaRuntime, Runtime
+from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.taggers.lstm.padded import PaddedEncoder
+from ccgparse.taggers.runs import Runs
 from ccgparse.text.batch import concatenate, from_tokens
 from tests.taggers.random_models import (
     VARIANTS,
@@ -17,6 +29,11 @@ from tests.taggers.random_models import (
 )
 
 ON_A_GPU = [pytest.mark.cuda, pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")]
+ON_THE_SECOND_GPU = """
+import sys, torch, ccgparse
+ccgparse.Parser.load(sys.argv[1], device="cuda:1").parse("Owls hunt mice.")
+assert torch._C._cuda_hasPrimaryContext(1) and not torch._C._cuda_hasPrimaryContext(0)
+"""
 
 
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=ON_A_GPU)])
@@ -86,15 +103,112 @@ def test_one_sentence_that_does_not_fit_is_an_error(folder, device, monkeypatch)
         CudaTagger(folder, device).tag(from_tokens([["owl"]]))
 
 
-def test_blocks_keep_to_the_budget():
+def test_the_budget_recovers_when_memory_does(folder, monkeypatch):
+    tagger, batch = CudaTagger(folder, "cpu", dtype=torch.float32), from_tokens([["owl"] * 10] * 32)
+    with monkeypatch.context() as scarce:
+        limit_memory(scarce, 200)
+        tagger.tag(batch)
+    runs = Runs.of(batch, folder.read_vocabulary(), 1e-4, ()).runs
+    assert len(tagger.start(runs)) == 2
+    for _ in range(RECOVERY_BLOCKS):
+        tagger.tag(from_tokens([["owl"]]))
+    assert len(tagger.start(runs)) == 1
+
+
+def test_lists_that_overflow_their_capacity_are_still_whole(folder, device, monkeypatch):
+    monkeypatch.setattr(cuda, "_room", lambda words, entries_a_word: words + 1)
+    batch = random_batch(20)
+    scores = CudaTagger(folder, device, dtype=torch.float32, token_budget=512).tag(batch, 1e-6, ["pos"])
+    assert_beam_matches(scores, plain_scores(folder, batch), 1e-6, tolerance=1e-3)
+
+
+def test_two_flights_with_their_own_beams_and_labels_do_not_mix(folder, device):
+    tagger = CudaTagger(folder, device, dtype=torch.float32, token_budget=512)
+    orders = [
+        (random_batch(12, seed=seed), *order) for seed, order in enumerate([(0.5, ()), (1e-6, ["pos"])] * 2)
+    ]
+    runs = [Runs.of(batch, folder.read_vocabulary(), beam, labels) for batch, beam, labels in orders]
+    flights = [runs[0].runs + runs[1].runs, runs[2].runs + runs[3].runs]
+    started = [tagger.start(flight) for flight in flights]
+    found = chain.from_iterable(map(tagger.finish, flights, started))
+    for own, order in zip(runs, orders, strict=True):
+        scores, alone = own.in_word_order([next(found) for _ in own.runs]), tagger.tag(*order)
+        assert scores.labels.keys() == alone.labels.keys()
+        assert scores.categories.numbers.tolist() == alone.categories.numbers.tolist()
+
+
+def test_every_shape_is_recorded_before_the_first_batch(folder, device, monkeypatch):
+    recorded, runtime = [], Runtime if device == "cpu" else CudaRuntime
+    record = runtime.record
+    monkeypatch.setattr(
+        runtime, "record", lambda self, work: recorded.append(*work.args) or record(self, work)
+    )
+    tagger = CudaTagger(folder, device, dtype=torch.float32)
+    assert recorded == all_shapes(TOKEN_BUDGET)
+    tagger.tag(random_batch(30))
+    assert recorded == all_shapes(TOKEN_BUDGET)
+
+
+def test_blocks_keep_to_the_budget_and_to_the_recorded_shapes(folder):
     lengths = np.random.default_rng(0).integers(1, 251, 3000)
-    order, padded = np.argsort(-lengths), 0
-    while len(order):
-        block = next_block(order, lengths, 8192)
-        assert lengths[block.sentences].max() <= block.steps
-        assert 0 < len(block.sentences) <= block.rows <= 8192 // block.steps
-        order, padded = order[len(block.sentences) :], padded + block.rows * block.steps
-    assert padded < 1.3 * lengths.sum()
+    batch = from_tokens([["owl"] * length for length in lengths])
+    waiting, blocks = deque(Runs.of(batch, folder.read_vocabulary(), 1e-4, ()).runs), []
+    while waiting:
+        blocks.append(block := take_block(waiting, 8192))
+        assert block.shape in all_shapes(8192)
+        assert max(run.longest for run in block.runs) <= block.shape.steps
+        assert 0 < sum(len(run.lengths) for run in block.runs) <= block.shape.rows
+    assert sum(block.words for block in blocks) == lengths.sum()
+    assert sum(block.shape.cells for block in blocks) < 1.3 * lengths.sum()
+
+
+def test_padding_is_what_the_blocks_hold_beyond_the_words(folder):
+    tagger = CudaTagger(folder, "cpu", dtype=torch.float32)
+    tagger.tag(from_tokens([["owl"] * 10] * 16))
+    assert tagger.padding == 0
+    tagger.tag(from_tokens([["owl"] * 15, [], ["owl"] * 3]))
+    assert tagger.padding == Shape(20, 16).cells - 18
+
+
+def test_a_block_needs_no_value_from_the_device(folder):
+    """Meta tensors have no values, so any wait that would break a graph's capture raises."""
+    scorer = BlockScorer(Supertagger.load(folder).requires_grad_(False).to("meta"), torch.float16)
+    shape = Shape(10, 16)
+    given = torch.zeros(input_size(shape.rows, shape.cells), dtype=torch.int32, device="meta")
+    assert {lists.numbers.shape for lists in scorer(given, shape, 999).lists.values()} == {(999,)}
+
+
+def test_a_numbered_device_is_current_for_every_call_that_could_open_another(folder, monkeypatch):
+    class Watched(Runtime):
+        depth = calls = 0
+
+        @contextmanager
+        def selected(self):
+            Watched.depth += 1
+            yield
+            Watched.depth -= 1
+
+        def __getattribute__(self, name):
+            if name in ("host_buffer", "download", "mark", "record"):
+                assert Watched.depth
+                Watched.calls += 1
+            return super().__getattribute__(name)
+
+        def mark(self):
+            return lambda: self.mark
+
+    monkeypatch.setattr(cuda, "Runtime", Watched)
+    tagger = CudaTagger(folder, "cpu", dtype=torch.float32)
+    tagger.tag(batch := random_batch(5))
+    tagger.wait(tagger.start(Runs.of(batch, folder.read_vocabulary(), 1e-4, ()).runs))
+    assert Watched.calls
+
+
+@pytest.mark.cuda
+def test_the_second_gpu_leaves_the_first_unopened(shipped_model):
+    if torch.cuda.device_count() < 2:
+        pytest.skip("needs two GPUs")
+    subprocess.run([sys.executable, "-c", ON_THE_SECOND_GPU, shipped_model.path], check=True)
 
 
 @pytest.mark.parametrize("name", ["cuda:99", "gpu"])

@@ -22,7 +22,7 @@ ODD = [[], ["猫", "が", "🦉"], ["owls", "hunt"] * 125, [], ["\u200b"], ["x" 
 
 @pytest.fixture(scope="module")
 def tagger(toy_folder):
-    return load_tagger(toy_folder, None)
+    return load_tagger(toy_folder)
 
 
 @pytest.fixture
@@ -100,14 +100,14 @@ def test_partly_labelled_data_and_a_single_sentence(tmp_path):
     for name, data in (("parts", parts * 5), ("single", [sentence])):
         folder = train_maxent(data, tmp_path / name, dev=[sentence], **options)
         assert None not in folder.training["dev_accuracy"].values()
-        assert np.isfinite(load_tagger(folder, None).tag(from_tokens(ODD)).categories.scores).all()
+        assert np.isfinite(load_tagger(folder).tag(from_tokens(ODD)).categories.scores).all()
 
 
 @pytest.mark.parametrize("name", [MANIFEST, VOCABULARY, WEIGHTS])
 def test_a_file_cut_short(copy, name):
     (copy / name).write_bytes((copy / name).read_bytes()[:-20])
     with pytest.raises(ModelError, match=name):
-        load_tagger(ModelFolder.open(copy), None)
+        load_tagger(ModelFolder.open(copy))
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_a_file_cut_short(copy, name):
 def test_files_that_disagree(copy, name, change, message):
     (copy / name).write_text(json.dumps(json.loads((copy / name).read_text()) | change))
     with pytest.raises(ModelError, match=message):
-        load_tagger(ModelFolder.open(copy), None)
+        load_tagger(ModelFolder.open(copy))
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_damaged_arrays(copy, name, spoil, message):
     arrays = safetensors.numpy.load((copy / WEIGHTS).read_bytes())
     (copy / WEIGHTS).write_bytes(safetensors.numpy.save(arrays | {name: spoil(arrays[name])}, metadata))
     with pytest.raises(ModelError, match=message):
-        load_tagger(ModelFolder.open(copy), None)
+        load_tagger(ModelFolder.open(copy))
 
 
 def test_neither_tagger_takes_the_others_weights(toy_folder, copy, shipped_model):
@@ -151,4 +151,4 @@ def test_neither_tagger_takes_the_others_weights(toy_folder, copy, shipped_model
         CpuTagger(toy_folder)
     shutil.copy(shipped_model.path / WEIGHTS, copy)
     with pytest.raises(ModelError, match="has no 'maxent'"):
-        load_tagger(ModelFolder.open(copy), None)
+        load_tagger(ModelFolder.open(copy))

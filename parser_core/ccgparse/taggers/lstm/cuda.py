@@ -1,54 +1,46 @@
-"""The tagger on a GPU. It is tested on CPU tensors, and has not yet been run on a GPU."""
+"""The tagger on a GPU: the host's side, which starts blocks and collects their scores."""
 
-from collections.abc import Collection
+import math
+from collections import deque
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from ccgparse.model.folder import ModelFolder
-from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores, ShortLists
-from ccgparse.taggers.assembly import Part, assemble, beam_width, require_labels
-from ccgparse.taggers.lstm.cuda_runtime import CudaRuntime, Runtime
+from ccgparse.model.scores import DEFAULT_BEAM, Scores, ShortLists
+from ccgparse.taggers.assembly import require_labels
+from ccgparse.taggers.lstm.block_scores import BlockScorer, BlockScores, DeviceLists, input_size, write_input
+from ccgparse.taggers.lstm.blocks import Block, Shape, all_shapes, take_block
+from ccgparse.taggers.lstm.cuda_runtime import CudaRuntime, Runtime, Work
 from ccgparse.taggers.lstm.devices import torch_device
 from ccgparse.taggers.lstm.network import Supertagger
-from ccgparse.taggers.lstm.padded import PaddedEncoder
-from ccgparse.taggers.packing import pack
-from ccgparse.text.batch import TokenBatch, bounds_of
-from ccgparse.text.features import SHAPE_COLUMN
+from ccgparse.taggers.runs import Run, Runs
+from ccgparse.text.batch import TokenBatch
 
 TOKEN_BUDGET = 1 << 17
-# Blocks take only these numbers of steps, and a power of two of sentences, so that graphs are few.
-_STEPS = (10, 20, 30, 40, 50, 60, 80, 120, 180, 260)
-_FEWEST_ROWS = 16
+# After running out of memory, the budget doubles again each time this many blocks have fitted.
+RECOVERY_BLOCKS = 64
+# The entries of a list that are copied to the host for each word. News needs 6, and 20 in the wide beam.
+_USUAL_ENTRIES, _WIDE_ENTRIES, _SPARE_ENTRIES = 10, 32, 1024
+_USUAL_WIDTH = -math.log(DEFAULT_BEAM)
 
 
-class Block(NamedTuple):
-    """Sentences, longest first, padded to `steps` words and `rows` sentences."""
-
-    sentences: NDArray[np.int64]
-    steps: int
-    rows: int
-
-
-def next_block(order: NDArray[np.int64], lengths: NDArray[np.int32], budget: int) -> Block:
-    """Take sentences from `order`, longest first: at most `budget` padded tokens, or one sentence."""
-    longest = int(lengths[order[0]])
-    steps = min((size for size in _STEPS if size >= longest), default=longest)
-    shorter = max((size for size in _STEPS if size < steps), default=0)
-    most = 1 << max((budget // steps).bit_length() - 1, 0)
-    wanted = int(np.count_nonzero(lengths[order[:most]] > shorter))
-    rows = min(max(1 << (wanted - 1).bit_length(), _FEWEST_ROWS), most)
-    return Block(order[:rows], steps, rows)  # shorter sentences ride free in the spare rows
+class _Started(NamedTuple):
+    block: Block
+    scores: Scores  # still being copied
+    wait: Work
 
 
 class CudaTagger:
-    """Runs the LSTMs in half precision and the softmax in float32, and prunes on the device.
+    """Replays a graph for each shape of block, all recorded when it loads. For one thread at a time.
 
-    A block that runs out of memory is split and tried again, and later blocks keep the smaller
-    budget. One thread at a time may call `tag`.
+    A block that runs out of memory is split. One whose lists overflow runs again with enough room.
     """
 
     def __init__(
@@ -59,83 +51,128 @@ class CudaTagger:
         dtype: torch.dtype = torch.float16,
         token_budget: int = TOKEN_BUDGET,
     ) -> None:
-        target = torch_device(str(device))
+        target = torch_device(device)
         self._folder = folder
-        self._budget = token_budget
         self._vocabulary = folder.read_vocabulary()
+        self._budget = self._full_budget = token_budget
+        self._fitted = 0
+        self._graphs: dict[Shape, Work] = {}
         self._runtime = CudaRuntime(target) if target.type == "cuda" else Runtime(target)
-        self._network = Supertagger.load(folder).requires_grad_(False).to(target)
-        self._encoder = PaddedEncoder(self._network, dtype)
-        # Graphs record addresses, so every shape works in the same lasting buffers.
-        self._features = torch.zeros(token_budget, SHAPE_COLUMN + 1, dtype=torch.int64, device=target)
-        self._lengths = torch.zeros(token_budget, dtype=torch.int64, device=target)
-        self._states = torch.empty(token_budget, 2 * folder.settings.state_size, dtype=dtype, device=target)
+        self.padding = 0  # cells so far that held no word
+        with self._runtime.selected():
+            self._scorer = BlockScorer(Supertagger.load(folder).requires_grad_(False).to(target), dtype)
+            self._record_graphs()
+
+    @property
+    def reserved_bytes(self) -> int:
+        return self._runtime.reserved_bytes()
 
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
-        width = beam_width(beam)
         require_labels(self._folder, labels)
-        features, lengths = self._vocabulary.features(batch), batch.lengths
-        order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
-        results = []
-        while len(order):
-            block = next_block(order, lengths, self._budget)
-            try:
-                results.append(self._tag_block(batch, features, block, width, POS in labels))
-                order = order[len(block.sentences) :]
-                continue
-            except torch.OutOfMemoryError:
-                if block.rows == 1:
-                    raise
-            # Only out here has the exception let go of the failed block's tensors.
-            self._budget = block.steps * block.rows // 2
-            self._runtime.free_memory()
-        self._runtime.finish()
-        parts = []
-        for words, columns in results:
-            counts, tags, values, pos = (column.numpy() for column in columns)
-            found = {POS: pos} if POS in labels else {}
-            parts.append(Part(words, Scores.of(ShortLists(tags, values, bounds_of(counts)), **found)))
-        return assemble(parts, labels)
+        runs = Runs.of(batch, self._vocabulary, beam, labels)
+        return runs.in_word_order(self.finish(runs.runs, self.start(runs.runs)))
 
-    def _tag_block(
-        self, batch: TokenBatch, features: NDArray[np.int32], block: Block, width: float, with_pos: bool
-    ) -> tuple[NDArray[np.int64], list[Tensor]]:
-        lengths = np.zeros(block.rows, np.int64)
-        lengths[: len(block.sentences)] = batch.lengths[block.sentences]
-        words = pack(batch.sentence_bounds[block.sentences], lengths[: len(block.sentences)]).words
-        upload = self._runtime.upload
-        cells = upload(np.flatnonzero(np.arange(block.steps)[:, None] < lengths))
-        states = self._encode(block, cells, upload(features.take(words, axis=0)), upload(lengths))
-        states = states.index_select(0, cells).float()
-        pos = states.new_empty(0, dtype=torch.uint8)
-        if with_pos and self._network.pos is not None:
-            pos = self._network.pos(states).argmax(dim=1).to(torch.uint8)
-        return words, self._runtime.download([*_prune(self._network.score(states), width), pos])
+    def start(self, runs: Sequence[Run]) -> list[_Started]:
+        """Give the device its work, without waiting for it. Longer runs should come first."""
+        waiting, started = deque(runs), []
+        labels = {name for run in runs for name in run.labels}
+        with self._runtime.selected():
+            while waiting:
+                block = take_block(waiting, self._budget)
+                try:
+                    started.append(self._start_block(block, labels))
+                except torch.OutOfMemoryError:
+                    if block.shape.rows == 1:
+                        raise
+                    self._budget, self._fitted = block.shape.cells // 2, 0
+                    waiting.extendleft(reversed(block.runs))
+                else:
+                    self._count(block)
+        return started
 
-    def _encode(self, block: Block, cells: Tensor, features: Tensor, lengths: Tensor) -> Tensor:
-        """The states of a whole block, whose `cells` hold the given words. The rest is padding."""
-        tokens = block.steps * block.rows
-        fits = tokens <= len(self._features) and block.steps in _STEPS
-        # Padding holds whatever words were there before: any valid rows will do.
-        padded = self._features[:tokens] if fits else self._features.new_zeros(tokens, SHAPE_COLUMN + 1)
-        padded.index_copy_(0, cells, features.long())
-        padded = padded.unflatten(0, (block.steps, block.rows))
-        if not fits:
-            return self._encoder(padded, lengths)
-        lengths, states = self._lengths[: block.rows].copy_(lengths), self._states[:tokens]
+    def wait(self, started: list[_Started]) -> None:
+        with self._runtime.selected():
+            for one in started[-1:]:  # blocks end in order
+                one.wait()
 
-        def work() -> None:
-            states.copy_(self._encoder(padded, lengths))
+    def finish(self, runs: Sequence[Run], started: list[_Started]) -> list[Scores]:
+        """Wait for the scores of each run that was given to `start`."""
+        if not started:
+            return []
+        with self._runtime.selected():
+            lists, labels = Scores.joined([self._finish_block(one) for one in started])
+        bounds = pairwise(accumulate((len(run.features) for run in runs), initial=0))
+        return [
+            Scores(lists, {name: labels[name] for name in run.labels}).slice(start, stop)
+            for run, (start, stop) in zip(runs, bounds, strict=True)
+        ]
 
-        self._runtime.replay((block.steps, block.rows), work)
-        return states
+    def _record_graphs(self) -> None:
+        """Graphs record addresses, so all of them work in the same lasting buffers."""
+        self._input = self._new_input(Shape(1, self._full_budget))
+        sample = self._scorer(self._input, Shape(1, 1), 1)
+        entries = _room(self._full_budget, _WIDE_ENTRIES)
+        sizes = entries, entries, self._full_budget + 1
+        self._output = BlockScores(
+            {name: DeviceLists(*map(Tensor.new_empty, own, sizes)) for name, own in sample.lists.items()},
+            sample.states.new_empty(self._full_budget, sample.states.shape[1]),
+        )
+        for shape in all_shapes(self._full_budget):
+            with suppress(torch.OutOfMemoryError):  # then this shape runs without a graph, if it ever fits
+                self._graphs[shape] = self._runtime.record(partial(self._score_in_place, shape))
+
+    def _score_in_place(self, shape: Shape) -> None:
+        found = self._scorer(self._input, shape, _room(shape.cells, _WIDE_ENTRIES))
+        for lasting, tensor in zip(self._output.tensors(), found.tensors(), strict=True):
+            lasting[: len(tensor)].copy_(tensor)
+
+    def _start_block(self, block: Block, labels: Collection[str], entries: int | None = None) -> _Started:
+        runtime = self._runtime
+        graph = None if entries else self._graphs.get(block.shape)
+        is_wide = any(run.width > _USUAL_WIDTH for run in block.runs)
+        entries = entries or _room(block.words, _WIDE_ENTRIES if is_wide else _USUAL_ENTRIES)
+        staged = runtime.host_buffer(size := input_size(block.shape.rows, block.words), torch.int32)
+        write_input(block, staged.numpy())
+        given = self._input if graph else self._new_input(block.shape)
+        given[:size].copy_(staged, non_blocking=True)
+        if graph:
+            graph()
+        found = self._output if graph else self._scorer(given, block.shape, entries)
+        sizes = entries, entries, block.words + 1
+        scores = Scores(
+            {name: ShortLists._make(map(runtime.download, own, sizes)) for name, own in found.lists.items()},
+            {
+                name: runtime.download(self._scorer.labels(name, found.states[: block.words]), block.words)
+                for name in labels
+            },
+        )
+        return _Started(block, scores, runtime.mark())
+
+    def _finish_block(self, started: _Started) -> Scores:
+        block, scores, wait = started
+        wait()
+        needed = max(int(own.bounds[-1]) for own in scores.lists.values())
+        if needed > len(scores.categories.numbers):
+            return self._finish_block(self._start_block(block, scores.labels, needed + _SPARE_ENTRIES))
+        lists = {name: _trimmed(own) for name, own in scores.lists.items()}
+        return Scores(lists, scores.labels)
+
+    def _count(self, block: Block) -> None:
+        self.padding += block.shape.cells - block.words
+        self._fitted += 1
+        if self._fitted % RECOVERY_BLOCKS == 0:
+            self._budget = min(2 * self._budget, self._full_budget)
+
+    def _new_input(self, shape: Shape) -> Tensor:
+        return torch.zeros(
+            input_size(shape.rows, shape.cells), dtype=torch.int32, device=self._runtime.device
+        )
 
 
-def _prune(logits: Tensor, width: float) -> tuple[Tensor, Tensor, Tensor]:
-    """Each word's number of entries, then their tags and scores, best first within a word."""
-    scores = logits.log_softmax(dim=1)
-    kept = scores >= scores.amax(dim=1, keepdim=True) - width
-    words, tags = kept.nonzero(as_tuple=True)  # the one wait for the device in a block
-    values, by_score = scores[words, tags].sort(descending=True, stable=True)
-    by_word = words[by_score].argsort(stable=True)
-    return kept.sum(dim=1, dtype=torch.int32), tags[by_score[by_word]].to(torch.int16), values[by_word]
+def _room(words: int, entries_a_word: int) -> int:
+    return words * entries_a_word + _SPARE_ENTRIES
+
+
+def _trimmed(lists: ShortLists) -> ShortLists:
+    size: np.int32 = lists.bounds[-1]
+    return ShortLists(lists.numbers[:size], lists.scores[:size], lists.bounds)

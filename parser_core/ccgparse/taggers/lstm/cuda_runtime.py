@@ -1,80 +1,72 @@
-"""CUDA graphs, pinned memory and the copy stream. Not yet run on a GPU.
+"""CUDA graphs, pinned memory and events.
 
-`Runtime` does the same jobs plainly on any device, so that the tagger above it runs without one.
+`Runtime` does the same jobs plainly on CPU tensors, so that the tagger above it runs without a GPU.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+Work = Callable[[], None]
+
 
 class Runtime:
+    _pins = False
+
     def __init__(self, device: torch.device) -> None:
         self.device = device
 
-    def upload(self, array: NDArray) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
+    def selected(self) -> AbstractContextManager[object]:
+        """Goes round all other calls."""
+        return nullcontext()
 
-    def download(self, tensors: Sequence[Tensor]) -> list[Tensor]:
-        """Start copies to the host, which may be read after `finish`."""
-        return [tensor.cpu() for tensor in tensors]
+    def host_buffer(self, size: int, dtype: torch.dtype) -> Tensor:
+        # PyTorch caches pinned buffers, and reuses one only when its copies are done.
+        return torch.empty(size, dtype=dtype, pin_memory=self._pins)
 
-    def finish(self) -> None:
-        """Wait for all downloads."""
+    def download(self, tensor: Tensor, size: int) -> NDArray:
+        """Start copying the first `size` items. They may be read once a later `mark` has been waited for."""
+        return self.host_buffer(size, tensor.dtype).copy_(tensor[:size], non_blocking=True).numpy()
 
-    def replay(self, shape: Hashable, work: Callable[[], None]) -> None:
-        """Do `work`, which reads and writes only lasting buffers, and is the same for each `shape`."""
-        work()
+    def mark(self) -> Work:
+        """A function that waits for all that has been started so far."""
+        return lambda: None
 
-    def free_memory(self) -> None:
-        """Give back what can be made again."""
+    def record(self, work: Work) -> Work:
+        """A cheaper way to start `work`, which reads and writes only lasting buffers."""
+        return work
+
+    def reserved_bytes(self) -> int:
+        return 0
 
 
 class CudaRuntime(Runtime):
-    """Replays the time loop's hundreds of small kernels as one graph a shape.
+    """Copies and graphs share one stream, so each block is done with the buffers before the next has them.
 
-    All graphs share a memory pool. That is safe in any order, since they run one at a time and
-    keep no result in it.
+    The graphs share a memory pool. That is safe in any order, since they keep no result in it.
     """
+
+    _pins = True
 
     def __init__(self, device: torch.device) -> None:
         super().__init__(device)
-        self._copies = torch.cuda.Stream(device)
-        self._recording = torch.cuda.Stream(device)
-        self._graphs: dict[Hashable, torch.cuda.CUDAGraph] = {}
-        self._pool = torch.cuda.graph_pool_handle()
+        with self.selected():
+            self._recording = torch.cuda.Stream(device)
+            self._pool = torch.cuda.graph_pool_handle()
 
-    def upload(self, array: NDArray) -> Tensor:
-        # PyTorch caches pinned buffers, and reuses one only when its copy is done.
-        return torch.from_numpy(array).pin_memory().to(self.device, non_blocking=True)
+    def selected(self) -> AbstractContextManager[object]:
+        # Pinned memory, events and graphs use the current device, and would otherwise open GPU 0.
+        return torch.cuda.device(self.device)
 
-    def download(self, tensors: Sequence[Tensor]) -> list[Tensor]:
-        self._copies.wait_stream(torch.cuda.current_stream(self.device))
-        copies = [torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True) for tensor in tensors]
-        with torch.cuda.stream(self._copies):
-            for copy, tensor in zip(copies, tensors, strict=True):
-                copy.copy_(tensor, non_blocking=True)
-                tensor.record_stream(self._copies)
-        return copies
+    def mark(self) -> Work:
+        event = torch.cuda.Event(blocking=True)  # sleeps, where the default would spin a core
+        event.record()
+        return event.synchronize
 
-    def finish(self) -> None:
-        self._copies.synchronize()
-
-    def replay(self, shape: Hashable, work: Callable[[], None]) -> None:
-        with torch.cuda.device(self.device):
-            if shape not in self._graphs:
-                self._graphs[shape] = self._record(work)
-            self._graphs[shape].replay()
-
-    def free_memory(self) -> None:
-        torch.cuda.synchronize(self.device)
-        self._graphs.clear()
-        self._pool = torch.cuda.graph_pool_handle()
-        torch.cuda.empty_cache()
-
-    def _record(self, work: Callable[[], None]) -> torch.cuda.CUDAGraph:
+    def record(self, work: Work) -> Work:
         self._recording.wait_stream(torch.cuda.current_stream())
         try:
             with torch.cuda.stream(self._recording):
@@ -84,4 +76,8 @@ class CudaRuntime(Runtime):
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph, self._pool, self._recording, capture_error_mode="thread_local"):
             work()
-        return graph
+        graph.replay()  # the first launch also uploads it
+        return graph.replay
+
+    def reserved_bytes(self) -> int:
+        return torch.cuda.memory_reserved(self.device)

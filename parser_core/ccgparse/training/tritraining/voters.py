@@ -103,7 +103,7 @@ class ModelVoter:
 
     def __init__(self, folder: ModelFolder) -> None:
         self._folder = folder
-        self._tagger = load_tagger(folder, None)
+        self._tagger = load_tagger(folder)
         origin = [str(folder.path.resolve()), (folder.path / MANIFEST).read_text("utf-8")]
         parse_model = parse_model_path(folder.path, "cky")
         self._uses_cky = folder.tagger == MAXENT and parse_model.is_file()

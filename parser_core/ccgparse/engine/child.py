@@ -1,0 +1,62 @@
+"""The start and end of a worker or tagger process."""
+
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from pkgutil import resolve_name
+
+from ccgparse.base.errors import CcgError
+from ccgparse.base.logs import configure_logging
+from ccgparse.engine.channel import receive, send
+from ccgparse.engine.messages import Failure, Setup
+from ccgparse.engine.tagger import TaggerProcess
+
+logger = logging.getLogger(__name__)
+
+_PARENT_CHECK_SECONDS = 0.2
+
+
+def _exit_with(parent: int) -> None:
+    """The closed socket ends an idle worker; this ends any other process."""
+    while os.getppid() == parent:
+        time.sleep(_PARENT_CHECK_SECONDS)
+    os._exit(0)
+
+
+def _run(role: str, channel: socket.socket) -> None:
+    setup: Setup = receive(channel)
+    try:
+        program = resolve_name(setup.worker)(setup) if role == "worker" else TaggerProcess(setup)
+    except CcgError as error:
+        send(channel, (Failure.of(error), None))
+    except Exception as error:  # no input has been seen, so the message cannot quote any
+        send(channel, (Failure(" ".join(f"{type(error).__name__}: {error}".split())), None))
+    else:
+        gc.freeze()  # or a full collection would walk all the libraries' objects in mid-task
+        send(channel, (None, None))
+        program.serve(channel)
+
+
+def main() -> None:
+    # A service manager signals every process at once; the parent still needs these to drain.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    configure_logging("ccgparse")
+    role, descriptor, parent = sys.argv[1:]
+    threading.Thread(target=_exit_with, args=(int(parent),), daemon=True).start()
+    with socket.socket(fileno=int(descriptor)) as channel:
+        try:
+            with suppress(EOFError, ConnectionError):  # the parent has gone
+                _run(role, channel)
+        except Exception:
+            logger.exception("the %s process failed", role)
+            os._exit(1)  # a tidy exit could wait for ever on a broken device
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+"""The tagger process: takes orders from the workers, and keeps the device busy with them."""
+
+import asyncio
+import socket
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+import uvloop
+
+from ccgparse.engine import lobby
+from ccgparse.engine.buckets import Buckets
+from ccgparse.engine.channel import Channel
+from ccgparse.engine.messages import DeviceUse, Reason, Setup
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import Scores
+from ccgparse.taggers import DeviceTagger
+from ccgparse.taggers.runs import Run
+
+# The device runs one flight while the host prepares or delivers the other.
+_FLIGHTS = 2
+
+
+@dataclass
+class _Order:
+    worker: Channel
+    number: int
+    size: int
+    scores: dict[int, Scores] = field(default_factory=dict)  # by the index of the run
+
+
+class _Flight(NamedTuple):
+    """The batches that were given to the device together."""
+
+    runs: list[Run]
+    owners: list[tuple[_Order, int]]
+    started: Any
+    since: float
+    landing: asyncio.Future[None]
+
+
+class TaggerProcess:
+    """Any error ends the process, since after some a CUDA context fails every later call."""
+
+    def __init__(self, setup: Setup) -> None:
+        assert setup.lobby is not None
+        self._lobby = socket.socket(fileno=setup.lobby)
+        self._tagger: DeviceTagger = resolve_name(setup.device_loader)(
+            ModelFolder.open(setup.model), setup.device
+        )
+        self._buckets: Buckets[tuple[_Order, int]] = Buckets(setup.max_wait)
+        self._flights: deque[_Flight] = deque()
+        self._changed = asyncio.Event()
+        self._is_awaited = False  # whether a worker has nothing to do until a waiting run is tagged
+        self._batches: list[tuple[Reason, int]] = []
+        self._seconds = self._landed = 0.0
+        self._padding = self._tagger.padding
+
+    def serve(self, channel: socket.socket) -> None:
+        uvloop.run(self._serve())
+
+    def take_order(self, worker: Channel, number: int, runs: list[Run]) -> None:
+        order, now = _Order(worker, number, len(runs)), time.monotonic()
+        for index, run in enumerate(runs):
+            self._buckets.add(run, (order, index), now)
+        self._deliver_if_whole(order)
+        self._changed.set()
+
+    def hurry(self, worker: Channel, number: int) -> None:
+        if any(order.worker is worker and order.number == number for order, _ in self._buckets.owners()):
+            self._is_awaited = True
+            self._changed.set()
+
+    async def _serve(self) -> None:
+        loop = asyncio.get_running_loop()
+        callers: deque[socket.socket] = deque()
+
+        def admit() -> None:
+            callers.append(lobby.accept(self._lobby))
+            self._changed.set()
+
+        loop.add_reader(self._lobby, admit)
+        while True:
+            self._changed.clear()
+            if callers:
+                await loop.create_unix_connection(lambda: _WorkerChannel(self), sock=callers.popleft())
+            elif len(self._flights) < _FLIGHTS and self._take_off():
+                continue
+            elif self._flights and self._flights[0].landing.done():
+                self._land(self._flights.popleft())
+            else:
+                await self._wait_for_change()
+
+    async def _wait_for_change(self) -> None:
+        timer = None
+        if self._buckets and len(self._flights) < _FLIGHTS:
+            # The loop's timers count whole milliseconds, and one that fired early would spin.
+            delay = max(self._buckets.next_due() - time.monotonic(), 0.001)
+            timer = asyncio.get_running_loop().call_later(delay, self._changed.set)
+        await self._changed.wait()
+        if timer:
+            timer.cancel()
+
+    def _take_off(self) -> bool:
+        now = time.monotonic()
+        # While the workers have other work, a batch that left early would only be smaller.
+        if not (batches := self._buckets.take(now, at_once=self._is_awaited and not self._flights)):
+            return False
+        self._is_awaited &= bool(self._buckets)
+        self._batches += [(batch.reason, batch.sentences) for batch in batches]
+        runs = [run for batch in batches for run in batch.runs]
+        started = self._tagger.start(runs)
+        landing = asyncio.get_running_loop().run_in_executor(None, self._tagger.wait, started)
+        landing.add_done_callback(lambda _: self._changed.set())
+        owners = [owner for batch in batches for owner in batch.owners]
+        self._flights.append(_Flight(runs, owners, started, now, landing))
+        return True
+
+    def _land(self, flight: _Flight) -> None:
+        flight.landing.result()
+        found = self._tagger.finish(flight.runs, flight.started)
+        since, self._landed = max(flight.since, self._landed), time.monotonic()
+        self._seconds += self._landed - since
+        for (order, index), scores in zip(flight.owners, found, strict=True):
+            order.scores[index] = scores
+            self._deliver_if_whole(order)
+
+    def _deliver_if_whole(self, order: _Order) -> None:
+        if len(order.scores) < order.size:
+            return
+        tagger = self._tagger
+        use = DeviceUse(self._batches, self._seconds, tagger.padding - self._padding, tagger.reserved_bytes)
+        self._batches, self._seconds, self._padding = [], 0.0, tagger.padding
+        order.worker.write((order.number, [order.scores[index] for index in range(order.size)], use))
+
+
+class _WorkerChannel(Channel):
+    def __init__(self, process: TaggerProcess) -> None:
+        super().__init__()
+        self._process = process
+
+    def message_received(self, message: int | tuple[int, list[Run]]) -> None:
+        if isinstance(message, int):
+            self._process.hurry(self, message)
+        else:
+            self._process.take_order(self, *message)

@@ -1,0 +1,66 @@
+"""A worker's connection to the tagger process."""
+
+import socket
+from collections.abc import Collection
+from itertools import count
+
+from ccgparse.engine import lobby
+from ccgparse.engine.channel import receive, send
+from ccgparse.engine.messages import DeviceUse
+from ccgparse.model.scores import Scores
+from ccgparse.taggers.runs import Runs
+from ccgparse.text.batch import TokenBatch
+from ccgparse.text.features import Vocabulary
+
+
+class TaggerLink:
+    """Orders scores now and collects them later. Orders are lost if the tagger process dies or hangs."""
+
+    def __init__(self, lobby_descriptor: int, vocabulary: Vocabulary, patience: float) -> None:
+        self._lobby = socket.socket(fileno=lobby_descriptor)
+        self._vocabulary = vocabulary
+        self._patience = patience
+        self._connection: socket.socket | None = None
+        self._numbers = count()
+        self._ordered: dict[int, Runs] = {}
+        self._delivered: dict[int, Scores] = {}
+        self._uses: list[DeviceUse] = []
+        self._has_hung = False
+
+    def order(self, batch: TokenBatch, beam: float, labels: Collection[str]) -> int:
+        """Returns the order's number."""
+        number = next(self._numbers)
+        self._ordered[number] = runs = Runs.of(batch, self._vocabulary, beam, labels)
+        try:
+            if self._connection is None:
+                self._connection = lobby.connect(self._lobby)
+                self._connection.settimeout(self._patience)
+            send(self._connection, (number, runs.runs))
+        except OSError as error:
+            self._disconnect(error)
+        return number
+
+    def collect(self, number: int) -> Scores | None:
+        """The order's scores, or None if it was lost."""
+        try:
+            while self._connection and number in self._ordered:
+                send(self._connection, number)  # says that this worker now has nothing else to do
+                done, scores, use = receive(self._connection)
+                self._delivered[done] = self._ordered.pop(done).in_word_order(scores)
+                self._uses.append(use)
+        except (OSError, EOFError) as error:
+            self._disconnect(error)
+        return self._delivered.pop(number, None)
+
+    def take_news(self) -> tuple[list[DeviceUse], bool]:
+        """What the tagger process has done since the last call, and whether it has hung."""
+        news = self._uses, self._has_hung
+        self._uses, self._has_hung = [], False
+        return news
+
+    def _disconnect(self, error: Exception) -> None:
+        self._has_hung |= isinstance(error, TimeoutError)
+        self._ordered.clear()
+        if self._connection:
+            self._connection.close()
+            self._connection = None

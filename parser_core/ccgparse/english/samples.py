@@ -1,0 +1,13 @@
+"""Built-in text, for warming the parser and for checking a device."""
+
+# A full parse and a likely fallback, so that no kernel is first needed during a request.
+WARM_UP = "Owls hunt the mice that we saw. Of the , and the the of"
+
+# Of several lengths, so that more than one shape of block is tried.
+DEVICE_CHECK = (
+    "Owls hunt mice.",
+    "Which train did Ada say that she would miss?",
+    "The council, which met on 3 May, has promised to mend the bridge before the winter floods arrive.",
+    "Although nobody in the village had ever seen the sea, the children built a boat out of old doors, "
+    "painted it green and waited by the river for a wind that would carry them to the coast.",
+)

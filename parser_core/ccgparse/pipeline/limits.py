@@ -1,0 +1,33 @@
+"""Keeps sentences past the limits from the tagger and the search."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
+from ccgparse.model.scores import Scores, ShortLists
+from ccgparse.text.batch import TokenBatch, bounds_of
+
+
+def taggable(batch: TokenBatch) -> TokenBatch:
+    """Without the sentences that have too many words."""
+    fits = batch.lengths <= MAX_WORDS
+    return batch if fits.all() else batch.take(np.flatnonzero(fits))
+
+
+def for_all_words(batch: TokenBatch, scores: Scores) -> Scores:
+    """From the scores of `taggable(batch)`. The words that it left out get blank ones."""
+    if (tagged := len(scores.categories.sizes)) == batch.n_words:
+        return scores
+    blank = Scores(
+        dict.fromkeys(scores.lists, ShortLists.certain(np.zeros(1, np.int16))),
+        dict.fromkeys(scores.labels, np.zeros(1, np.uint8)),
+    )
+    words = np.full(batch.n_words, tagged)
+    words[np.repeat(batch.lengths <= MAX_WORDS, batch.lengths)] = np.arange(tagged)
+    return Scores.joined([scores, blank]).take(words)
+
+
+def has_only_usual_words(batch: TokenBatch) -> NDArray[np.bool_]:
+    """For each sentence. A monstrous word must not reach the writers that draw trees."""
+    is_long = np.diff(batch.word_bounds) > MAX_WORD_BYTES
+    return np.diff(bounds_of(is_long)[batch.sentence_bounds]) == 0
