@@ -102,25 +102,38 @@ def test_every_alert_measures_something_and_is_quiet_on_a_healthy_server(query):
     assert query('ALERTS{alertstate="firing"}') == []
 
 
-def test_each_alert_fires_on_its_own_trouble_alone(tmp_path):
-    assert list(TROUBLE) == [rule["alert"] for rule in RULES]
+def assert_firing(folder, cases):
+    """A case is some series, at a value a minute, and the alerts that should fire at minute 30."""
     tests = [
         {
-            "input_series": [{"series": name, "values": f"{values}x40"} for name, values in series.items()],
+            "input_series": [{"series": name, "values": values} for name, values in series.items()],
             "promql_expr_test": [
                 {
                     "expr": 'count by (alertname) (ALERTS{alertstate="firing"})',
                     "eval_time": "30m",
-                    "exp_samples": [{"labels": f'{{alertname="{alert}"}}', "value": 1}],
+                    "exp_samples": [{"labels": f'{{alertname="{alert}"}}', "value": 1} for alert in alerts],
                 }
             ],
             "interval": "1m",
         }
-        for alert, series in TROUBLE.items()
+        for series, alerts in cases
     ]
     rule_files = [str(DEPLOY / "prometheus/alerts.yml")]
-    (tmp_path / "tests.yml").write_text(yaml.safe_dump({"rule_files": rule_files, "tests": tests}))
-    promtool("test", "rules", tmp_path / "tests.yml")
+    (folder / "tests.yml").write_text(yaml.safe_dump({"rule_files": rule_files, "tests": tests}))
+    promtool("test", "rules", folder / "tests.yml")
+
+
+def test_each_alert_fires_on_its_own_trouble_alone(tmp_path):
+    assert list(TROUBLE) == [rule["alert"] for rule in RULES]
+    lasting = {alert: {name: f"{v}x40" for name, v in series.items()} for alert, series in TROUBLE.items()}
+    assert_firing(tmp_path, [(series, [alert]) for alert, series in lasting.items()])
+
+
+def test_a_service_that_leaves_dns_is_down_until_it_comes_back(tmp_path):
+    cpu, gpu = (f'up{{job="ccgserve",instance="{name}:8000"}}' for name in ("parser", "parser-gpu"))
+    never_started = {cpu: "1+0x40"}
+    gone, back = (never_started | {gpu: values} for values in ("1+0x10 stale", "1+0x10 stale _x9 1+0x20"))
+    assert_firing(tmp_path, [(never_started, []), (gone, ["ParserDown"]), (back, [])])
 
 
 def test_the_configuration_and_the_metrics_follow_the_conventions(client):

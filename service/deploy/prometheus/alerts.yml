@@ -2,7 +2,8 @@ groups:
   - name: ccgserve
     rules:
       - alert: ParserDown
-        expr: up{job="ccgserve"} == 0
+        # A service that is found by DNS leaves the targets when it stops, so it has no `up` to be 0.
+        expr: (up{job="ccgserve"} or 0 * last_over_time(up{job="ccgserve"}[1h])) == 0
         for: 1m
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.instance }} cannot be scraped."}

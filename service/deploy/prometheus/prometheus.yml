@@ -12,3 +12,6 @@ scrape_configs:
     # Found by name, so that it is not reported as down while its profile is off.
     dns_sd_configs:
       - {names: [parser-gpu], type: A, port: 8000}
+    # Its address may change when it starts again, and the old one would then be reported as down.
+    relabel_configs:
+      - {source_labels: [__meta_dns_name], regex: "(.+)", target_label: instance, replacement: "$1:8000"}
