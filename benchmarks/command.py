@@ -7,7 +7,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks import decoders, depccg_peer, library, machine, plots, service, stages, tagging
+from benchmarks import decoders, depccg_peer, gpu_path, library, machine, plots, service, stages, tagging
 from benchmarks.bench import Bench
 from benchmarks.load import read_corpus
 from ccgparse.base.errors import CcgError, InputError
@@ -15,6 +15,8 @@ from ccgparse.model.folder import ModelFolder
 
 SECTIONS = {
     "http": service.http,
+    "gpu": gpu_path.against_cpu,
+    "gpu-host": gpu_path.host,
     "latency": service.latency,
     "library": library.library,
     "stages": stages.stages,
@@ -26,6 +28,7 @@ SECTIONS = {
     "memory": library.memory,
     "startup": library.startup,
 }
+_USUAL = [name for name in SECTIONS if name != "gpu"]  # which is slow without one
 
 
 def _arguments() -> argparse.Namespace:
@@ -35,7 +38,7 @@ def _arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("corpus", type=Path, help="one untokenised sentence a line")
-    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=[*SECTIONS], metavar="NAME")
+    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=_USUAL, metavar="NAME")
     parser.add_argument("--model", help="a model folder; default: the shipped model")
     parser.add_argument("--device", default="cpu", help="cpu (the default) or cuda[:N]")
     parser.add_argument("--output", type=Path, default=Path("benchmark-results"), help="default: %(default)s")

@@ -25,6 +25,7 @@ from benchmarks.faults_clients import Clients, random_arrivals
 from benchmarks.load import CONNECTIONS, REQUEST_SENTENCES, read_corpus, request_bodies
 from benchmarks.machine import describe
 from benchmarks.server import Server
+from benchmarks.stand_in import replaying
 from ccgparse.base.hardware import usable_cores
 from ccgparse.pipeline.options import Source
 
@@ -162,6 +163,8 @@ def read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--max-queued-words", type=int, default=1_000_000, help="the server's queue")
     parser.add_argument("--workers", type=int, default=usable_cores())
     parser.add_argument("--model", help="a model folder")
+    parser.add_argument("--device", default="cpu", help="cpu (the default) or cuda[:N]")
+    parser.add_argument("--replay", action="store_true", help="the GPU path, with recorded scores")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=Path("benchmark-results/faults.json"))
     args = parser.parse_args(argv)
@@ -172,7 +175,7 @@ def read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = read_arguments(argv)
-    options = ["--device", "cpu", "--workers", str(args.workers), "--log-requests", "none"]
+    options = ["--device", args.device, "--workers", str(args.workers), "--log-requests", "none"]
     options += [
         "--max-queued-words",
         str(args.max_queued_words),
@@ -185,7 +188,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (OSError, UnicodeDecodeError) as error:
         sys.exit(str(error))
     machine = describe(SimpleNamespace(cores=args.workers))
-    with Server(*options) as server:
+    with Server(*options, **(replaying(args.corpus) if args.replay else {})) as server:
         result = {"machine": machine, "corpus": args.corpus.name, **run(server, sentences, args)}
     args.output.write_text(report := json.dumps(result, indent=2) + "\n")
     print(report, end="")

@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from isal import igzip
+
 REQUEST_SENTENCES = 500
 CONNECTIONS = 8
 # Enough that requests at a fixed rate do not wait for one another on this side.
@@ -30,12 +32,17 @@ class Sample(NamedTuple):
 class Connection:
     """Reads replies into one buffer, so that the generator takes little from the server's cores."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, gzip: bool = False) -> None:
         parts = urlsplit(url)
         kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
         self._http = kind(parts.netloc, timeout=300)
         self._path = parts.path.rstrip("/") + "/v1/parse"
+        self._headers = {
+            "Content-Type": "application/json",
+            "Accept-Encoding": "gzip" if gzip else "identity",
+        }
         self._buffer = bytearray()
+        self._size = 0
 
     def post(self, body: bytes, sentences: int) -> int:
         """Return the status. A successful reply must hold a result for every sentence."""
@@ -44,22 +51,27 @@ class Connection:
         except ConnectionError:  # the server closes a connection that has been idle
             self._http.close()
             reply = self._send(body)
-        if reply.length is None:
-            self._buffer = bytearray(reply.read())
-            size = len(self._buffer)
+        is_gzip = reply.getheader("Content-Encoding") == "gzip"
+        if is_gzip or reply.length is None:
+            self._buffer = bytearray(igzip.decompress(reply.read()) if is_gzip else reply.read())
+            self._size = len(self._buffer)
         else:
             if reply.length > len(self._buffer):
                 self._buffer = bytearray(2 * reply.length)
-            size = reply.readinto(self._buffer)
-        if reply.status == 200 and self._buffer.count(b'{"status":', 0, size) != sentences:
+            self._size = reply.readinto(self._buffer)
+        if reply.status == 200 and self._buffer.count(b'{"status":', 0, self._size) != sentences:
             raise RuntimeError(f"a reply did not hold {sentences} results")
         return reply.status
+
+    def body(self) -> bytearray:
+        """Of the last reply."""
+        return self._buffer[: self._size]
 
     def close(self) -> None:
         self._http.close()
 
     def _send(self, body: bytes) -> http.client.HTTPResponse:
-        self._http.request("POST", self._path, body, {"Content-Type": "application/json"})
+        self._http.request("POST", self._path, body, self._headers)
         return self._http.getresponse()
 
 
@@ -88,6 +100,7 @@ def run_load(
     size: int = REQUEST_SENTENCES,
     connections: int = CONNECTIONS,
     rate: float | None = None,
+    gzip: bool = False,
 ) -> dict:
     """Send requests for `seconds`, and wait for all of them.
 
@@ -100,7 +113,7 @@ def run_load(
 
     def send_all(_: int) -> list[Sample]:
         samples = []
-        with closing(Connection(url)) as connection:
+        with closing(Connection(url, gzip=gzip)) as connection:
             for due in _as_replies_come(started + seconds) if schedule is None else schedule:
                 if (wait := due - time.perf_counter()) > 0:
                     time.sleep(wait)

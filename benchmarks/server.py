@@ -15,14 +15,17 @@ _START_SECONDS = 900
 
 
 class Server:
-    """As a context manager it is ready on entry, and stopped on exit."""
+    """As a context manager it is ready on entry, and stopped on exit. See `stand_in.py` for `stand_in`."""
 
-    def __init__(self, *arguments: str, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, *arguments: str, env: Mapping[str, str] | None = None, stand_in: str | None = None
+    ) -> None:
+        program = ["benchmarks.stand_in", stand_in] if stand_in else ["ccgserve"]
         self.log: list[str] = []
         self._logged = threading.Condition()
         self._log_ended = False
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "ccgserve", "--host", "127.0.0.1", "--port", "0", *arguments],
+            [sys.executable, "-m", *program, "--host", "127.0.0.1", "--port", "0", *arguments],
             stderr=subprocess.PIPE,
             text=True,
             env={**os.environ, **(env or {})},
@@ -34,8 +37,9 @@ class Server:
     def url(self) -> str:
         return self.wait_for(r"starting on (\S+)")[1]
 
-    def children(self) -> list[psutil.Process]:
-        return psutil.Process(self.process.pid).children()
+    def children(self, role: str | None = None) -> list[psutil.Process]:
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if role is None or role in child.cmdline()]
 
     def wait_for(self, pattern: str) -> re.Match[str]:
         """The first match in the server's log, now or to come."""

@@ -2,38 +2,57 @@
 
 import time
 from contextlib import closing
+from functools import partial
 
 import psutil
 
 from benchmarks import spacy_peer
 from benchmarks.bench import RATIO_SECONDS, Bench
-from benchmarks.load import OPEN_LOOP_CONNECTIONS, Connection, percentiles, request_bodies, run_load
+from benchmarks.load import (
+    CONNECTIONS,
+    OPEN_LOOP_CONNECTIONS,
+    Connection,
+    percentiles,
+    request_bodies,
+    run_load,
+)
+from benchmarks.server import Server
 
+_CONNECTIONS_A_WORKER = 4
+_MOST_CONNECTIONS = 80  # whose requests still fit the server's usual queue
 _LONE_SENTENCES = 400
 _SMALL_REQUEST = 20
 _LOADS = (0.1, 0.3, 0.5, 0.7, 0.9, 1.1)  # shares of what the server can take
 
 
+def measure(bench: Bench, server: Server, seconds: float, *, gzip: bool = False) -> dict:
+    """All that the server can take, after a warm-up, and each kind of process's CPU time."""
+    workers = server.children("worker")
+    groups = {
+        "workers": workers,
+        "front_end": [psutil.Process(server.process.pid)],
+        "tagger": server.children("tagger"),
+        "load_generator": [psutil.Process()],
+    }
+    connections = min(max(CONNECTIONS, _CONNECTIONS_A_WORKER * len(workers)), _MOST_CONNECTIONS)
+    load = partial(run_load, server.url, bench.sentences, connections=connections, gzip=gzip)
+    load(seconds=3 * bench.scale)
+    before = {name: _cpu_seconds(group) for name, group in groups.items()}
+    result = load(seconds=seconds * bench.scale)
+    cpu = {name: _cpu_seconds(group) - before[name] for name, group in groups.items()}
+    outside = cpu["front_end"] + cpu["tagger"]
+    return result | {
+        "worker_pss_mb": max(worker.memory_full_info().pss for worker in workers) / 1e6,
+        "workers": len(workers),
+        "cpu_seconds": cpu,
+        "cpu_share_outside_workers": outside / (outside + cpu["workers"]),
+    }
+
+
 def http(bench: Bench) -> dict:
     """Raw sentences to JSON over HTTP, against spaCy on the same cores."""
     with bench.server() as server:
-        run_load(server.url, bench.sentences, seconds=3 * bench.scale)
-        children = server.children()
-        # The tagger process, where there is one, is the last to be started.
-        workers = children if bench.device == "cpu" else sorted(children, key=psutil.Process.create_time)[:-1]
-        groups = {
-            "workers": workers,
-            "front_end": [psutil.Process(server.process.pid)],
-            "tagger": [child for child in children if child not in workers],
-            "load_generator": [psutil.Process()],
-        }
-        before = {name: _cpu_seconds(group) for name, group in groups.items()}
-        result = run_load(server.url, bench.sentences, seconds=RATIO_SECONDS * bench.scale)
-        cpu = {name: _cpu_seconds(group) - before[name] for name, group in groups.items()}
-        result["worker_pss_mb"] = max(worker.memory_full_info().pss for worker in workers) / 1e6
-    outside = cpu["front_end"] + cpu["tagger"]
-    result |= {"workers": len(workers), "cpu_seconds": cpu}
-    result["cpu_share_outside_workers"] = outside / (outside + cpu["workers"])
+        result = measure(bench, server, RATIO_SECONDS)
     if not spacy_peer.is_installed():
         return result | {"spacy": spacy_peer.MISSING}
     spacy = spacy_peer.throughput(bench, bench.cores)

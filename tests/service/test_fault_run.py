@@ -25,9 +25,11 @@ def test_the_run_tells_each_kind_of_wrong_answer(found, expected):
     assert +faults_in(found, sentences("a", "b")) == expected
 
 
-def test_a_short_run_loses_nothing(shipped_model, parser, varied_sentences, tmp_path):
+@pytest.mark.parametrize("path", ["--device=cpu", "--replay"])
+def test_a_short_run_loses_nothing(shipped_model, parser, varied_sentences, tmp_path, path):
     (corpus := tmp_path / "corpus.txt").write_text("\n".join(varied_sentences))
     options = "--seconds 4 --peak-seconds 1 --kill-seconds 2 --size 50 --max-queued-words 4000 --workers 2"
+    options += f" {path}"
     output = tmp_path / "faults.json"
     faults.main([str(corpus), *options.split(), "--model", str(shipped_model.path), "--output", str(output)])
     result = json.loads(output.read_text())

@@ -1,0 +1,78 @@
+"""The GPU tagger with only its graphs replaced, by a recording of the corpus's scores.
+
+Staging, copies and all else on the host are the product's. Each copy here is the host's own work,
+where a GPU's would be left to the card.
+"""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from numba import njit
+
+from benchmarks.load import read_corpus
+from benchmarks.stand_in import CORPUS_VARIABLE
+from ccgparse.model.folder import ModelFolder
+from ccgparse.pipeline.limits import taggable
+from ccgparse.taggers import load_tagger
+from ccgparse.taggers.lstm.block_scores import COLUMNS
+from ccgparse.taggers.lstm.blocks import Shape
+from ccgparse.taggers.lstm.cuda import CudaTagger
+from ccgparse.text.tokeniser import tokenise_sentences
+
+
+class Replay(CudaTagger):
+    def __init__(self, folder: ModelFolder, device: str) -> None:
+        super().__init__(folder, device)
+        batch = taggable(tokenise_sentences(read_corpus(Path(os.environ[CORPUS_VARIABLE]))))
+        keys = _keys(folder.read_vocabulary().features(batch).ravel(), batch.lengths)
+        order = np.argsort(keys)
+        self._keys, self._first_words = keys[order], batch.sentence_bounds[order]
+        self._given = self._input.numpy()
+        self._lists = [
+            (tuple(recorded), tuple(column.numpy() for column in self._output.lists[name]))
+            for name, recorded in load_tagger(folder).tag(batch).lists.items()
+        ]
+
+    def _score_in_place(self, shape: Shape) -> None:
+        lengths = self._given[: shape.rows]
+        first_words = _look_up(self._keys, self._first_words, self._given[2 * shape.rows :], lengths)
+        for recorded, output in self._lists:
+            _copy(recorded, first_words, lengths, output)
+
+
+@njit
+def _keys(features: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """A hash of each sentence's features."""
+    keys, at = np.zeros(len(lengths), np.int64), 0
+    for row, length in enumerate(lengths):
+        for word in range(length):
+            total = 0
+            for column in range(COLUMNS):
+                total += features[at + column] * (1_000_003 * column + 1)
+            keys[row] += total * (2_654_435_761 * word + 1) * (total | 1)
+            at += COLUMNS
+    return keys
+
+
+@njit
+def _look_up(keys: np.ndarray, firsts: np.ndarray, features: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    wanted = _keys(features, lengths[lengths > 0])
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    if (keys[places] != wanted).any():
+        raise LookupError("a sentence is not in the recording")
+    return firsts[places]
+
+
+@njit
+def _copy(recorded: tuple, first_words: np.ndarray, lengths: np.ndarray, output: tuple) -> None:
+    numbers, scores, bounds = recorded
+    word = entry = output[2][0] = 0
+    for row, first in enumerate(first_words):
+        start, stop = bounds[first], bounds[first + lengths[row]]
+        for i in range(np.uint64(stop - start)):  # unsigned, so that the copy is vectorised
+            output[0][np.uint64(entry) + i] = numbers[np.uint64(start) + i]
+            output[1][np.uint64(entry) + i] = scores[np.uint64(start) + i]
+        for i in range(1, lengths[row] + 1):
+            output[2][word + i] = entry + bounds[first + i] - start
+        word, entry = word + lengths[row], entry + stop - start
