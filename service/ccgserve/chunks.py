@@ -30,7 +30,7 @@ def deflate(plain: bytes) -> Deflated:
 
 
 @dataclass(frozen=True)
-class Packer:
+class Chunker:
     """The engine's `Pack` for one reply, or with `in_line` for one line of a stream."""
 
     format: str

@@ -15,7 +15,7 @@ from starlette.types import Send
 from ccgparse.base.logs import request_id
 from ccgparse.engine.core import Engine
 from ccgserve.access import check_key
-from ccgserve.chunks import Packer
+from ccgserve.chunks import Chunker
 from ccgserve.departure import WhileConnected
 from ccgserve.errors import invalid, refusal_for
 from ccgserve.gate import Gate
@@ -75,10 +75,10 @@ class ParseRoutes:
         async with asyncio.timeout(read_timeout(request, self._settings)):
             source, output = await read_request(request, folder, self._settings)
             words = source.estimated_words()
-            packer = Packer(output.format, accepts_gzip(request.headers.get("accept-encoding", "")))
+            chunker = Chunker(output.format, accepts_gzip(request.headers.get("accept-encoding", "")))
             with self._gate.queued(words * output.effort), WhileConnected(request.receive):
-                chunks = await parsed_chunks(engine, source, output, packer, self._model_member)
-        response = whole_reply(chunks, packer)
+                chunks = await parsed_chunks(engine, source, output, chunker, self._model_member)
+        response = whole_reply(chunks, chunker)
         response.raw_headers += headers
         await response(request.scope, request.receive, send)
         return words

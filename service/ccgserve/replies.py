@@ -14,7 +14,7 @@ from ccgparse.engine.core import Engine
 from ccgparse.engine.queue import Flow
 from ccgparse.formats import FORMATS
 from ccgparse.pipeline.options import Output, Source
-from ccgserve.chunks import MIN_GZIP_BYTES, Chunk, Deflated, Packer, deflate
+from ccgserve.chunks import MIN_GZIP_BYTES, Chunk, Chunker, Deflated, deflate
 
 _ZERO_WEIGHT = re.compile(r"q=0(\.0*)?")
 # RFC 1952: deflate, with no name, time or system. And RFC 1951's last block, empty.
@@ -23,18 +23,18 @@ _LAST_BLOCK = b"\x03\0"
 
 
 async def parsed_chunks(
-    engine: Engine, source: Source, output: Output, packer: Packer, members: bytes, flow: Flow | None = None
+    engine: Engine, source: Source, output: Output, chunker: Chunker, members: bytes, flow: Flow | None = None
 ) -> list[Chunk]:
     """The whole answer. Where that is a JSON object, it begins with `members`."""
     format = FORMATS[output.format]
     if format.assemble:  # needs all the records, and does work for each that others should not wait for
-        chunks = [await asyncio.to_thread(packer, await engine.parse(source, output, flow), 0)]
+        chunks = [await asyncio.to_thread(chunker, await engine.parse(source, output, flow), 0)]
     else:
-        chunks = await engine.parse_packed(source, output, packer, flow)
+        chunks = await engine.parse_packed(source, output, chunker, flow)
     if output.format == "json":
         return [b'{%b,"sentences":[' % members, *chunks, b"]}\n"]
-    chunks = [packer.text(format.preface), *chunks, packer.text(format.ending)]
-    return [b'{%b,"output":"' % members, *chunks, b'"}\n'] if packer.in_line else chunks
+    chunks = [chunker.text(format.preface), *chunks, chunker.text(format.ending)]
+    return [b'{%b,"output":"' % members, *chunks, b'"}\n'] if chunker.in_line else chunks
 
 
 @lru_cache(64)
@@ -71,10 +71,10 @@ def plain(chunks: Iterable[Chunk]) -> bytes:
     return b"".join(chunks)  # type: ignore[arg-type]
 
 
-def whole_reply(chunks: list[Chunk], packer: Packer) -> Response:
-    media_type = "application/json" if packer.format == "json" else FORMATS[packer.format].media_type
+def whole_reply(chunks: list[Chunk], chunker: Chunker) -> Response:
+    media_type = "application/json" if chunker.format == "json" else FORMATS[chunker.format].media_type
     size = sum(len(chunk) if isinstance(chunk, bytes) else chunk.size for chunk in chunks)
-    if not packer.gzip or size < MIN_GZIP_BYTES:
+    if not chunker.gzip or size < MIN_GZIP_BYTES:
         return Response(plain(chunks), media_type=media_type)
     headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
     return Response(Gzip().encode(chunks, last=True), 200, headers, media_type)

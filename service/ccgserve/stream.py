@@ -14,7 +14,7 @@ from starlette.types import Send
 from ccgparse.engine.core import Engine
 from ccgparse.engine.queue import Flow
 from ccgparse.pipeline.options import Output, Source
-from ccgserve.chunks import Chunk, Packer
+from ccgserve.chunks import Chunk, Chunker
 from ccgserve.departure import wait_for_departure
 from ccgserve.errors import DRAINING, Refusal, refusal_for
 from ccgserve.gate import Gate
@@ -127,10 +127,10 @@ class Stream:
         self._added.set()
 
     async def _answer(self, id: DocumentId, line: int, source: Source, output: Output) -> list[Chunk]:
-        packer, members = Packer(output.format, bool(self._gzip), in_line=True), b'"id":' + to_json(id)
+        chunker, members = Chunker(output.format, bool(self._gzip), in_line=True), b'"id":' + to_json(id)
         try:
             async with asyncio.timeout(self._timeout):
-                return await parsed_chunks(self._engine, source, output, packer, members, self._flow)
+                return await parsed_chunks(self._engine, source, output, chunker, members, self._flow)
         except Exception as error:
             return self._error_line(id, line, refusal_for(error))
 

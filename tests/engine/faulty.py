@@ -30,15 +30,15 @@ class FaultyPipeline(Pipeline):
             raise RuntimeError
         return super().read(source)
 
-    def parse(self, analysis, output, scores=None):
-        text = analysis.batch.text.tobytes()
+    def parse(self, plan, output, scores=None):
+        text = plan.batch.text.tobytes()
         if b"KILLALWAYS" in text or (b"KILLONCE" in text and _is_first_time()):
             _die()
         if b"HANGONCE" in text and _is_first_time():
             time.sleep(600)
         if b"RAISE" in text:
             raise RuntimeError
-        return super().parse(analysis, output, scores)
+        return super().parse(plan, output, scores)
 
 
 class FaultyWorker(Worker):

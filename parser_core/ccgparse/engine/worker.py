@@ -14,10 +14,10 @@ from ccgparse.engine.pieces import cut_batch
 from ccgparse.engine.tagger_link import TaggerLink
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
-from ccgparse.pipeline.analysis import Analysis
 from ccgparse.pipeline.limits import for_all_words, taggable
 from ccgparse.pipeline.options import Output
 from ccgparse.pipeline.pipeline import Pipeline
+from ccgparse.pipeline.plan import BatchPlan
 from ccgparse.taggers import load_tagger
 from ccgparse.text.batch import TokenBatch, concatenate
 
@@ -36,7 +36,7 @@ class _Group(NamedTuple):
 
     members: list[_Member]
     output: Output
-    analysis: Analysis
+    plan: BatchPlan
     order: int | None  # its number at the tagger process, if it was sent there
 
 
@@ -95,29 +95,25 @@ class Worker:
         groups = []
         for (output, _), members in alike.items():
             batch = concatenate([member.batch for member in members])
-            analysis = self.pipeline.plan(
-                batch, output, [c for member in members for c in member.constraints]
-            )
-            groups.append(_Group(members, output, analysis, None))
-        return (
-            [group._replace(order=self._order(group.analysis)) for group in groups] if on_device else groups
-        )
+            plan = self.pipeline.plan(batch, output, [c for member in members for c in member.constraints])
+            groups.append(_Group(members, output, plan, None))
+        return [group._replace(order=self._order(group.plan)) for group in groups] if on_device else groups
 
-    def _order(self, analysis: Analysis) -> int:
+    def _order(self, plan: BatchPlan) -> int:
         assert self._link
         with self.pipeline.tally.stage("tag"):
-            return self._link.order(taggable(analysis.batch), analysis.beam, analysis.labels)
+            return self._link.order(taggable(plan.batch), plan.beam, plan.labels)
 
     def _collect(self, group: _Group) -> Scores | None:
         if self._link is None or group.order is None or not (scores := self._link.collect(group.order)):
             return None
-        return for_all_words(group.analysis.batch, scores)
+        return for_all_words(group.plan.batch, scores)
 
     def _complete(self, groups: list[_Group]) -> list[object]:
         packed = {}
         # All orders are collected first, so that an error below leaves none behind.
         for group, scores in [(group, self._collect(group)) for group in groups]:
-            records, stop = self.pipeline.parse(group.analysis, group.output, scores), 0
+            records, stop = self.pipeline.parse(group.plan, group.output, scores), 0
             with self.pipeline.tally.stage("write"):
                 for place, piece, batch, _ in group.members:
                     start, stop = stop, stop + batch.n_sentences

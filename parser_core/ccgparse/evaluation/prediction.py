@@ -11,7 +11,7 @@ from ccgparse.formats.sentences import Parse, parses_of
 from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.scores import POS, WIDE_BEAM
-from ccgparse.pipeline.analysis import Analysis
+from ccgparse.pipeline.plan import BatchPlan
 from ccgparse.taggers import Tagger
 from ccgparse.text.batch import TokenBatch, from_tokens
 
@@ -67,9 +67,9 @@ def _analysed(
     sentences: Sequence[Sequence[str]], tagger: Tagger, decoder: Decoder, labels: frozenset[str] = frozenset()
 ) -> Iterator[RankedParses]:
     for batch in _batches(sentences):
-        analysis = Analysis(batch, decoder, extra_labels=labels, is_wide=True)
+        plan = BatchPlan(batch, decoder, extra_labels=labels, is_wide=True)
         # Tagged here, since a tagger is also scored on sentences that are too long to parse.
-        yield analysis.run(tagger, tagger.tag(batch, analysis.beam, analysis.labels))
+        yield plan.run(tagger, tagger.tag(batch, plan.beam, plan.labels))
 
 
 def _batches(sentences: Sequence[Sequence[str]]) -> Iterator[TokenBatch]:

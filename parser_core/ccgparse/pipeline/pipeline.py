@@ -15,9 +15,9 @@ from ccgparse.formats import COMPILED_FORMATS, FORMATS, make_writer
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
-from ccgparse.pipeline.analysis import Analysis
 from ccgparse.pipeline.constraints import checked_constraints
 from ccgparse.pipeline.options import Output, Source
+from ccgparse.pipeline.plan import BatchPlan
 from ccgparse.pipeline.tally import Tally
 from ccgparse.pipeline.tokenising import tokenise
 from ccgparse.taggers import Tagger
@@ -71,19 +71,19 @@ class Pipeline:
 
     def plan(
         self, batch: TokenBatch, output: Output, constraints: Sequence[Constraints | None] = ()
-    ) -> Analysis:
+    ) -> BatchPlan:
         decoder: Decoder = self._decoder(output.decoder)
         labels = self._writer(output.format, output.fields).labels
-        return Analysis(
+        return BatchPlan(
             batch, decoder, output.search or USUAL_SEARCH, constraints if any(constraints) else None, labels
         )
 
-    def parse(self, analysis: Analysis, output: Output, scores: Scores | None = None) -> list[bytes]:
-        """`scores` are the analysis's first, if another process has tagged it."""
+    def parse(self, plan: BatchPlan, output: Output, scores: Scores | None = None) -> list[bytes]:
+        """`scores` are the plan's first, if another process has tagged it."""
         if output.search is None:
-            return self._write(analysis.run(self.tagger, scores, self.tally), output)
+            return self._write(plan.run(self.tagger, scores, self.tally), output)
         with announcing_compilation():
-            return self._write(analysis.run(self.tagger, scores, self.tally), output)
+            return self._write(plan.run(self.tagger, scores, self.tally), output)
 
     def give_up(self, batch: TokenBatch, output: Output) -> list[bytes]:
         """Records with the status `error`."""

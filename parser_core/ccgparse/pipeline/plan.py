@@ -17,7 +17,7 @@ from ccgparse.text.batch import TokenBatch
 
 
 @dataclass(frozen=True)
-class Analysis:
+class BatchPlan:
     """The work to do on one batch. A sentence with no parse in a narrow beam is tagged again, widely."""
 
     batch: TokenBatch
@@ -50,7 +50,7 @@ class Analysis:
         with tally.stage("search"):
             ranked = self._decode(scores)
         if self.beam > WIDE_BEAM and len(failed := sentences_to_widen(ranked)):
-            again = Analysis(self.batch.take(failed), self.decoder, self.options, None, self.labels, True)
+            again = BatchPlan(self.batch.take(failed), self.decoder, self.options, None, self.labels, True)
             ranked = spliced(ranked, failed, again.run(tagger, tally=tally))
         return ranked
 
