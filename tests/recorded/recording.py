@@ -46,13 +46,13 @@ def rendered(format="json", **options):
     return lambda parser, group: parser.render(sentences=group, format=format, **options)
 
 
-def constrained(constrain, **options):
+def constrained(constrain, format="json", **options):
     """`constrain` is given the number of words, which is at least 4."""
 
     def output(parser, group):
         tokens = [sentence.split() for sentence in group]
         constraints = [constrain(len(words)) if 4 <= len(words) <= 40 else None for words in tokens]
-        return parser.render(tokens=tokens, format="json", constraints=constraints, **options)
+        return parser.render(tokens=tokens, format=format, constraints=constraints, **options)
 
     return output
 
@@ -77,6 +77,13 @@ def objects(**options):
         return repr([describe(parse) for result in results for parse in (result, *result.alternatives)])
 
     return output
+
+
+def fragment_objects(parser, group):
+    tokens = [words for words in map(str.split, group) if 4 <= len(words) <= 40]
+    crossing = [CONSTRAINTS["crossing spans"](len(words)) for words in tokens]
+    results = parser.parse(tokens=tokens, constraints=crossing)
+    return repr([(describe(result), result.tree.to_svg()) for result in results if result.tree])
 
 
 def describe(parse):
@@ -116,6 +123,9 @@ ON_SOME_GROUPS = {
     "python objects, nbest": objects(nbest=3),
     "python objects, all fields": objects(fields=FIELDS),
     "python drawings": drawings,
+    # The grammar is so permissive that only constraints are sure to leave a sentence in fragments.
+    **{f"{format}, fragments": constrained(CONSTRAINTS["crossing spans"], format) for format in FORMATS},
+    "python objects, fragments": fragment_objects,
 }
 CASES = ON_EVERY_GROUP | ON_SOME_GROUPS
 

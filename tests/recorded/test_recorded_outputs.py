@@ -28,6 +28,8 @@ def test_one_large_batch_gives_what_the_small_ones_gave(parser):
     assert parser.render(sentences=SENTENCES, format="json").splitlines() == small.splitlines()
 
 
-def test_the_sentences_reach_every_status_but_error(parser):
-    statuses = {result.status for result in parser.parse(sentences=SENTENCES)}
+def test_the_cases_reach_every_status_but_error(parser):
+    cases = ["json", "json, fragments"]
+    output = "".join(CASES[case](parser, group) for case in cases for group in groups_of(case))
+    statuses = {json.loads(line)["status"] for line in output.split("\n") if line}
     assert statuses == {"parsed", "fragments", "empty", "too_long"}
