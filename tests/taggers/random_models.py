@@ -2,12 +2,13 @@
 
 import random
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import torch
 
 from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import ARC_BEAM, ARCS, ENTITIES
 from ccgparse.model.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.taggers.packing import pack
@@ -18,7 +19,7 @@ KNOWN = ["the", "owl", "hunts", "mice", "at", "night", ",", ".", "0000", "quietl
 SPELLINGS = [*KNOWN, "The", "OWL", "1997", "naïve", "hunting", "owls", "Ωmega", "🦉", "x"]
 
 # No size is a multiple of a vector's width.
-SMALL = NetworkSettings(word_size=7, affix_size=3, shape_size=2, state_size=19, hidden_size=21)
+SMALL = NetworkSettings(word_size=7, affix_size=3, shape_size=2, state_size=19, hidden_size=21, arc_size=11)
 VARIANTS = {
     **{
         f"{peepholes}-{'crossed' if crossed else 'apart'}": replace(
@@ -33,7 +34,7 @@ VARIANTS = {
 }
 
 
-def random_network(settings, vocabulary, pos_tags=5):
+def random_network(settings, vocabulary, pos_tags=5, entity_tags=7):
     torch.manual_seed(0)
     network = Supertagger(
         settings,
@@ -41,6 +42,7 @@ def random_network(settings, vocabulary, pos_tags=5):
         affix_rows=vocabulary.affix_rows,
         categories=37,
         pos_tags=pos_tags,
+        entity_tags=entity_tags,
     )
     with torch.no_grad():
         for parameter in network.parameters():  # peepholes and biases start at zero
@@ -48,6 +50,8 @@ def random_network(settings, vocabulary, pos_tags=5):
                 0.3 if parameter.dim() == 1 else 0.5 / settings.state_size**0.5
             )
         network.output.weight *= 8  # scores as far apart as a trained model's
+        if network.arcs:
+            network.arcs.additive *= 4
     return network
 
 
@@ -55,14 +59,15 @@ def known_vocabulary():
     return Vocabulary(KNOWN, sorted({name for word in KNOWN for name in affix_names(word)}))
 
 
-def random_model(path, settings=SMALL, pos_tags=5):
+def random_model(path, settings=SMALL, pos_tags=5, entity_tags=7):
     vocabulary = known_vocabulary()
-    weights = random_network(settings, vocabulary, pos_tags).state_dict()
+    weights = random_network(settings, vocabulary, pos_tags, entity_tags).state_dict()
     ModelFolder(
         path=path,
         name="random",
         categories=[f"C{i}" for i in range(37)],
         pos_tags=[f"P{i}" for i in range(pos_tags)],
+        entity_tags=[f"B-{i}" for i in range(entity_tags)],
         settings=settings,
         training={},
     ).write(vocabulary, {name: value.numpy() for name, value in weights.items()})
@@ -75,34 +80,56 @@ def random_batch(count, longest=30, seed=0):
 
 
 @torch.no_grad()
-def plain_scores(folder, batch):
-    """Every word's log probabilities, and its best POS tag."""
+def plain_states(folder, batch):
     network = Supertagger.load(folder)
     words, step_sizes = pack(batch.sentence_bounds[:-1], batch.lengths)
     features = torch.from_numpy(folder.read_vocabulary().features(batch)[words])
-    states = network.encode(network.embed(features), step_sizes.tolist())[np.argsort(words)]
+    return network, network.encode(network.embed(features), step_sizes.tolist())[np.argsort(words)]
+
+
+@torch.no_grad()
+def plain_scores(folder, batch):
+    """Every word's log probabilities, and its best POS tag."""
+    network, states = plain_states(folder, batch)
     return network.score(states).log_softmax(dim=1).numpy(), network.pos(states).argmax(dim=1).numpy()
 
 
 def assert_beam_matches(beam, expected, width, tolerance):
-    """The beam holds what it should, with the right scores, best first."""
     scores, pos = expected
-    counts = beam.categories.sizes
-    assert [column.dtype for column in (*beam.categories, beam.pos)] == [
-        np.int16,
-        np.float32,
-        np.int32,
-        np.uint8,
-    ]
+    assert_lists_match(beam.categories, scores, width, tolerance)
+    assert beam.pos.dtype == np.uint8
+    assert (beam.pos == pos).mean() >= 0.99
+
+
+@torch.no_grad()
+def assert_arcs_and_entities_match(scores, folder, batch, tolerance):
+    network, states = plain_states(folder, batch)
+    assert scores.labels[ENTITIES].dtype == np.uint8
+    assert (
+        scores.labels[ENTITIES] == network.label_logits(ENTITIES, states).argmax(dim=1).numpy()
+    ).mean() >= 0.99
+    assert (ARCS in scores.lists) == folder.has_arcs
+    if folder.has_arcs:
+        by_distance = np.full((len(states), batch.lengths.max()), -np.inf)
+        for start, stop in pairwise(np.unique(batch.sentence_bounds)):
+            by_head = network.arcs(states[None, start:stop])[0].log_softmax(dim=1).numpy()
+            for word, row in enumerate(by_head):
+                by_distance[start + word, : word + 1] = row[word::-1]
+        assert_lists_match(scores.lists[ARCS], by_distance, ARC_BEAM, tolerance)
+
+
+def assert_lists_match(lists, scores, width, tolerance):
+    """The lists hold what they should, with the right scores, best first."""
+    counts = lists.sizes
+    assert [column.dtype for column in lists] == [np.int16, np.float32, np.int32]
     assert len(counts) == len(scores)
     assert counts.min() >= 1
     words = np.repeat(np.arange(len(scores)), counts)
-    np.testing.assert_allclose(beam.categories.scores, scores[words, beam.categories.numbers], atol=tolerance)
-    assert (np.diff(beam.categories.scores)[np.diff(words) == 0] <= 0).all()
+    np.testing.assert_allclose(lists.scores, scores[words, lists.numbers], atol=tolerance)
+    assert (np.diff(lists.scores)[np.diff(words) == 0] <= 0).all()
     kept = np.zeros(scores.shape, bool)
-    kept[words, beam.categories.numbers] = True
-    assert kept.sum() == len(beam.categories.numbers)
+    kept[words, lists.numbers] = True
+    assert kept.sum() == len(lists.numbers)
     margin = scores - scores.max(axis=1, keepdims=True) - np.log(width)
     assert kept[margin > 2 * tolerance].all()
     assert not kept[margin < -2 * tolerance].any()
-    assert (beam.pos == pos).mean() >= 0.99

@@ -44,6 +44,13 @@ def test_a_ccgbank_folder_with_the_papers_settings(tmp_path):
     assert load_rule_counts(folder.path) == {("NP", INTRANSITIVE): 10}
 
 
+def test_derivations_teach_arcs(tmp_path, capsys):
+    (tmp_path / "a.auto").write_text("".join(DERIVATION.format(f"w{i}") for i in range(40)))
+    assert main(["train", str(tmp_path / "a.auto"), "-o", str(tmp_path / "model"), *SMALL]) == 0
+    assert "dev arcs 100.00%" in capsys.readouterr().err
+    assert ModelFolder.open(tmp_path / "model").has_arcs
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

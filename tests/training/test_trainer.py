@@ -1,4 +1,3 @@
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -6,7 +5,7 @@ import pytest
 import torch
 
 from ccgparse.base.errors import CcgError, InputError, ModelError
-from ccgparse.grammar.tables import load_rule_counts, load_tables
+from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import WEIGHTS
 from ccgparse.taggers.lstm.cpu import CpuTagger
 from ccgparse.text.batch import from_tokens
@@ -15,16 +14,21 @@ from ccgparse.training.learner import Accuracy, Learner
 from ccgparse.training.settings import PAPER_TRAINING
 from ccgparse.training.vectors import WordVectors
 from ccgparse.treebank.tagged import SoftTargets, TaggedSentence
-from tests.training.toy_language import INTRANSITIVE, QUICK, TINY, TRANSITIVE, best_categories, toy_sentences
+from tests.training.toy_language import (
+    INTRANSITIVE,
+    QUICK,
+    SENTENCES,
+    TINY,
+    TRANSITIVE,
+    best_arcs_and_entities,
+    best_categories,
+    toy_sentences,
+    train,
+    with_arcs_and_entities,
+)
 
-RULES = Counter({("NP/N", "N"): 9, (TRANSITIVE, "NP"): 5, ("NP", INTRANSITIVE): 9})
-SENTENCES = toy_sentences(300)
+ANALYSED = [with_arcs_and_entities(sentence) for sentence in SENTENCES]
 ON_A_GPU = [pytest.mark.cuda, pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")]
-
-
-def train(output, sentences=SENTENCES, **options):
-    usual = {"network": TINY, "settings": QUICK, "rule_counts": RULES, "device": "cpu", "threads": 1}
-    return trainer.train(sentences, output, **usual | options)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +49,18 @@ def test_it_learns_from_context(tmp_path, options):
     assert best_categories(folder, "The owls hunt mice") == ["NP/N", "N", TRANSITIVE, "N"]
     assert best_categories(folder, "owls hunt") == ["N", INTRANSITIVE]
     assert list(load_tables(folder.path).category_names[: len(folder.categories)]) == folder.categories
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=ON_A_GPU)])
+def test_arcs_and_entities_are_learned_from_the_sentences_that_have_them(tmp_path, device):
+    folder = train(tmp_path / "model", ANALYSED[:200] + SENTENCES[200:], dev=ANALYSED[200:], device=device)
+    assert set(folder.training["dev_accuracy"].values()) == {1}
+    assert best_arcs_and_entities(folder, "the mice hear the owls") == ([0, 1, 2, 1, 1], [*"OOOO", "B-BIRD"])
+
+
+def test_a_model_has_no_scorer_that_its_data_cannot_teach(tmp_path):
+    folder = train(tmp_path / "model")
+    assert (folder.has_arcs, folder.labels) == (False, {"pos"})
 
 
 def test_missing_and_rare_labels_are_ignored(tmp_path):
@@ -73,15 +89,18 @@ def test_soft_targets_are_learned_as_probabilities(tmp_path):
 
 def test_the_best_epoch_is_kept(tmp_path, monkeypatch):
     accuracies = iter([0.5, 0.9, 0.7])
-    monkeypatch.setattr(Learner, "accuracy", lambda *_: Accuracy(next(accuracies), None))
+    monkeypatch.setattr(Learner, "accuracy", lambda *_: Accuracy(next(accuracies), None, None, None))
     lines = []
     assert train(tmp_path / "model", report=lines.append).training["epoch"] == 2
     assert [line.endswith("kept") for line in lines[1:]] == [True, True, False]
 
 
-@pytest.mark.parametrize("settings", [QUICK, replace(PAPER_TRAINING, epochs=3, batch_sentences=32)])
+@pytest.mark.parametrize(
+    "settings",
+    [QUICK, replace(PAPER_TRAINING, epochs=3, batch_sentences=32)],
+)
 def test_a_run_resumed_mid_epoch_gives_the_same_model(tmp_path, monkeypatch, settings):
-    whole = train(tmp_path / "whole", settings=settings)
+    whole = train(tmp_path / "whole", ANALYSED, settings=settings)
     monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(trainer, "REPORT_SECONDS", 0)
 
@@ -90,10 +109,10 @@ def test_a_run_resumed_mid_epoch_gives_the_same_model(tmp_path, monkeypatch, set
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "parts", settings=settings, report=interrupt)
+        train(tmp_path / "parts", ANALYSED, settings=settings, report=interrupt)
     monkeypatch.undo()
     lines = []
-    parts = train(tmp_path / "parts", settings=settings, resume=True, report=lines.append)
+    parts = train(tmp_path / "parts", ANALYSED, settings=settings, resume=True, report=lines.append)
     assert lines[1] == "resuming after 1 epochs and 1 batches"
     assert (parts.path / WEIGHTS).read_bytes() == (whole.path / WEIGHTS).read_bytes()
 
@@ -106,7 +125,7 @@ def test_an_earlier_run_is_not_lost_by_accident(tmp_path):
     with pytest.raises(ModelError, match="other data or settings"):
         train(output, SENTENCES[1:], resume=True)
     with pytest.raises(InputError, match="is the base model"):
-        train(output, base=folder, overwrite=True)
+        train(output, base=folder, network=None, overwrite=True)
     checkpoint.write_text("something else")
     with pytest.raises(ModelError, match="not a checkpoint"):
         train(output, resume=True)
@@ -116,21 +135,21 @@ def test_an_earlier_run_is_not_lost_by_accident(tmp_path):
     assert train(output, name="again", overwrite=True).name == "again"
 
 
-def test_fine_tuning_adds_words_and_categories(tmp_path):
-    base = train(tmp_path / "base")
-    new = [
-        TaggedSentence(("grey", *s.words), ("JJ", *s.pos), ("N/N", *s.categories)) for s in toy_sentences(99)
-    ]
-    rules = Counter({("N/N", "N"): 1})
-    tuned = train(tmp_path / "tuned", new + SENTENCES[:50], base=base, rule_counts=rules)
-    assert tuned.categories == [*base.categories, "N/N"]
-    assert tuned.read_vocabulary().words == [*base.read_vocabulary().words, "grey"]
-    assert load_rule_counts(tuned.path) == RULES + rules
-    assert best_categories(tuned, "grey owls hunt") == ["N/N", "N", INTRANSITIVE]
-    untouched = train(
-        tmp_path / "same", new, base=base, settings=replace(QUICK, epochs=1, learning_rate=1e-9)
+def test_a_warm_start_lends_its_weights_by_name(tmp_path):
+    earlier = train(tmp_path / "earlier")
+    grey = TaggedSentence(
+        ("grey", "mice", "hunt"), ("JJ", "NNS", "VBP"), ("N/N", "N", INTRANSITIVE), arcs=(0, 1, 2)
     )
-    assert best_categories(untouched, "the owls hunt mice") == ["NP/N", "N", TRANSITIVE, "N"]
+    sentences = [grey._replace() for _ in range(99)] + [s for s in ANALYSED if TRANSITIVE not in s.categories]
+    still = replace(QUICK, epochs=1, learning_rate=1e-9)
+    folder = train(tmp_path / "model", sentences, warm_start=earlier, settings=still)
+    assert (folder.categories, folder.has_arcs) == (["N", INTRANSITIVE, "N/N", "NP/N"], True)
+    assert best_categories(folder, "the owls hunt") == ["NP/N", "N", INTRANSITIVE]
+    old, new = earlier.read_weights()["words.weight"], folder.read_weights()["words.weight"]
+    rows = [1 + folder.read_vocabulary().words.index(word) for word in earlier.read_vocabulary().words]
+    np.testing.assert_allclose(new[rows], old[1:], atol=1e-5)
+    with pytest.raises(InputError, match="sizes of earlier"):
+        train(tmp_path / "wider", warm_start=earlier, network=replace(TINY, state_size=32))
 
 
 def test_words_never_seen_in_training_work_through_their_vectors(tmp_path):
@@ -148,7 +167,7 @@ def test_words_never_seen_in_training_work_through_their_vectors(tmp_path):
     assert [best_categories(folder, word)[0] for word in words[300:310]] == categories[300:310]
     more = [TaggedSentence((words[i],), (None,), (categories[i],)) for i in range(350, 360)]
     still = replace(QUICK, epochs=1, learning_rate=1e-9, min_word_count=1)
-    tuned = train(tmp_path / "tuned", more, base=folder, vectors=vectors, settings=still)
+    tuned = train(tmp_path / "tuned", more, base=folder, network=None, vectors=vectors, settings=still)
     assert [best_categories(tuned, word)[0] for word in words[350:360]] == categories[350:360]
 
 

@@ -56,7 +56,9 @@ def _check_same_job(directory: Path, description: dict[str, Any]) -> None:
     except (ValueError, KeyError, TypeError):
         reason = f"its {MANIFEST} is damaged, or is not a corpus job's"
     if reason:
-        raise InputError(f"cannot resume the job in {directory}: {reason}. Choose another --output")
+        raise InputError(
+            f"cannot resume the job in {directory}: {reason}. For a new job, choose another --output"
+        )
 
 
 def finished_shards(directory: Path) -> dict[str, Receipt]:

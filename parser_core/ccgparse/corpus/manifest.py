@@ -16,6 +16,7 @@ from ccgparse.model.folder import ModelFolder
 
 FORMAT_VERSION = 1
 _MODEL_SUFFIXES = (".json", ".npy", ".safetensors")
+_ONCE_SHIPPED = {"en-1.0.0": "0.1.0"}  # models, and the last release that held each
 
 
 def model_digest(folder: Path, decoder: str) -> str:
@@ -72,7 +73,10 @@ def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     # After the settings, since another decoder changes the model's digest too.
     if old["model"] != new["model"]:
         before, now = (f"{side['model']['name']} ({side['model']['sha256'][:12]})" for side in (old, new))
-        return f"it was begun with the model {before}, and this is {now}"
+        release = _ONCE_SHIPPED.get(old["model"]["name"])
+        where = f", which is models/en in release {release} (see docs/compatibility.md)" if release else ""
+        advice = f"To resume it, give --model that model's folder{where}"
+        return f"it was begun with the model {before}, and this is {now}. {advice}"
     return _input_difference(*({entry["file"]: entry for entry in side["inputs"]} for side in (old, new)))
 
 

@@ -13,11 +13,11 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError, ModelError
-from ccgparse.model.scores import POS
-from ccgparse.model.settings import NetworkSettings
+from ccgparse.model.scores import ENTITIES, POS
+from ccgparse.model.settings import ARC_DISTANCES, NetworkSettings
 from ccgparse.text.features import SHAPES, Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no arcs and no entities
 MANIFEST = "model.json"
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
@@ -34,6 +34,7 @@ class ModelFolder:
     name: str
     categories: Sequence[str]
     pos_tags: Sequence[str]
+    entity_tags: Sequence[str] = ()
     tagger: str = LSTM
     settings: NetworkSettings = field(default_factory=NetworkSettings)  # only an LSTM's mean anything
     training: Mapping[str, Any]  # how it was trained, for people to read
@@ -49,10 +50,10 @@ class ModelFolder:
                 raise ModelError(f"{path} is not a model folder: it has no {name}")
         with reading(path / MANIFEST):
             manifest = json.loads((path / MANIFEST).read_text("utf-8-sig"))
-            if manifest["format_version"] != FORMAT_VERSION:
+            if manifest["format_version"] not in range(1, FORMAT_VERSION + 1):
                 raise ModelError(
                     f"the model at {path} has format version {manifest['format_version']}, "
-                    f"and this ccgparse reads version {FORMAT_VERSION}"
+                    f"and this ccgparse reads versions 1 to {FORMAT_VERSION}"
                 )
             if (tagger := manifest.get("tagger", LSTM)) not in TAGGERS:
                 raise ModelError(f"the model at {path} has a tagger that this ccgparse lacks: {tagger!r}")
@@ -61,15 +62,26 @@ class ModelFolder:
                 name=manifest["name"],
                 categories=list(manifest["categories"]),
                 pos_tags=list(manifest["pos_tags"]),
+                entity_tags=list(manifest.get("entity_tags", [])),
                 tagger=tagger,
-                settings=NetworkSettings(**manifest["network"] if tagger == LSTM else {}),
+                settings=NetworkSettings(
+                    **{"arc_size": 0, **(manifest["network"] if tagger == LSTM else {})}
+                ),
                 training=manifest["training"],
             )
 
     @property
     def labels(self) -> frozenset[str]:
         """The one-a-word labels that its tagger can give."""
-        return frozenset([POS] if self.pos_tags else [])
+        return frozenset(name for name in (POS, ENTITIES) if self.tags_of(name))
+
+    @property
+    def has_arcs(self) -> bool:
+        return self.tagger == LSTM and self.settings.arc_size > 0
+
+    def tags_of(self, label: str) -> Sequence[str]:
+        """What the numbers in `Scores.labels[label]` stand for."""
+        return {POS: self.pos_tags, ENTITIES: self.entity_tags}[label]
 
     def read_word_lists(self) -> Vocabulary:
         with reading(self.path / VOCABULARY):
@@ -121,6 +133,7 @@ class ModelFolder:
             "training": dict(self.training),
             "categories": list(self.categories),
             "pos_tags": list(self.pos_tags),
+            "entity_tags": list(self.entity_tags),
         }
         self.path.mkdir(parents=True, exist_ok=True)
         (self.path / WEIGHTS).write_bytes(weights)
@@ -146,9 +159,15 @@ class ModelFolder:
             ("hidden", settings.hidden_size, 2 * state),
             ("output", len(self.categories), settings.hidden_size),
             ("pos", len(self.pos_tags), 2 * state),
+            ("entities.hidden", settings.hidden_size if self.entity_tags else 0, 2 * state),
+            ("entities.output", len(self.entity_tags), settings.hidden_size),
+            ("arcs.roles", 2 * settings.arc_size, 2 * state),
         ):
             if outputs:
                 shapes |= {f"{name}.weight": (outputs, inputs), f"{name}.bias": (outputs,)}
+        if size := settings.arc_size:
+            shapes |= {"arcs.additive": (size,), "arcs.multiplicative": (size,)}
+            shapes["arcs.distances"] = (ARC_DISTANCES, size)
         return shapes
 
 

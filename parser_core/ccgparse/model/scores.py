@@ -10,9 +10,12 @@ from ccgparse.text.batch import bounds_of, ranges
 
 DEFAULT_BEAM = 1e-4
 WIDE_BEAM = 1e-6  # for sentences with no parse in the usual beam
+ARC_BEAM = 1e-3
 
 CATEGORIES = "categories"  # a list
+ARCS = "arcs"  # a list of distances back to the head; a sentence's first word lists 0
 POS = "pos"  # a label
+ENTITIES = "entities"  # a label
 
 _NO_LABELS = np.empty(0, np.uint8)
 

@@ -6,6 +6,7 @@ from ccgparse.base.errors import InputError
 from ccgparse.text.features import AFFIX_KINDS
 
 PEEPHOLES = ("full", "diagonal", "none")
+ARC_DISTANCES = 48  # that the arc scorer tells apart
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +19,7 @@ class NetworkSettings:
     state_size: int = 144
     layers: int = 2
     hidden_size: int = 128
+    arc_size: int = 64  # 0: the network scores no arcs
     cross_feed: bool = True  # whether upper layers read both directions, or only their own
     peepholes: str = "diagonal"
 
@@ -25,8 +27,9 @@ class NetworkSettings:
         for name in ("word_size", "affix_size", "state_size", "layers", "hidden_size"):
             if getattr(self, name) < 1:
                 raise InputError(f"{name} must be at least 1, not {getattr(self, name)}")
-        if self.shape_size < 0:
-            raise InputError(f"shape_size must be at least 0, not {self.shape_size}")
+        for name in ("shape_size", "arc_size"):
+            if getattr(self, name) < 0:
+                raise InputError(f"{name} must be at least 0, not {getattr(self, name)}")
         if self.peepholes not in PEEPHOLES:
             raise InputError(f"peepholes must be one of {PEEPHOLES}, not {self.peepholes!r}")
 
@@ -42,6 +45,7 @@ PAPER_NETWORK = NetworkSettings(
     shape_size=0,
     state_size=128,
     hidden_size=64,
+    arc_size=0,
     cross_feed=False,
     peepholes="full",
 )

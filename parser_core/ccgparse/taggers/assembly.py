@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
 from ccgparse.model.folder import ModelFolder
-from ccgparse.model.scores import POS, Scores, ShortLists
+from ccgparse.model.scores import ARCS, CATEGORIES, ENTITIES, POS, Scores, ShortLists
 
 _WIDEST = 1e30  # keeps every category, and is finite
+_LABEL_NAMES = {POS: "parts of speech", ENTITIES: "entities"}
 
 
 class Part(NamedTuple):
@@ -29,14 +30,17 @@ def beam_width(beam: float) -> float:
 
 
 def require_labels(folder: ModelFolder, labels: Collection[str]) -> None:
-    if POS in labels and not folder.pos_tags:
-        raise InputError(f"the model {folder.name} was trained without parts of speech")
+    for label in labels:
+        if not folder.tags_of(label):
+            raise InputError(f"the model {folder.name} was trained without {_LABEL_NAMES[label]}")
 
 
-def blank_scores(n_words: int, labels: Collection[str]) -> Scores:
+def blank_scores(n_words: int, labels: Collection[str], *, arcs: bool = False) -> Scores:
     """For words that are never searched, each of which must still have an entry."""
-    categories = ShortLists.certain(np.zeros(n_words, np.int16))
-    return Scores.of(categories, **dict.fromkeys(labels, np.zeros(n_words, np.uint8)))
+    lists = dict.fromkeys(
+        [CATEGORIES, ARCS] if arcs else [CATEGORIES], ShortLists.certain(np.zeros(n_words, np.int16))
+    )
+    return Scores(lists, dict.fromkeys(labels, np.zeros(n_words, np.uint8)))
 
 
 def assemble(parts: Sequence[Part], labels: Collection[str]) -> Scores:

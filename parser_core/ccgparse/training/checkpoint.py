@@ -1,6 +1,8 @@
 """Checkpoints: all that a run needs to go on, in one safetensors file."""
 
+import hashlib
 import json
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -10,9 +12,12 @@ import safetensors.torch
 from ccgparse.base.errors import ModelError
 from ccgparse.base.writing import write_whole
 from ccgparse.taggers.lstm.network import Supertagger
+from ccgparse.training.examples import Examples
 from ccgparse.training.optimiser import Optimiser
 
-FORMAT_VERSION = "1"
+FORMAT_VERSION = 2
+WITHOUT_ARCS = 1  # the version that knew neither arcs nor entities; its runs finish as they began
+_SETTINGS_SINCE_VERSION_2 = re.compile(r"\b(arc_size|arc_weight|entity_weight)=[^,]*, ")
 
 
 @dataclass
@@ -27,7 +32,8 @@ class Position:
 @dataclass(frozen=True)
 class Checkpoint:
     path: Path
-    fingerprint: str  # of the run's data and settings
+    version: int
+    fingerprint: str
     network: Supertagger
     optimiser: Optimiser
 
@@ -39,26 +45,20 @@ class Checkpoint:
             for name, value in state.items()
         }
         metadata = {
-            "format_version": FORMAT_VERSION,
+            "format_version": str(self.version),
             "fingerprint": self.fingerprint,
             "position": json.dumps(asdict(position)),
         }
         write_whole(self.path, safetensors.torch.save(tensors, metadata))
 
     def restore(self) -> Position:
-        try:
-            with safetensors.safe_open(self.path, "pt") as file:
-                metadata = file.metadata() or {}
-            tensors = safetensors.torch.load(self.path.read_bytes())
-        except safetensors.SafetensorError as error:
-            raise ModelError(f"{self.path} is not a checkpoint: {error}") from error
-        if metadata.get("format_version") != FORMAT_VERSION:
-            raise ModelError(f"{self.path} is not a checkpoint of format version {FORMAT_VERSION}")
+        metadata = _metadata(self.path)
         if metadata["fingerprint"] != self.fingerprint:
             raise ModelError(
-                f"{self.path} belongs to a run with other data or settings: "
+                f"{self.path} belongs to a run with other data or settings, or another base model: "
                 "give the same ones, or start again with --overwrite"
             )
+        tensors = safetensors.torch.load(self.path.read_bytes())
         network, optimiser = (
             {
                 name.removeprefix(part): value.clone()
@@ -70,3 +70,30 @@ class Checkpoint:
         self.network.load_state_dict(network)
         self.optimiser.restore(optimiser)
         return Position(**json.loads(metadata["position"]))
+
+
+def version_of(path: Path) -> int:
+    version = _metadata(path).get("format_version")
+    if version not in map(str, range(1, FORMAT_VERSION + 1)):
+        raise ModelError(f"{path} is not a checkpoint of format version 1 to {FORMAT_VERSION}")
+    return int(str(version))
+
+
+def fingerprint(version: int, origin: object, *data: Examples) -> str:
+    """Of a run's settings and data, as far as that version knew them."""
+    text, fields = repr(origin), len(Examples._fields)
+    if version == WITHOUT_ARCS:
+        text, fields = _SETTINGS_SINCE_VERSION_2.sub("", text), Examples._fields.index("entities")
+    digest = hashlib.sha256(text.encode())
+    for examples in data:
+        for array in examples[:fields]:
+            digest.update(array.tobytes())
+    return digest.hexdigest()
+
+
+def _metadata(path: Path) -> dict[str, str]:
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            return file.metadata() or {}
+    except safetensors.SafetensorError as error:
+        raise ModelError(f"{path} is not a checkpoint: {error}") from error

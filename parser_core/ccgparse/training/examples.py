@@ -1,20 +1,17 @@
 """Training sentences as arrays, encoded once, and their division into batches."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.base.errors import InputError
 from ccgparse.taggers.packing import split_by_words
 from ccgparse.text.batch import from_tokens
-from ccgparse.training.inventory import Inventory, distinct
+from ccgparse.training.inventory import Inventory
 from ccgparse.training.settings import TrainingSettings
-from ccgparse.treebank.tagged import TaggedSentence
+from ccgparse.training.table import UNLABELLED, Column, SentenceTable
 
-UNLABELLED = -1
 _LEFT_OUT = -2  # labelled, but with something that the model does not know
 _LENGTH_NOISE = 0.25
 
@@ -29,25 +26,21 @@ class Examples(NamedTuple):
     pos: NDArray[np.int16]  # [word]; the same
     targets: NDArray[np.int16]  # [word, k]: the categories in the loss
     target_weights: NDArray[np.float16]  # [word, k]
+    entities: NDArray[np.int16]  # [word]; as categories
+    arcs: NDArray[np.int16]  # [word]: the distance back to the head, or 0 when there is nothing to learn
 
 
-def encode_examples(sentences: Sequence[TaggedSentence], inventory: Inventory) -> Examples:
-    sentences = [sentence for sentence in sentences if sentence.words]
-    stored = distinct(sentences)
-    starts, size = {}, 0
-    for sentence in stored:
-        if not len(sentence.words) == len(sentence.pos) == len(sentence.categories):
-            raise InputError(f"words and tags differ in number in {' '.join(sentence.words)[:60]!r}")
-        starts[id(sentence)] = size
-        size += len(sentence.words)
-    categories = _ids(chain.from_iterable(s.categories for s in stored), inventory.categories)
+def encode_examples(table: SentenceTable, inventory: Inventory) -> Examples:
+    categories = _ids(table.categories, inventory.categories)
     return Examples(
-        np.array([starts[id(sentence)] for sentence in sentences], np.int64),
-        np.array([len(sentence.words) for sentence in sentences], np.int64),
-        inventory.vocabulary.features(from_tokens([sentence.words for sentence in stored])),
+        table.bounds[table.listed].astype(np.int64),
+        table.lengths,
+        inventory.vocabulary.features(from_tokens([table.words.names]))[table.words.ids],
         categories,
-        _ids(chain.from_iterable(s.pos for s in stored), inventory.pos_tags),
-        *_targets(stored, categories, inventory.categories),
+        _ids(table.pos, inventory.pos_tags),
+        *_targets(table, categories, inventory.categories),
+        _ids(table.entities, inventory.entity_tags),
+        table.arcs,
     )
 
 
@@ -62,29 +55,20 @@ def make_batches(
     return [batches[index] for index in random.permutation(len(batches))]
 
 
-def _ids(labels: Iterable[str | None], known: Sequence[str]) -> NDArray[np.int16]:
-    ids: dict[str | None, int] = {label: index for index, label in enumerate(known)}
-    ids[None] = UNLABELLED
-    return np.fromiter((ids.get(label, _LEFT_OUT) for label in labels), np.int16)
+def _ids(column: Column, known: Sequence[str]) -> NDArray[np.int16]:
+    return column.renumbered({name: index for index, name in enumerate(known)}, _LEFT_OUT).astype(np.int16)
 
 
 def _targets(
-    sentences: Sequence[TaggedSentence], categories: NDArray[np.int16], known: Sequence[str]
+    table: SentenceTable, categories: NDArray[np.int16], known: Sequence[str]
 ) -> tuple[NDArray[np.int16], NDArray[np.float16]]:
     """A word's one category at weight 1, or else its soft targets. Unknown ones weigh nothing."""
-    width = max((s.soft_targets.ids.shape[1] for s in sentences if s.soft_targets), default=1)
+    width = max(table.soft.ids.shape[1], 1)
     targets = np.zeros((len(categories), width), np.int16)
     weights = np.zeros((len(categories), width), np.float16)
     targets[:, 0], weights[:, 0] = categories, 1
-    teachers: dict[int, NDArray[np.int16]] = {}
-    start = 0
-    for sentence in sentences:
-        if soft := sentence.soft_targets:
-            if id(soft.categories) not in teachers:
-                teachers[id(soft.categories)] = _ids(soft.categories, known)
-            block = np.s_[start : start + len(sentence.words), : soft.ids.shape[1]]
-            targets[block] = teachers[id(soft.categories)][soft.ids]
-            weights[block] = soft.probabilities
-        start += len(sentence.words)
+    if table.soft.names:
+        taught = table.soft.ids[:, 0] != UNLABELLED
+        targets[taught], weights[taught] = _ids(table.soft, known)[taught], table.soft_probabilities[taught]
     weights[targets < 0] = 0
     return np.maximum(targets, 0), weights

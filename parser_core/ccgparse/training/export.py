@@ -1,18 +1,33 @@
 """Writing a trained network and its grammar tables into a model folder."""
 
+import shutil
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ccgparse.base.errors import ModelError
 from ccgparse.base.writing import written_aside
-from ccgparse.grammar.tables import Tables, load_rule_counts, save_tables
+from ccgparse.grammar.tables import (
+    DEFAULT_ROOTS,
+    Tables,
+    build_tables,
+    load_rule_counts,
+    load_tables,
+    save_tables,
+)
 from ccgparse.model.folder import MANIFEST, ModelFolder, Weights
 from ccgparse.text.features import Vocabulary
 
 RuleCounts = Counter[tuple[str, str]]
 
 
-def rules_for(seen: RuleCounts | None, base: ModelFolder | None) -> RuleCounts | None:
+def tables_for(categories: Sequence[str], seen: RuleCounts | None, base: ModelFolder | None) -> Tables:
+    roots = load_tables(base.path).roots if base else DEFAULT_ROOTS
+    return build_tables(categories, _rules_for(seen, base), roots)
+
+
+def _rules_for(seen: RuleCounts | None, base: ModelFolder | None) -> RuleCounts | None:
     """The rule instances of the data and the base model; with neither, the shipped model's."""
     if base:
         inherited = load_rule_counts(base.path)
@@ -26,7 +41,17 @@ def rules_for(seen: RuleCounts | None, base: ModelFolder | None) -> RuleCounts |
         return None
 
 
-def export(folder: ModelFolder, vocabulary: Vocabulary, weights: Weights, tables: Tables) -> None:
+def export(
+    folder: ModelFolder,
+    vocabulary: Vocabulary,
+    weights: Weights,
+    tables: Tables,
+    inherited: Mapping[Path, Path],
+) -> None:
+    """`inherited` files are copied to their places first, and the model's own replace them."""
     with written_aside(folder.path, last=MANIFEST) as aside:
+        for place, file in inherited.items():
+            (aside / place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, aside / place)
         replace(folder, path=aside).write(vocabulary, weights)
         save_tables(tables, aside)

@@ -1,4 +1,6 @@
-"""The network as training starts: new, or a base model with room for what is new."""
+"""The network as training starts: new, or with an earlier model's weights for all that both know."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -8,8 +10,9 @@ from torch.nn import functional
 from ccgparse.model.folder import ModelFolder, Weights
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.network import Supertagger
-from ccgparse.text.features import UNKNOWN_WORD, Vocabulary
+from ccgparse.text.features import AFFIX_KINDS, UNKNOWN_WORD
 from ccgparse.training.inventory import Inventory
+from ccgparse.training.rounded_products import Linear
 from ccgparse.training.vectors import WordVectors
 
 
@@ -40,7 +43,7 @@ def initial_network(
     settings: NetworkSettings,
     inventory: Inventory,
     vectors: WordVectors | None,
-    base: ModelFolder | None,
+    earlier: ModelFolder | None,
     architecture: type[Supertagger] = Supertagger,
 ) -> Supertagger:
     vocabulary = inventory.vocabulary
@@ -50,16 +53,20 @@ def initial_network(
         affix_rows=vocabulary.affix_rows,
         categories=len(inventory.categories),
         pos_tags=len(inventory.pos_tags),
+        entity_tags=len(inventory.entity_tags),
     )
     anchors = torch.zeros(vocabulary.word_rows, 1)
     if vectors:
         reduced = vectors.reduced(vocabulary.words, 2 * settings.word_size)
         anchors = functional.pad(torch.from_numpy(reduced), (0, 0, 1, 0))
-    if base:
-        weights = {name: torch.from_numpy(array) for name, array in base.read_weights().items()}
-        _inherit(network, weights, vocabulary)
-        anchors = _extended_words(weights["words.weight"], anchors)
+    if earlier:
+        weights = {name: torch.from_numpy(array) for name, array in earlier.read_weights().items()}
+        known = earlier.read_vocabulary()
+        rows = torch.cat([torch.tensor([UNKNOWN_WORD]), _places(vocabulary.words, known.words, first=1)])
+        anchors = _inherited_words(weights.pop("words.weight"), rows, anchors)
+        _inherit(network, weights, inventory, earlier, known.affixes)
     network.words = AnchoredWords(anchors, torch.from_numpy(inventory.is_frequent), settings.word_size)
+    Linear.replace_in(network)
     return network
 
 
@@ -72,31 +79,47 @@ def final_weights(network: Supertagger) -> Weights:
     return {name: np.array(value.cpu().numpy()) for name, value in weights.items()}
 
 
+def _places(names: Sequence[str], known: Sequence[str], first: int = 0) -> Tensor:
+    """Each name's row among the known ones, or -1."""
+    rows = {name: row for row, name in enumerate(known, first)}
+    return torch.tensor([rows.get(name, -1) for name in names], dtype=torch.int64)
+
+
 @torch.no_grad()
-def _inherit(network: Supertagger, weights: dict[str, Tensor], vocabulary: Vocabulary) -> None:
-    """Copy a base model in. New affixes start as unknown ones, and new categories as unlikely."""
-    known_rows = len(weights["affixes.weight"])
-    new_affixes = vocabulary.affixes[len(vocabulary.affixes) - (vocabulary.affix_rows - known_rows) :]
-    kinds = [int(name[0]) - 1 for name in new_affixes]
-    network.affixes.weight[known_rows:] = weights["affixes.weight"][kinds]
-    known_categories = len(weights["output.bias"])
-    rarest = weights["output.bias"].argmin()
-    network.output.weight[known_categories:] = weights["output.weight"].mean(dim=0)
-    network.output.bias[known_categories:] = weights["output.bias"][rarest]
+def _inherit(
+    network: Supertagger,
+    weights: dict[str, Tensor],
+    inventory: Inventory,
+    earlier: ModelFolder,
+    known_affixes: Sequence[str],
+) -> None:
+    """Copy an earlier model in. New affixes start as unknown ones, and new tags as unlikely."""
+    affixes = inventory.vocabulary.affixes
+    rows = _places(affixes, known_affixes, first=AFFIX_KINDS)
+    kinds = torch.tensor([int(name[0]) - 1 for name in affixes], dtype=torch.int64)
+    rows = torch.cat([torch.arange(AFFIX_KINDS), rows.where(rows >= 0, kinds)])
+    weights["affixes.weight"] = weights["affixes.weight"][rows]
+    for layer, tags, known in (
+        ("output", inventory.categories, earlier.categories),
+        ("pos", inventory.pos_tags, earlier.pos_tags),
+        ("entities.output", inventory.entity_tags, earlier.entity_tags),
+    ):
+        if known:
+            weight, bias, rows = weights[f"{layer}.weight"], weights[f"{layer}.bias"], _places(tags, known)
+            weights[f"{layer}.weight"] = torch.cat([weight, weight.mean(dim=0, keepdim=True)])[rows]
+            weights[f"{layer}.bias"] = torch.cat([bias, bias.min()[None]])[rows]
     for name, parameter in network.named_parameters():
         if name in weights:
-            parameter[: len(weights[name])] = weights[name]
+            parameter.copy_(weights[name])
 
 
-def _extended_words(known: Tensor, pretrained: Tensor) -> Tensor:
-    """Add rows for new words: from a linear fit to their pretrained vectors, else the unknown row."""
-    table = torch.cat([known, known[UNKNOWN_WORD].expand(len(pretrained) - len(known), -1)])
-    has_vector = pretrained.any(dim=1)
-    shared = has_vector[: len(known)]
-    if shared.any():
+def _inherited_words(known: Tensor, rows: Tensor, pretrained: Tensor) -> Tensor:
+    """A new word's row comes from a linear fit to its pretrained vector, or else is the unknown row."""
+    is_new, has_vector = rows < 0, pretrained.any(dim=1)
+    table = known[rows.masked_fill(is_new, UNKNOWN_WORD)]
+    if (shared := has_vector & ~is_new).any():
         inputs = functional.pad(pretrained, (0, 1), value=1.0)
-        seen = inputs[: len(known)][shared]
-        fit = torch.linalg.solve(seen.T @ seen + torch.eye(inputs.shape[1]), seen.T @ known[shared])
-        has_vector[: len(known)] = False
-        table[has_vector] = inputs[has_vector] @ fit
+        seen = inputs[shared]
+        fit = torch.linalg.solve(seen.T @ seen + torch.eye(inputs.shape[1]), seen.T @ table[shared])
+        table[has_vector & is_new] = inputs[has_vector & is_new] @ fit
     return table

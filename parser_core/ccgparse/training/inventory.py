@@ -1,7 +1,7 @@
-"""Choosing the words, affixes, categories and POS tags that a model knows."""
+"""Choosing the words, affixes, categories and tags that a model knows."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -13,50 +13,52 @@ from ccgparse.model.folder import ModelFolder
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.features import Vocabulary, affix_names, fold
 from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.table import Column, SentenceTable
 from ccgparse.training.vectors import WordVectors
-from ccgparse.treebank.tagged import TaggedSentence
 
-# A beam holds categories as int16 and POS tags as uint8.
+# A beam holds categories as int16 and other tags as uint8.
 _MAX_CATEGORIES = 2**15 - 1
-_MAX_POS_TAGS = 2**8
+_MAX_TAGS = 2**8
 
 
 class Inventory(NamedTuple):
     vocabulary: Vocabulary
     categories: list[str]
     pos_tags: list[str]
+    entity_tags: list[str]
     is_frequent: NDArray[np.bool_]  # for each word row: seen often enough to learn on its own
 
 
-def distinct(sentences: Iterable[TaggedSentence]) -> list[TaggedSentence]:
-    """Each sentence object once, however often it is listed."""
-    return list({id(sentence): sentence for sentence in sentences}.values())
-
-
 def take_inventory(
-    sentences: Sequence[TaggedSentence],
+    table: SentenceTable,
     settings: TrainingSettings,
     vectors: WordVectors | None,
     base: ModelFolder | None,
+    warm_start: ModelFolder | None = None,
 ) -> Inventory:
-    """Keep what is frequent enough. A base model's entries keep their places, and new ones follow."""
-    sentences = distinct(sentences)
-    word_counts = _count_words(sentences)
+    """Keep what is frequent enough. A base model's entries keep their places, and new ones follow.
+
+    Of a warm start only words are kept, and only while there is room.
+    """
+    word_counts = _count_words(table)
     affix_counts: Counter[str] = Counter()
     for word, count in word_counts.items():
         for name in affix_names(word):
             affix_counts[name] += count
     words = _frequent(word_counts, settings.min_word_count)[: settings.vocabulary_size]
+    if warm_start:
+        words = _joined(words, warm_start.read_vocabulary().words)[: settings.vocabulary_size]
     if vectors:
         words = list(islice(_joined(words, vectors.rows), settings.vocabulary_size))
     affixes = _frequent(affix_counts, settings.min_affix_count)
-    categories = _frequent(_count_categories(sentences), settings.min_category_count)
-    pos_counts = Counter(tag for sentence in sentences for tag in sentence.pos if tag is not None)
-    pos_tags = _frequent(pos_counts, 1) if settings.pos_weight else []
+    categories = _frequent(_count_categories(table), settings.min_category_count)
+    pos_tags = _frequent(table.pos.counts(), 1) if settings.pos_weight else []
+    entity_tags = _frequent(table.entities.counts(), 1) if settings.entity_weight else []
     if base:
         known = base.read_vocabulary()
         words, affixes = _joined(known.words, words), _joined(known.affixes, affixes)
         categories, pos_tags = _joined(base.categories, categories), _joined(base.pos_tags, pos_tags)
+        entity_tags = _joined(base.entity_tags, entity_tags)
     if not categories:
         raise InputError(
             f"no category occurs {settings.min_category_count} times in the training data: "
@@ -66,29 +68,26 @@ def take_inventory(
     return Inventory(
         Vocabulary(words, affixes),
         categories[:_MAX_CATEGORIES],
-        pos_tags[:_MAX_POS_TAGS],
+        pos_tags[:_MAX_TAGS],
+        entity_tags[:_MAX_TAGS],
         np.array(is_frequent),
     )
 
 
-def _count_words(sentences: Sequence[TaggedSentence]) -> Counter[str]:
-    spellings = Counter(chain.from_iterable(sentence.words for sentence in sentences))
+def _count_words(table: SentenceTable) -> Counter[str]:
+    spellings = table.words.counts()
     counts: Counter[str] = Counter()
     for word, count in zip(fold(from_tokens([list(spellings)])).strings(), spellings.values(), strict=True):
         counts[word] += count
     return counts
 
 
-def _count_categories(sentences: Sequence[TaggedSentence]) -> Counter[str]:
+def _count_categories(table: SentenceTable) -> Counter[str]:
     """Of soft targets, each word's likeliest counts."""
-    counts: Counter[str] = Counter()
-    for sentence in sentences:
-        if soft := sentence.soft_targets:
-            best = soft.ids[np.arange(len(soft.ids)), soft.probabilities.argmax(axis=1)]
-            counts.update(soft.categories[index] for index in best.tolist())
-        else:
-            counts.update(filter(None, sentence.categories))
-    return counts
+    if not table.soft.names:
+        return table.categories.counts()
+    best = table.soft.ids[np.arange(len(table.soft.ids)), table.soft_probabilities.argmax(axis=1)]
+    return Column(table.soft.names, best).filled(table.categories).counts()
 
 
 def _frequent(counts: Counter[str], minimum: int) -> list[str]:

@@ -14,9 +14,11 @@ from torch.nn import functional
 from ccgparse.taggers.lstm.network import Supertagger, plain_recurrence
 from ccgparse.taggers.packing import pack, split_by_words
 from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
-from ccgparse.training.examples import UNLABELLED, Examples
+from ccgparse.training.arc_loss import arc_scores, fused_arc_loss, plain_arc_loss
+from ccgparse.training.examples import Examples
 from ccgparse.training.recurrence import fused_recurrence
 from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.table import UNLABELLED
 
 _SCORING_BATCH_WORDS = 2000
 
@@ -26,6 +28,8 @@ class Accuracy(NamedTuple):
 
     categories: float | None
     pos: float | None
+    entities: float | None
+    arcs: float | None
 
 
 class Learner:
@@ -44,6 +48,7 @@ class Learner:
         self._map = pool.map if threads > 1 else map
         self._device = network.shapes.device
         self._recurrence = fused_recurrence if self._device.type == "cpu" else plain_recurrence
+        self._arc_loss = fused_arc_loss if self._device.type == "cpu" else plain_arc_loss
 
     def gradients(
         self,
@@ -66,7 +71,7 @@ class Learner:
 
     def accuracy(self, examples: Examples) -> Accuracy:
         if not len(examples.lengths):
-            return Accuracy(None, None)
+            return Accuracy(None, None, None, None)
         batches = split_by_words(np.argsort(examples.lengths), examples.lengths, _SCORING_BATCH_WORDS)
         counts = np.sum(list(self._map(partial(self._count_right, examples), batches)), axis=0)
         return Accuracy(*(right / labelled if labelled else None for right, labelled in counts.tolist()))
@@ -81,12 +86,17 @@ class Learner:
         states = network.encode(inputs, step_sizes.tolist(), self._recurrence, dropout)
         scores = network.score(states).log_softmax(dim=1).gather(1, self._indices(examples.targets[words]))
         loss = -(scores * torch.from_numpy(examples.target_weights[words]).to(scores)).sum()
-        if network.pos is not None:
-            pos = self._indices(np.maximum(examples.pos[words], UNLABELLED))
-            pos_loss = functional.cross_entropy(
-                network.pos(states), pos, ignore_index=UNLABELLED, reduction="sum"
-            )
-            loss = loss + settings.pos_weight * pos_loss
+        for scorer, labels, weight in (
+            (network.pos, examples.pos, settings.pos_weight),
+            (network.entities, examples.entities, settings.entity_weight),
+        ):
+            if scorer is not None and (tags := np.maximum(labels[words], UNLABELLED)).max() >= 0:
+                loss = loss + weight * functional.cross_entropy(
+                    scorer(states), self._indices(tags), ignore_index=UNLABELLED, reduction="sum"
+                )
+        if network.arcs is not None:
+            arc_loss = self._arc_loss(network.arcs, states, step_sizes, examples.arcs[words])
+            loss = loss + settings.arc_weight * arc_loss
         return loss
 
     @torch.no_grad()
@@ -95,13 +105,21 @@ class Learner:
         words, step_sizes = pack(examples.starts[sentences], examples.lengths[sentences])
         inputs = network.embed(self._indices(examples.features[words]))
         states = network.encode(inputs, step_sizes.tolist(), self._recurrence)
-        counts = np.zeros((2, 2), np.int64)
+        counts = np.zeros((len(Accuracy._fields), 2), np.int64)
         for row, (head, labels) in enumerate(
-            [(network.score, examples.categories), (network.pos, examples.pos)]
+            [
+                (network.score, examples.categories),
+                (network.pos, examples.pos),
+                (network.entities, examples.entities),
+            ]
         ):
             if head is not None:
                 best = head(states).argmax(dim=1).cpu().numpy()
                 counts[row] = (best == labels[words]).sum(), (labels[words] != UNLABELLED).sum()
+        if network.arcs is not None:
+            scores, steps = arc_scores(network.arcs, states, step_sizes)
+            best, arcs = (steps - scores.argmax(dim=1)).cpu().numpy(), examples.arcs[words]
+            counts[-1] = (best == arcs)[arcs > 0].sum(), (arcs > 0).sum()
         return counts
 
     def _indices(self, array: NDArray[np.integer]) -> Tensor:

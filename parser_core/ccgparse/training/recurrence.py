@@ -14,6 +14,8 @@ from torch import Tensor
 
 from ccgparse.taggers.lstm.activations import FINITE_MATH, ONE, Floats, sigmoid, tanh
 from ccgparse.taggers.lstm.network import Cell, State
+from ccgparse.taggers.lstm.products import padded
+from ccgparse.training.rounded_products import affine, product_into, rounded, transposed_product
 
 
 def fused_recurrence(cell: Cell, inputs: Tensor, start: State, step_sizes: Sequence[int]) -> Tensor:
@@ -21,7 +23,7 @@ def fused_recurrence(cell: Cell, inputs: Tensor, start: State, step_sizes: Seque
     steps = list(zip(accumulate(step_sizes, initial=0), step_sizes, strict=False))
     peepholes = cell.peepholes
     outputs: Tensor = _Recurrence.apply(
-        cell.project(inputs),
+        affine(inputs, cell.input_weight, cell.bias),
         *start,
         cell.state_weight,
         torch.zeros(2, len(cell.state_weight)) if peepholes is None else peepholes,
@@ -46,15 +48,16 @@ class _Recurrence(torch.autograd.Function):
         size, sentences = len(weight), max(running for _, running in steps)
         full = peepholes.dim() == 3
         h, c = start_h.repeat(sentences, 1), start_c.repeat(sentences, 1)
-        sums = torch.empty(sentences, 3 * size)
+        sums = torch.empty(sentences, padded(3 * size))
         outputs = torch.empty(len(projected), size)
         kept = torch.empty(6, len(projected), size)  # i, g, o, tanh(c), and the h and c before
         diagonal = torch.zeros(2, size) if full else peepholes
         arrays = _arrays(projected, sums, diagonal, h, c, kept, outputs)
+        matrix, h_array, sums_array = rounded(weight), h.numpy(), sums.numpy()
         for first, running in steps:
-            step_sums = torch.mm(h[:running], weight, out=sums[:running])
+            product_into(h_array[:running], matrix, sums_array)
             if full:
-                i, g, o = step_sums.chunk(3, dim=1)
+                i, g, o = sums[:running, : 3 * size].chunk(3, dim=1)
                 g = (g + projected[first : first + running, size : 2 * size]).tanh_()
                 i.addmm_(c[:running], peepholes[0])
                 o.addmm_(g, peepholes[1])
@@ -69,24 +72,24 @@ class _Recurrence(torch.autograd.Function):
         size, full = len(weight), peepholes.dim() == 3
         _, g, o, tanh_c, h_before, c_before = kept
         d_outputs = d_outputs.contiguous()
-        d_h, d_c, d_g = torch.zeros(3, ctx.sentences, size)
+        d_h, (d_c, d_g) = torch.zeros(ctx.sentences, padded(size)), torch.zeros(2, ctx.sentences, size)
         d_sums, d_diagonal = torch.empty(len(g), 3 * size), torch.zeros(2, size)
-        transposed = weight.T.contiguous()
+        transposed, d_h_array, d_sums_array = rounded(weight.T), d_h.numpy(), d_sums.numpy()
         arrays = _arrays(d_outputs, kept, diagonal, d_h, d_c, d_g, d_sums, d_diagonal)
         for first, running in reversed(ctx.steps):
             rows = slice(first, first + running)
             if full:
-                d_o = (d_outputs[rows] + d_h[:running]) * tanh_c[rows] * o[rows] * (1 - o[rows])
+                d_o = (d_outputs[rows] + d_h[:running, :size]) * tanh_c[rows] * o[rows] * (1 - o[rows])
                 torch.mm(d_o, peepholes[1].T, out=d_g[:running])
             _step_backward(first, running, *arrays)
-            torch.mm(d_sums[rows], transposed, out=d_h[:running])
+            product_into(d_sums_array[rows], transposed, d_h_array)
             if full:
                 d_c[:running].addmm_(d_sums[rows, :size], peepholes[0].T)
         d_peepholes = d_diagonal
         if full:
             d_peepholes = torch.stack([c_before.T @ d_sums[:, :size], g.T @ d_sums[:, 2 * size :]])
-        d_start = d_h.sum(0, keepdim=True), d_c.sum(0, keepdim=True)
-        return d_sums, *d_start, h_before.T @ d_sums, d_peepholes, None
+        d_start = d_h[:, :size].sum(0, keepdim=True), d_c.sum(0, keepdim=True)
+        return d_sums, *d_start, transposed_product(h_before, d_sums), d_peepholes, None
 
 
 def _arrays(*tensors: Tensor) -> list[Any]:
@@ -145,7 +148,7 @@ def _step_backward(
     d_peepholes: Floats,
 ) -> None:
     """Fill a step's rows of `d_sums`, and move `d_cells` back to the step before."""
-    size = d_states.shape[1]
+    size = d_cells.shape[1]
     for sentence in range(running):
         row = first + sentence
         dh, dc = d_states[sentence], d_cells[sentence]

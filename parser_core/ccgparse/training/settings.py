@@ -7,7 +7,7 @@ from ccgparse.base.errors import InputError
 
 OPTIMISERS = ("adam", "sgd")
 _SHARES = ("warm_up", "momentum", "input_dropout", "dropout", "word_dropout")
-_MAY_BE_ZERO = (*_SHARES, "batch_sentences", "weight_decay", "pos_weight", "seed")
+_MAY_BE_ZERO = (*_SHARES, "batch_sentences", "weight_decay", "pos_weight", "entity_weight", "seed")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +27,8 @@ class TrainingSettings:
     dropout: float = 0.15
     word_dropout: float = 0.05
     pos_weight: float = 0.3  # 0: no POS head
+    entity_weight: float = 0.5  # 0: no entity head
+    arc_weight: float = 1.0
     vocabulary_size: int = 50_000
     min_word_count: int = 3
     min_affix_count: int = 3

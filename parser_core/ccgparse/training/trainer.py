@@ -1,6 +1,5 @@
 """Training a supertagger: `train` goes from tagged sentences to a model folder."""
 
-import hashlib
 import os
 import sys
 import time
@@ -14,19 +13,27 @@ import numpy as np
 import torch
 
 from ccgparse.base.errors import InputError
-from ccgparse.grammar.tables import build_tables
 from ccgparse.model.folder import MANIFEST, ModelFolder
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.devices import torch_device
 from ccgparse.taggers.lstm.network import Supertagger
-from ccgparse.training.checkpoint import Checkpoint, Position
+from ccgparse.training.checkpoint import (
+    FORMAT_VERSION,
+    WITHOUT_ARCS,
+    Checkpoint,
+    Position,
+    fingerprint,
+    version_of,
+)
 from ccgparse.training.examples import Examples, encode_examples, make_batches
-from ccgparse.training.export import RuleCounts, export, rules_for
+from ccgparse.training.export import RuleCounts, export, tables_for
+from ccgparse.training.fine_tuning import completed_by, inherited_files
 from ccgparse.training.initial import final_weights, initial_network
 from ccgparse.training.inventory import take_inventory
 from ccgparse.training.learner import Accuracy, Learner
 from ccgparse.training.optimiser import Optimiser
 from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.table import SentenceTable
 from ccgparse.training.vectors import WordVectors
 from ccgparse.treebank.tagged import TaggedSentence
 
@@ -40,16 +47,17 @@ def _to_standard_error(line: str) -> None:
 
 
 def train(
-    sentences: Sequence[TaggedSentence],
+    sentences: Sequence[TaggedSentence] | SentenceTable,
     output: Path,
     *,
-    dev: Sequence[TaggedSentence] = (),
+    dev: Sequence[TaggedSentence] | SentenceTable = (),
     rule_counts: RuleCounts | None = None,
     network: NetworkSettings | None = None,
     architecture: type[Supertagger] = Supertagger,
     settings: TrainingSettings | None = None,
     vectors: WordVectors | None = None,
     base: ModelFolder | None = None,
+    warm_start: ModelFolder | None = None,
     name: str | None = None,
     checkpoint: Path | None = None,
     resume: bool = False,
@@ -62,35 +70,50 @@ def train(
 
     With no `dev` the last epoch is kept. The checkpoint is `<output>.checkpoint` unless named;
     `resume` goes on from it if it is there. List a sentence several times to give it more weight.
+    `warm_start` lends a new model its first weights, and nothing else.
     Another `architecture` is for experiments: the parser cannot load its weights.
     """
     settings, output = settings or TrainingSettings(), output.resolve()
     checkpoint = (checkpoint or output.with_name(output.name + ".checkpoint")).resolve()
     resume = resume and checkpoint.exists()
     _check_paths(output, checkpoint, base, may_replace=resume or overwrite)
-    if base and network not in (None, base.settings):
-        raise InputError("fine-tuning keeps the base model's network, so its sizes cannot be set")
-    network = base.settings if base else network or NetworkSettings()
+    table = SentenceTable.of(sentences)
+    network = _network_for(table, network, base, warm_start)
     target = torch_device(device)
     if threads is not None and threads < 1:
         raise InputError(f"threads must be at least 1, not {threads}")
     threads = (threads or min(os.cpu_count() or 1, _MOST_THREADS_BY_DEFAULT)) if target.type == "cpu" else 1
-    if not any(sentence.words for sentence in sentences):
+    if not len(table):
         raise InputError("the training data holds no sentences")
+    version = version_of(checkpoint) if resume else FORMAT_VERSION
+    if version == WITHOUT_ARCS:
+        network = replace(network, arc_size=0)
+    elif base:
+        table = completed_by(base, table)
+    inherited = inherited_files(base.path, own=(output, checkpoint)) if base else {}
 
-    inventory = take_inventory(sentences, settings, vectors, base)
-    examples, held_out = encode_examples(sentences, inventory), encode_examples(dev, inventory)
+    inventory = take_inventory(table, settings, vectors, base, warm_start)
+    examples, held_out = encode_examples(table, inventory), encode_examples(SentenceTable.of(dev), inventory)
     report(
         f"{len(examples.lengths):,} sentences, {examples.lengths.sum():,} words; the model knows "
         f"{len(inventory.vocabulary.words):,} words and {len(inventory.categories)} categories"
     )
-    tables = build_tables(inventory.categories, rules_for(rule_counts, base))
+    tables = tables_for(inventory.categories, rule_counts, base)
+    earlier = base or warm_start
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
-        model = initial_network(network, inventory, vectors, base, architecture).to(target)
+        model = initial_network(network, inventory, vectors, earlier, architecture).to(target)
     optimiser = Optimiser(model, settings)
-    origin = (network, settings, inventory.categories, base and base.name, vectors and vectors.table.shape)
-    saver = Checkpoint(checkpoint, _fingerprint(origin, examples, held_out), model, optimiser)
+    origin = (
+        network,
+        settings,
+        inventory.categories,
+        earlier and earlier.name,
+        vectors and vectors.table.shape,
+    )
+    saver = Checkpoint(
+        checkpoint, version, fingerprint(version, origin, examples, held_out), model, optimiser
+    )
     position = saver.restore() if resume else Position()
     if resume:
         report(f"resuming after {position.epoch} epochs and {position.batch} batches")
@@ -101,10 +124,12 @@ def train(
         name=name or output.name,
         categories=inventory.categories,
         pos_tags=inventory.pos_tags,
+        entity_tags=inventory.entity_tags,
         settings=network,
         training={
             "words": int(examples.lengths.sum()),
             "base": base and base.name,
+            **({"warm_start": warm_start.name} if warm_start else {}),
             "settings": asdict(settings),
         },
     )
@@ -119,7 +144,13 @@ def train(
             if is_best := (accuracy.categories or 0) >= position.best_accuracy:
                 position.best_accuracy = accuracy.categories or 0
                 record = {**folder.training, "epoch": position.epoch, "dev_accuracy": accuracy._asdict()}
-                export(replace(folder, training=record), inventory.vocabulary, final_weights(model), tables)
+                export(
+                    replace(folder, training=record),
+                    inventory.vocabulary,
+                    final_weights(model),
+                    tables,
+                    inherited,
+                )
             saver.save(position)
             report(summary + _describe(accuracy) + (", kept" if is_best else ""))
     return ModelFolder.open(output)
@@ -160,6 +191,27 @@ class _Epochs:
         return f"{title}: {figures}"
 
 
+def _network_for(
+    table: SentenceTable,
+    asked: NetworkSettings | None,
+    base: ModelFolder | None,
+    warm_start: ModelFolder | None,
+) -> NetworkSettings:
+    if base and warm_start:
+        raise InputError("give a base model or a warm start, not both")
+    if base:
+        if asked not in (None, base.settings, replace(base.settings, arc_size=NetworkSettings.arc_size)):
+            raise InputError("fine-tuning keeps the base model's network, so its sizes cannot be set")
+        return base.settings
+    network = asked or NetworkSettings()
+    if warm_start:
+        lent = replace(warm_start.settings, arc_size=warm_start.settings.arc_size or network.arc_size)
+        if asked and asked != lent:
+            raise InputError(f"a warm start needs a network of the sizes of {warm_start.name}")
+        network = lent
+    return network if table.arcs.any() else replace(network, arc_size=0)
+
+
 def _check_paths(output: Path, checkpoint: Path, base: ModelFolder | None, *, may_replace: bool) -> None:
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file, and a model needs a folder")
@@ -184,14 +236,11 @@ def _single_threaded_workers(count: int) -> Iterator[Executor]:
         torch.set_num_threads(before)
 
 
-def _fingerprint(origin: object, *data: Examples) -> str:
-    digest = hashlib.sha256(repr(origin).encode())
-    for examples in data:
-        for array in examples:
-            digest.update(array.tobytes())
-    return digest.hexdigest()
-
-
 def _describe(accuracy: Accuracy) -> str:
-    shares = {"supertags": accuracy.categories, "POS": accuracy.pos}
+    shares = {
+        "supertags": accuracy.categories,
+        "arcs": accuracy.arcs,
+        "POS": accuracy.pos,
+        "entity tags": accuracy.entities,
+    }
     return "".join(f", dev {name} {share:.2%}" for name, share in shares.items() if share is not None)

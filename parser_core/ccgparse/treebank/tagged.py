@@ -11,6 +11,7 @@ from ccgparse.base.errors import InputError
 from ccgparse.base.files import parse_lines
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation, leaves
+from ccgparse.treebank.attachments import head_first_arcs
 from ccgparse.treebank.brackets import restore_brackets
 
 _UNKNOWN_POS = frozenset({"X", "_", "-"})
@@ -31,10 +32,13 @@ class TaggedSentence(NamedTuple):
     pos: tuple[str | None, ...]
     categories: tuple[str | None, ...]
     soft_targets: SoftTargets | None = None
+    arcs: tuple[int, ...] | None = None  # see `head_first_arcs`; 0 where a head is not known
+    entities: tuple[str | None, ...] | None = None  # O, B-PERSON, I-PERSON and so on
 
 
 def tagged_from_derivation(derivation: Derivation) -> TaggedSentence:
-    return _tagged([(leaf.word, leaf.pos, leaf.category.text) for leaf in leaves(derivation)])
+    sentence = _tagged([(leaf.word, leaf.pos, leaf.category.text) for leaf in leaves(derivation)])
+    return sentence._replace(arcs=head_first_arcs(derivation))
 
 
 def read_stagged(path: Path) -> Iterator[TaggedSentence]:

@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 
 from ccgparse.base.errors import InputError
+from ccgparse.model.scores import ARCS, Scores
 from ccgparse.taggers.lstm import cpu
 from ccgparse.taggers.lstm.cpu import CpuTagger
 from ccgparse.text.batch import from_tokens
 from tests.taggers.random_models import (
     VARIANTS,
+    assert_arcs_and_entities_match,
     assert_beam_matches,
     plain_scores,
     random_batch,
@@ -26,21 +28,18 @@ def folder(tmp_path_factory):
 def test_it_equals_the_plain_network(variant, tmp_path, monkeypatch):
     monkeypatch.setattr(cpu, "LOOKED_UP_WORDS", 5)  # so that some known words are computed
     folder, batch = random_model(tmp_path, VARIANTS[variant]), random_batch(120)
-    scores, expected = CpuTagger(folder).tag(batch, 1e-2, labels=["pos"]), plain_scores(folder, batch)
+    scores, expected = CpuTagger(folder).tag(batch, 1e-2, folder.labels), plain_scores(folder, batch)
     assert_beam_matches(scores, expected, 1e-2, tolerance=0.01)
+    assert_arcs_and_entities_match(scores, folder, batch, tolerance=0.01)
     assert (scores.categories.best == expected[0].argmax(axis=1)).mean() >= 0.998
 
 
 def test_a_sentence_scores_the_same_alone(folder):
     tagger, batch = CpuTagger(folder), random_batch(150)
-    alone = [tagger.tag(batch.take([sentence])) for sentence in range(batch.n_sentences)]
-    together = tagger.tag(batch)
-    assert np.array_equal(
-        together.categories.numbers, np.concatenate([beam.categories.numbers for beam in alone])
+    alone = Scores.joined(
+        [tagger.tag(batch.take([s]), labels=folder.labels) for s in range(batch.n_sentences)]
     )
-    assert np.array_equal(
-        together.categories.scores, np.concatenate([beam.categories.scores for beam in alone])
-    )
+    np.testing.assert_equal(tagger.tag(batch, labels=folder.labels), alone)
 
 
 def test_a_sentence_longer_than_a_tile(folder):
@@ -52,21 +51,24 @@ def test_a_sentence_longer_than_a_tile(folder):
 def test_the_ends_of_the_beams_range(folder, beam, entries):
     result = CpuTagger(folder).tag(from_tokens([["the", "owl"]]), beam)
     assert result.categories.bounds.tolist() == [0, entries, 2 * entries]
-    assert len(result.pos) == 0
+    assert not result.labels
 
 
 @pytest.mark.parametrize("sentences", [[], [[], []]])
 def test_no_words(folder, sentences):
     scores = CpuTagger(folder).tag(from_tokens(sentences), labels=["pos"])
     assert [column.tolist() for column in (*scores.categories, scores.pos)] == [[], [], [0], []]
+    assert scores.lists[ARCS].bounds.tolist() == [0]
 
 
 def test_bad_calls_name_their_cause(tmp_path):
-    tagger = CpuTagger(random_model(tmp_path, pos_tags=0))
+    tagger = CpuTagger(random_model(tmp_path, pos_tags=0, entity_tags=0))
     with pytest.raises(InputError, match="between 0 and 1"):
         tagger.tag(random_batch(1), beam=float("nan"))
     with pytest.raises(InputError, match="without parts of speech"):
         tagger.tag(random_batch(1), labels=["pos"])
+    with pytest.raises(InputError, match="without entities"):
+        tagger.tag(random_batch(1), labels=["entities"])
 
 
 def test_it_does_not_import_torch(folder):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 import torch
 
@@ -45,7 +47,7 @@ def test_the_paper_setting_is_the_papers_network():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_hand_written_gradients_equal_autograds(variant):
     vocabulary, batch = known_vocabulary(), random_batch(6, longest=9)
-    network = random_network(VARIANTS[variant], vocabulary, pos_tags=0)
+    network = random_network(replace(VARIANTS[variant], arc_size=0), vocabulary, pos_tags=0, entity_tags=0)
     words, step_sizes = pack(batch.sentence_bounds[:-1], batch.lengths)
     features = torch.from_numpy(vocabulary.features(batch)[words])
     results = []

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.model.folder import ModelFolder
-from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores, ShortLists
-from ccgparse.taggers.assembly import Part, assemble, beam_width, require_labels
+from ccgparse.model.scores import ARCS, CATEGORIES, DEFAULT_BEAM, POS, Scores, ShortLists
+from ccgparse.taggers.assembly import Part, assemble, beam_width, blank_scores, require_labels
 from ccgparse.taggers.lstm.activations import Floats
+from ccgparse.taggers.lstm.cpu_arcs import arc_lists
 from ccgparse.taggers.lstm.cpu_kernels import Shorts, embed, gather_products, prune, rectify, run_cell
-from ccgparse.taggers.lstm.cpu_weights import prepare
-from ccgparse.taggers.lstm.products import Matrix, multiply
+from ccgparse.taggers.lstm.cpu_weights import HiddenLayer, prepare
+from ccgparse.taggers.lstm.products import multiply, product
 from ccgparse.taggers.packing import Packing, pack, split_by_words
 from ccgparse.text.batch import TokenBatch, bounds_of
 from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
@@ -32,13 +33,13 @@ class CpuTagger:
         self._vocabulary = folder.read_vocabulary()
         self._weights = prepare(folder.read_weights(), folder.settings)
         inputs = self._embed(self._vocabulary.features_of_first_words(LOOKED_UP_WORDS))
-        self._frequent_products = [_product(inputs, weight) for weight in self._weights.input_weights[:2]]
+        self._frequent_products = [product(inputs, weight) for weight in self._weights.input_weights[:2]]
 
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
         width = np.float32(beam_width(beam))
         require_labels(self._folder, labels)
         if not batch.n_words:
-            return assemble([], labels)
+            return blank_scores(0, labels, arcs=self._folder.has_arcs)
         features, lengths = self._vocabulary.features(batch), batch.lengths
         order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
         tiles = (
@@ -49,23 +50,28 @@ class CpuTagger:
     def _tag_tile(
         self, features: NDArray[np.int32], tile: Packing, width: np.float32, labels: Collection[str]
     ) -> Part:
-        weights, rows = self._weights, len(tile.words)
         states = self._encode(features[tile.words], tile.step_sizes)
-        hidden = _product(states, weights.hidden)
-        rectified, peaks = np.empty(hidden.shape, np.int16), np.empty(rows, np.float32)
-        rectify(hidden, rectified, peaks)
-        room = rows * len(weights.output_bias)
+        lists = {CATEGORIES: self._categories(states, width)}
+        if self._weights.arcs:
+            lists[ARCS] = arc_lists(self._weights.arcs, states, tile.step_sizes)
+        best = {name: self._label_logits(name, states).argmax(axis=1).astype(np.uint8) for name in labels}
+        return Part(tile.words, Scores(lists, best))
+
+    def _categories(self, states: Shorts, width: np.float32) -> ShortLists:
+        layer, rows = self._weights.categories, len(states)
+        room = rows * len(layer.output_bias)
         tags, scores, counts = np.empty(room, np.int16), np.empty(room, np.float32), np.empty(rows, np.int32)
-        size = prune(
-            _product(rectified, weights.output), peaks, weights.output_bias, width, tags, scores, counts
-        )
-        found = {}
-        if POS in labels and weights.pos:
-            found[POS] = (
-                _product(states, weights.pos)[:, : len(self._folder.pos_tags)].argmax(axis=1).astype(np.uint8)
-            )
-        categories = ShortLists(tags[:size].copy(), scores[:size].copy(), bounds_of(counts))
-        return Part(tile.words, Scores.of(categories, **found))
+        size = prune(*_through(layer, states), layer.output_bias, width, tags, scores, counts)
+        return ShortLists(tags[:size].copy(), scores[:size].copy(), bounds_of(counts))
+
+    def _label_logits(self, label: str, states: Shorts) -> Floats:
+        weights, tags = self._weights, len(self._folder.tags_of(label))
+        if label == POS:
+            assert weights.pos
+            return product(states, weights.pos)[:, :tags]
+        assert weights.entities
+        products, peaks = _through(weights.entities, states)
+        return products[:, :tags] * peaks[:, None] + weights.entities.output_bias
 
     def _encode(self, features: NDArray[np.int32], step_sizes: NDArray[np.int64]) -> Shorts:
         """The top layer's states, both directions side by side."""
@@ -80,7 +86,7 @@ class CpuTagger:
                 weight = weights.input_weights[2 * layer + direction]
                 if layer == 0:
                     frequent, shapes = self._frequent_products[direction], weights.shape_products[direction]
-                    gather_products(features, frequent, _product(below, weight), shapes, projected)
+                    gather_products(features, frequent, product(below, weight), shapes, projected)
                 elif self._folder.settings.cross_feed:
                     multiply(below, weight, projected)
                 else:
@@ -97,7 +103,9 @@ class CpuTagger:
         return inputs
 
 
-def _product(inputs: Shorts, matrix: Matrix) -> Floats:
-    out = np.empty((len(inputs), len(matrix.scales)), np.float32)
-    multiply(inputs, matrix, out)
-    return out
+def _through(layer: HiddenLayer, states: Shorts) -> tuple[Floats, Floats]:
+    """Products, and a scale for each row of them. Scaled, and with the bias added, they are the logits."""
+    hidden = product(states, layer.hidden)
+    rectified, peaks = np.empty(hidden.shape, np.int16), np.empty(len(states), np.float32)
+    rectify(hidden, rectified, peaks)
+    return product(rectified, layer.output), peaks

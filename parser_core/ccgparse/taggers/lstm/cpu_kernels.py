@@ -164,22 +164,39 @@ def prune(
         for j in range(len(bias)):
             logits[j] = values[j] * peak + bias[j]
             best = max(best, logits[j])
-        found, floor = 0, best - max(width, _NEGLIGIBLE)
-        for j in range(len(bias)):
-            near[np.uint64(found)] = j  # always stored and seldom kept: no branch to mispredict
-            found += logits[j] >= floor
-        kept, total = 0, _ZERO
-        for i in range(found):
-            gap = logits[near[i]] - best
-            total += np.exp(gap) if gap >= -_NEGLIGIBLE else _ZERO
-            near[kept], gaps[kept] = near[i], gap
-            kept += gap >= -width
-        normaliser = np.log(total)
-        for i in range(kept):  # counting an entry's betters vectorises, and a sort does not
-            at = size
-            for j in range(kept):
-                at += (gaps[j] > gaps[i]) | ((gaps[j] == gaps[i]) & (j < i))
-            tags[at], scores[at] = near[i], gaps[i] - normaliser
-        counts[row] = kept
-        size += kept
+        counts[row] = keep_best(logits, best, width, near, gaps, tags[size:], scores[size:])
+        size += counts[row]
     return size
+
+
+@njit(fastmath=FINITE_MATH, error_model="numpy", forceinline=True)
+def keep_best(
+    logits: Floats,
+    best: np.float32,
+    width: np.float32,
+    near: NDArray[np.int32],
+    gaps: Floats,
+    numbers: Shorts,
+    scores: Floats,
+) -> int:
+    """Write the places and log probabilities of the logits within `width` of `best`, best first.
+
+    Return how many. `near` and `gaps` are scratch space.
+    """
+    found, floor = 0, best - max(width, _NEGLIGIBLE)
+    for j in range(len(logits)):
+        near[np.uint64(found)] = j  # always stored and seldom kept: no branch to mispredict
+        found += logits[j] >= floor
+    kept, total = 0, _ZERO
+    for i in range(found):
+        gap = logits[near[i]] - best
+        total += np.exp(gap) if gap >= -_NEGLIGIBLE else _ZERO
+        near[kept], gaps[kept] = near[i], gap
+        kept += gap >= -width
+    normaliser = np.log(total)
+    for i in range(kept):  # counting an entry's betters vectorises, and a sort does not
+        at = 0
+        for j in range(kept):
+            at += (gaps[j] > gaps[i]) | ((gaps[j] == gaps[i]) & (j < i))
+        numbers[at], scores[at] = near[i], gaps[i] - normaliser
+    return kept

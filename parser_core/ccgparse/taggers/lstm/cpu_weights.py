@@ -11,9 +11,18 @@ from numpy.typing import NDArray
 from ccgparse.model.folder import Weights
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.activations import Floats
+from ccgparse.taggers.lstm.cpu_arcs import ArcWeights
 from ccgparse.taggers.lstm.cpu_kernels import CellWeights, Shorts
 from ccgparse.taggers.lstm.products import UNIT, Matrix, padded, quantise
 from ccgparse.text.features import AFFIX_KINDS
+
+
+class HiddenLayer(NamedTuple):
+    """A ReLU layer over the states, and the layer of logits above it."""
+
+    hidden: Matrix
+    output: Matrix  # with no bias, since its input rows have scales of their own
+    output_bias: Floats
 
 
 class CpuWeights(NamedTuple):
@@ -24,10 +33,10 @@ class CpuWeights(NamedTuple):
     shape_products: list[Floats]  # for the first layer's two cells
     input_weights: list[Matrix]
     cells: list[CellWeights]
-    hidden: Matrix
-    output: Matrix  # with no bias, since its input rows have scales of their own
-    output_bias: Floats
+    categories: HiddenLayer
     pos: Matrix | None
+    entities: HiddenLayer | None
+    arcs: ArcWeights | None
 
 
 def prepare(weights: Weights, settings: NetworkSettings) -> CpuWeights:
@@ -49,16 +58,25 @@ def prepare(weights: Weights, settings: NetworkSettings) -> CpuWeights:
     def on_states(name: str) -> Matrix:
         return quantise(_pad_blocks(weights[f"{name}.weight"], size).T, weights[f"{name}.bias"])
 
+    def hidden_layer(prefix: str) -> HiddenLayer:
+        output = quantise(weights[f"{prefix}output.weight"].T)
+        return HiddenLayer(on_states(f"{prefix}hidden"), output, weights[f"{prefix}output.bias"])
+
+    arcs = None
+    if settings.arc_size:
+        arcs = ArcWeights(
+            on_states("arcs.roles"), *(weights[f"arcs.{name}"] for name in ArcWeights._fields[1:])
+        )
     return CpuWeights(
         words,
         affixes,
         shape_products,
         input_weights,
         cells,
-        on_states("hidden"),
-        quantise(weights["output.weight"].T),
-        weights["output.bias"],
+        hidden_layer(""),
         on_states("pos") if "pos.weight" in weights else None,
+        hidden_layer("entities.") if "entities.output.bias" in weights else None,
+        arcs,
     )
 
 

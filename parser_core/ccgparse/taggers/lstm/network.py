@@ -1,5 +1,6 @@
 """The supertagger in plain PyTorch: the definition that every faster path is tested against."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Self
 
@@ -7,7 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.model.settings import NetworkSettings
+from ccgparse.taggers.lstm.arcs import ArcScorer
 from ccgparse.text.features import SHAPE_COLUMN, SHAPES, WORD_COLUMN
 
 State = tuple[Tensor, Tensor]  # h and c
@@ -76,7 +79,10 @@ def _unchanged(values: Tensor) -> Tensor:
 
 
 class Supertagger(nn.Module):
-    """Embeddings, stacked LSTMs in each direction, a ReLU layer, and a score for each category."""
+    """Embeddings, stacked LSTMs in each direction, a ReLU layer, and a score for each category.
+
+    The LSTMs' states also give POS tags, entity tags and arcs, where the model has them.
+    """
 
     def __init__(
         self,
@@ -86,6 +92,7 @@ class Supertagger(nn.Module):
         affix_rows: int,
         categories: int,
         pos_tags: int,
+        entity_tags: int = 0,
     ) -> None:
         super().__init__()
         self.settings = settings
@@ -108,6 +115,9 @@ class Supertagger(nn.Module):
         nn.init.kaiming_normal_(self.hidden.weight)
         self.output = nn.Linear(settings.hidden_size, categories)
         self.pos = nn.Linear(2 * settings.state_size, pos_tags) if pos_tags else None
+        self.entities = _entity_scorer(settings, entity_tags) if entity_tags else None
+        size = settings.arc_size
+        self.arcs = ArcScorer(input_size=2 * settings.state_size, size=size) if size else None
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
@@ -118,6 +128,7 @@ class Supertagger(nn.Module):
             affix_rows=len(weights["affixes.weight"]),
             categories=len(folder.categories),
             pos_tags=len(folder.pos_tags),
+            entity_tags=len(folder.entity_tags),
         )
         network.load_state_dict(weights)
         return network
@@ -132,7 +143,7 @@ class Supertagger(nn.Module):
     def embed(self, features: Tensor) -> Tensor:
         words = self.words(features[:, WORD_COLUMN])
         affixes = self.affixes(features[:, WORD_COLUMN + 1 : SHAPE_COLUMN]).flatten(1)
-        return torch.cat([words, affixes, self.shapes[features[:, SHAPE_COLUMN]]], dim=1)
+        return torch.cat([words, affixes, self.shapes.index_select(0, features[:, SHAPE_COLUMN])], dim=1)
 
     def start_states(self, direction: int) -> list[State]:
         """Each layer's state once it has read the start token (0) or the end token (1).
@@ -174,3 +185,18 @@ class Supertagger(nn.Module):
         """Each category's logit."""
         logits: Tensor = self.output(self.hidden(states).relu())
         return logits
+
+    def label_logits(self, label: str, states: Tensor) -> Tensor:
+        """Each tag's logit, for one of the model's one-a-word labels."""
+        scorer = {POS: self.pos, ENTITIES: self.entities}[label]
+        assert scorer is not None
+        logits: Tensor = scorer(states)
+        return logits
+
+
+def _entity_scorer(settings: NetworkSettings, tags: int) -> nn.Module:
+    hidden = nn.Linear(2 * settings.state_size, settings.hidden_size)
+    nn.init.kaiming_normal_(hidden.weight)
+    return nn.Sequential(
+        OrderedDict(hidden=hidden, relu=nn.ReLU(), output=nn.Linear(settings.hidden_size, tags))
+    )

@@ -151,3 +151,10 @@ def multiply(inputs: NDArray[np.int16], matrix: Matrix, out: NDArray[np.float32]
                 row += 2
             if row < last:
                 _multiply_one(inputs, panels, scales, bias, out, row, panel)
+
+
+def product(inputs: NDArray[np.int16], matrix: Matrix) -> NDArray[np.float32]:
+    """`multiply` into a new array, which has the matrix's padding columns too."""
+    out = np.empty((len(inputs), len(matrix.scales)), np.float32)
+    multiply(inputs, matrix, out)
+    return out

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.writing import written_aside
-from ccgparse.grammar.tables import build_tables, save_tables
+from ccgparse.grammar.tables import save_tables
 from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder, check_output
 from ccgparse.taggers.maxent.marginals import MarkovTagger
 from ccgparse.taggers.maxent.model import MarkovModel, MaxentModel, write_model
@@ -19,12 +19,13 @@ from ccgparse.taggers.maxent.tagger import best_tags
 from ccgparse.taggers.maxent.templates import POS_COLUMN, attributes_of
 from ccgparse.text.batch import bounds_of
 from ccgparse.text.features import WORD_COLUMN
-from ccgparse.training.examples import UNLABELLED, encode_examples
-from ccgparse.training.export import RuleCounts, rules_for
+from ccgparse.training.examples import encode_examples
+from ccgparse.training.export import RuleCounts, tables_for
 from ccgparse.training.inventory import Inventory, take_inventory
 from ccgparse.training.maxent.fitting import Labelled, fit
 from ccgparse.training.maxent.settings import CATEGORY_TEMPLATES, POS_TEMPLATES, MaxentSettings
 from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.table import UNLABELLED, SentenceTable
 from ccgparse.treebank.tagged import TaggedSentence
 
 _MIN_WORD_COUNT = 2  # words seen once teach the model what unknown words are like
@@ -51,19 +52,19 @@ def train_maxent(
     """
     settings, output = settings or MaxentSettings(), output.resolve()
     check_output(output, may_replace=overwrite)
-    if not any(sentence.words for sentence in sentences):
+    if not len(table := SentenceTable.of(sentences)):
         raise InputError("the training data holds no sentences")
     limits = TrainingSettings(min_word_count=_MIN_WORD_COUNT, min_category_count=settings.min_category_count)
-    inventory = take_inventory(sentences, limits, None, None)
+    inventory = take_inventory(table, limits, None, None)
     if not inventory.pos_tags:
         raise InputError("the maximum-entropy tagger needs POS tags, and the training data has none")
-    pos, categories = _encode(sentences, inventory)
-    dev_pos, dev_categories = _encode(dev, inventory)
+    pos, categories = _encode(table, inventory)
+    dev_pos, dev_categories = _encode(SentenceTable.of(dev), inventory)
     report(
         f"{len(pos.bounds) - 1:,} sentences, {len(pos.tags):,} words; the model knows "
         f"{len(inventory.vocabulary.words):,} words and {len(inventory.categories)} categories"
     )
-    tables = build_tables(inventory.categories, rules_for(rule_counts, None))
+    tables = tables_for(inventory.categories, rule_counts, None)
 
     pos_model = _fit_pos(pos, len(inventory.pos_tags), settings)
     guesses = _guess(pos_model, dev_pos)
@@ -112,9 +113,9 @@ def jackknifed_pos(data: Labelled, n_tags: int, settings: MaxentSettings) -> NDA
     return tags
 
 
-def _encode(sentences: Sequence[TaggedSentence], inventory: Inventory) -> tuple[Labelled, Labelled]:
+def _encode(table: SentenceTable, inventory: Inventory) -> tuple[Labelled, Labelled]:
     """The distinct sentences, labelled with POS tags and with categories."""
-    examples = encode_examples(sentences, inventory)
+    examples = encode_examples(table, inventory)
     _, firsts, listings = np.unique(examples.starts, return_index=True, return_counts=True)
     lengths = examples.lengths[firsts]
     bounds, copies = bounds_of(lengths), np.repeat(listings, lengths)

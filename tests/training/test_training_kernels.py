@@ -1,0 +1,63 @@
+"""The CPU's compiled steps of training, against plain PyTorch."""
+
+import numpy as np
+import pytest
+import torch
+
+from ccgparse.model.settings import ARC_DISTANCES
+from ccgparse.taggers.lstm.arcs import ArcScorer
+from ccgparse.taggers.packing import pack
+from ccgparse.text.batch import bounds_of
+from ccgparse.training.arc_loss import fused_arc_loss, plain_arc_loss
+from ccgparse.training.rounded_products import affine
+from ccgparse.training.sparse_rows import RowAdam
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    torch.manual_seed(0)
+
+
+def assert_near(found, expected):
+    for one, other in zip(found, expected, strict=True):
+        assert one.shape == other.shape
+        assert (one - other).norm() < 1e-3 * other.norm()
+
+
+@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(1, 1, 1), (7, 19, 33), (301, 288, 48)])
+@pytest.mark.parametrize("draw", [torch.randn, torch.ones])  # equal values give the largest sums
+@pytest.mark.parametrize("scale", [1e-6, 1e4])
+def test_rounded_products(rows, inputs, outputs, draw, scale):
+    given = [draw(rows, inputs) * scale, draw(inputs, outputs), draw(outputs) * scale]
+    x, weight, bias = (tensor.requires_grad_() for tensor in given)
+    upstream = draw(rows, outputs) * scale
+    results = affine(x, weight, bias), x @ weight + bias
+    assert_near(*([result, *torch.autograd.grad(result, given, upstream)] for result in results))
+
+
+@pytest.mark.parametrize("bad", [torch.nan, torch.inf])
+def test_rounding_does_not_hide_divergence(bad):
+    values, ones = torch.tensor([[1, bad], [1, 1]]), torch.ones(2, 2)
+    assert not affine(values, ones, ones[0]).isfinite().all()
+    assert not affine(ones, values, ones[0]).isfinite().all()
+
+
+def test_the_arc_loss():
+    lengths, random = np.array([1, 2, 9, 9, ARC_DISTANCES + 5]), np.random.default_rng(0)
+    words, step_sizes = pack(bounds_of(lengths)[:-1], lengths)
+    arcs = np.concatenate([random.integers(np.arange(length) + 1) for length in lengths]).astype(np.int16)
+    scorer, states = ArcScorer(input_size=6, size=11), torch.randn(len(words), 6, requires_grad=True)
+    torch.nn.init.normal_(scorer.distances)
+    losses = (loss(scorer, states, step_sizes, arcs[words]) / 3 for loss in (fused_arc_loss, plain_arc_loss))
+    assert_near(*([loss, *torch.autograd.grad(loss, [states, *scorer.parameters()])] for loss in losses))
+
+
+def test_the_update_of_embeddings():
+    tables = [torch.zeros(9, 5, requires_grad=True) for _ in range(2)]
+    optimisers = RowAdam(tables[:1], 0.1), torch.optim.SparseAdam(tables[1:], 0.1)
+    for _ in range(5):
+        gradient = (torch.randn(9, 5) * (torch.rand(9, 1) < 0.5)).to_sparse(1)
+        for table, optimiser in zip(tables, optimisers, strict=True):
+            table.grad = gradient
+            optimiser.step()
+    torch.testing.assert_close(*tables, atol=1e-5, rtol=1e-4)
