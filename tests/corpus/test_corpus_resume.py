@@ -8,15 +8,14 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
 from ccgparse.corpus import local
-from ccgparse.corpus.manifest import _plain
 from ccgparse.corpus.progress import Progress
 from ccgparse.corpus.writing import Receipt
 from ccgparse.decoders.chart.model import load_parse_model, save_parse_model
+from ccgparse.decoders.options import SearchOptions
 
 SMALL = ("--shard-size", "4000")
 
@@ -157,13 +156,13 @@ def test_a_folder_in_use_is_left_alone(corpus):
         assert "another job is writing" in corpus("a").messages
 
 
-def test_any_settings_come_back_from_the_manifest_unchanged():
-    class Options(NamedTuple):
-        roots: frozenset
-        inner: object = None
-
-    plain = _plain(Options(frozenset("ba"), Options(frozenset(), (0.5, Path("x")))))
-    assert plain == {"roots": ["a", "b"], "inner": {"roots": [], "inner": [0.5, "x"]}}
+def test_every_search_option_is_recorded_and_comes_back_the_same(corpus):
+    Path("a").write_text("Owls hunt.")
+    arguments = "a", "--roots", "S[dcl],NP", "--beam", "0.5", "--fields", "words,root"
+    settings = corpus(*arguments).manifest["settings"]
+    assert settings.keys() >= {field.name for field in dataclasses.fields(SearchOptions)}
+    assert (settings["roots"], settings["beam"]) == (["NP", "S[dcl]"], 0.5)
+    assert corpus(*arguments).code == 0
 
 
 def test_time_left_counts_only_this_runs_work(capsys, monkeypatch):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -33,8 +33,8 @@ def model_digest(folder: Path, decoder: str) -> str:
 
 def describe(job: CorpusJob, files: Sequence[InputFile], model: ModelFolder, tagger: str) -> dict[str, Any]:
     """What the job is. All but the version of ccgparse must be the same for it to resume."""
-    settings = _plain(job.reading) | _plain(job.output)
-    settings |= settings.pop("search") or _plain(SearchOptions())
+    settings = job.reading._asdict() | job.output._asdict()
+    settings |= asdict(settings.pop("search") or SearchOptions())
     if job.parquet:
         settings["format"] = "parquet"
     return {
@@ -47,19 +47,6 @@ def describe(job: CorpusJob, files: Sequence[InputFile], model: ModelFolder, tag
             for file in files
         ],
     }
-
-
-def _plain(value: Any) -> Any:
-    """Any settings as they come back from JSON, so that an option new to the engine is recorded too."""
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    elif is_dataclass(value) and not isinstance(value, type):
-        value = asdict(value)
-    if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        return [_plain(item) for item in (value if isinstance(value, list | tuple) else sorted(value))]
-    return value if isinstance(value, str | int | float | None) else str(value)
 
 
 def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:

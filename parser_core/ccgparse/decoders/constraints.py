@@ -6,29 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.options import Constraints, WordScores, tag_ids
+from ccgparse.decoders.options import Constraints, tag_ids
 from ccgparse.derivations.results import MAX_WORDS
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.scores import Scores, ShortLists
 from ccgparse.text.batch import bounds_of, ranges
-
-
-def beam_from_scores(
-    sentences: Sequence[Sequence[WordScores]], lengths: Sequence[int], tables: Tables
-) -> Scores:
-    """A beam from the caller's own {category: natural log probability} for each word, with no tagger."""
-    if len(sentences) != len(lengths):
-        raise InputError(f"tag_scores has {len(sentences)} entries for {len(lengths)} sentences")
-    constraints = []
-    for number, words in enumerate(sentences):
-        try:
-            constraints.append(Constraints(tag_scores=words))
-            if words is None or None in words:
-                raise InputError("tag_scores needs scores for every word")
-        except InputError as error:
-            raise InputError(f"sentence {number}: {error}") from None
-    empty = Scores.of(ShortLists.certain(np.zeros(sum(lengths), np.int16)))
-    return constrain_beam(empty, lengths, constraints, tables)
 
 
 def constrain_beam(

@@ -11,7 +11,7 @@ import pytest
 
 from ccgparse.base.errors import InputError
 from ccgparse.decoders.astar.decoder import AStarDecoder
-from ccgparse.decoders.constraints import beam_from_scores
+from ccgparse.decoders.constraints import constrain_beam
 from ccgparse.decoders.options import MAX_NBEST, Constraints, SearchOptions
 from ccgparse.derivations import unifier
 from ccgparse.derivations.extraction import dependencies_of
@@ -19,6 +19,7 @@ from ccgparse.derivations.results import MAX_WORDS, NONE, Status, dependencies, 
 from ccgparse.grammar.derivation import is_valid, leaves
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import DEFAULT_ROOTS, build_tables
+from ccgparse.taggers.assembly import blank_scores
 from ccgparse.text.batch import from_tokens
 from tests.decoders.astar.test_optimality import LEXICON, PENALTY, SEEN, exhaustive_score, random_sentences
 from tests.decoders.toy_grammar import make_beam, read_tagged
@@ -238,9 +239,14 @@ def test_the_beam_holds_for_one_call_and_for_its_alternatives():
     assert len(parse([words], None, searcher, nbest=5, beam=0.1).sentences) == 2
 
 
+def beam_from_scores(sentences, lengths):
+    constraints = [Constraints(tag_scores=words) for words in sentences]
+    return constrain_beam(blank_scores(sum(lengths), ()), lengths, constraints, TABLES)
+
+
 def test_the_callers_scores_replace_the_taggers():
     scores = [{"N": -2.0, "NP": -0.5, "conj": -math.inf}, {r"(S[dcl]\NP)": -0.25}]
-    beam = beam_from_scores([scores, []], [2, 0], TABLES)
+    beam = beam_from_scores([scores, []], [2, 0])
     assert [LEXICON[tag] for tag in beam.categories.numbers] == ["NP", "N", r"S[dcl]\NP"]
     assert AStarDecoder(TABLES).decode(from_tokens([["a", "b"], []]), beam).parses.score[0] == pytest.approx(
         -0.75, abs=1e-4
@@ -252,18 +258,17 @@ def test_the_callers_scores_replace_the_taggers():
 @pytest.mark.parametrize(
     ("scores", "message"),
     [
-        ([[{"N": math.nan}]], r"sentence 0: tag_scores\[0\]: the score of N .* not nan"),
+        ([[{"N": math.nan}]], r"tag_scores\[0\]: the score of N .* not nan"),
         ([[{"N": 0.9}]], "must be a log probability"),
         ([[{"N": -math.inf}]], "at least one category"),
-        ([[{"N/PP": 0}]], "N/PP is not one of this model's"),
-        ([[None]], "every word"),
+        ([[{"N/PP": 0}]], "sentence 0: .*N/PP is not one of this model's"),
         ([[{"N": 0}] * 2], "2 entries for 1 words"),
         ([], "0 entries for 1 sentences"),
     ],
 )
 def test_bad_scores_are_refused(scores, message):
     with pytest.raises(InputError, match=message):
-        beam_from_scores(scores, [1], TABLES)
+        beam_from_scores(scores, [1])
 
 
 @pytest.mark.parametrize(
