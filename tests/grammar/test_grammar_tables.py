@@ -147,7 +147,7 @@ def test_missing_tables_and_other_formats_are_refused(tmp_path):
         load_tables(tmp_path)
     (tmp_path / "grammar").mkdir()
     (tmp_path / "grammar" / "grammar.json").write_text(json.dumps({"format_version": 99}))
-    with pytest.raises(ModelError, match="format 99"):
+    with pytest.raises(ModelError, match="format version 99"):
         load_tables(tmp_path)
 
 

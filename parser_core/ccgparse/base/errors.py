@@ -27,3 +27,9 @@ def explaining_cache_errors() -> Iterator[None]:
         raise CcgError(
             "there is nowhere to keep the compiled parser: set NUMBA_CACHE_DIR to a writable folder"
         ) from None
+
+
+def check_format(subject: object, version: object, newest: int) -> None:
+    """Every version up to the newest still opens."""
+    if version not in range(1, newest + 1):
+        raise ModelError(f"{subject} has format version {version}, and this ccgparse reads up to {newest}")

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ccgparse.base.errors import InputError, ModelError
+from ccgparse.base.errors import InputError, ModelError, check_format
 from ccgparse.base.files import ENCODING
 from ccgparse.base.writing import PARTIAL, write_whole
 
@@ -23,11 +23,7 @@ class ExperimentFolder:
         self.report = report
         if (path / MANIFEST).exists():
             manifest = _read(path / MANIFEST)
-            if manifest.get("format_version") != FORMAT_VERSION:
-                raise ModelError(
-                    f"the experiment in {path} has format version {manifest.get('format_version')}, "
-                    f"and this ccgparse reads version {FORMAT_VERSION}"
-                )
+            check_format(f"the experiment in {path}", manifest.get("format_version"), FORMAT_VERSION)
             if not isinstance(manifest.get("settings"), dict):
                 raise ModelError(f"{path / MANIFEST} is damaged: it has no settings")
             self._settings: dict[str, Any] = manifest["settings"]

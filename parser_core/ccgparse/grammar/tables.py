@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.base.errors import InputError, ModelError
+from ccgparse.base.errors import InputError, ModelError, check_format
 from ccgparse.base.writing import whole_file
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.closure import SeenRules, close
@@ -185,11 +185,7 @@ def load_tables(folder_path: Path | str) -> Tables:
     folder = Path(folder_path) / "grammar"
     try:
         header = json.loads((folder / "grammar.json").read_text("utf-8"))
-        if header["format_version"] != FORMAT_VERSION:
-            raise ModelError(
-                f"the grammar in {folder} has format {header['format_version']}, "
-                f"and this version of ccgparse reads format {FORMAT_VERSION}"
-            )
+        check_format(f"the grammar in {folder}", header["format_version"], FORMAT_VERSION)
         arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS}
         tables = Tables(tuple(header["categories"]), tuple(header["roots"]), **arrays, rule_counts=None)
         if _checksum(tables) != header["checksum"]:  # the kernels do not check their indices

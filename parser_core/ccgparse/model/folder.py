@@ -12,7 +12,7 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ccgparse.base.errors import InputError, ModelError
+from ccgparse.base.errors import InputError, ModelError, check_format
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.model.settings import ARC_DISTANCES, NetworkSettings
 from ccgparse.text.features import SHAPES, Vocabulary
@@ -50,11 +50,7 @@ class ModelFolder:
                 raise ModelError(f"{path} is not a model folder: it has no {name}")
         with reading(path / MANIFEST):
             manifest = json.loads((path / MANIFEST).read_text("utf-8-sig"))
-            if manifest["format_version"] not in range(1, FORMAT_VERSION + 1):
-                raise ModelError(
-                    f"the model at {path} has format version {manifest['format_version']}, "
-                    f"and this ccgparse reads versions 1 to {FORMAT_VERSION}"
-                )
+            check_format(f"the model at {path}", manifest["format_version"], FORMAT_VERSION)
             if (tagger := manifest.get("tagger", LSTM)) not in TAGGERS:
                 raise ModelError(f"the model at {path} has a tagger that this ccgparse lacks: {tagger!r}")
             return cls(

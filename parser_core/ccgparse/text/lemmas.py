@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from ccgparse.base.errors import ModelError
+from ccgparse.base.errors import ModelError, check_format
 from ccgparse.text.batch import TokenBatch, from_tokens
 
 LEMMA_FILE = "lemmas.json"
@@ -113,9 +113,7 @@ def load_lemmatiser(folder_path: Path) -> Lemmatiser:
     path = lemma_file(folder_path)
     try:
         rules = json.loads(path.read_bytes())
-        version = rules.pop("format_version")
-        if version != FORMAT_VERSION:
-            raise ModelError(f"{path} has format version {version}; this ccgparse reads {FORMAT_VERSION}")
+        check_format(path, rules.pop("format_version"), FORMAT_VERSION)
         return Lemmatiser(**rules)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ModelError(f"{path} is damaged: {error}") from error

@@ -12,7 +12,7 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ccgparse.base.errors import ModelError
+from ccgparse.base.errors import ModelError, check_format
 from ccgparse.base.writing import write_whole
 
 FORMAT_VERSION = 1
@@ -53,11 +53,7 @@ def load_parse_model(folder_path: Path | str, decoder: str) -> ParseModel | None
     try:
         with safetensors.safe_open(path, "np") as file:
             header = json.loads(file.metadata()["header"])
-            if header["format_version"] != FORMAT_VERSION:
-                raise ModelError(
-                    f"the parse model {path} has format version {header['format_version']}, "
-                    f"and this ccgparse reads version {FORMAT_VERSION}"
-                )
+            check_format(f"the parse model {path}", header["format_version"], FORMAT_VERSION)
             keys, weights = file.get_tensor("keys"), file.get_tensor("weights").astype(np.float32)
         if keys.dtype != np.uint32 or keys.ndim != 1 or keys.shape != weights.shape:
             raise ValueError("it needs one 32-bit key for each weight")

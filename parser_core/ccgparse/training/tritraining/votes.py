@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import orjson
 
-from ccgparse.base.errors import ModelError
+from ccgparse.base.errors import ModelError, check_format
 from ccgparse.base.writing import write_whole
 
 FORMAT_VERSION = 1
@@ -61,7 +61,6 @@ def _read(path: Path) -> Ballot:
         record = orjson.loads(zlib.decompress(path.read_bytes()))
     except (zlib.error, orjson.JSONDecodeError) as error:
         raise ModelError(f"{path} is damaged: delete it, and it will be made again") from error
-    if record["format_version"] != FORMAT_VERSION:
-        raise ModelError(f"{path} has format {record['format_version']}, which needs a newer ccgparse")
+    check_format(path, record["format_version"], FORMAT_VERSION)
     counts = Counter({(left, right): count for left, right, count in record["rule_counts"]})
     return Ballot([Vote(*row) for row in record["votes"]], counts)
