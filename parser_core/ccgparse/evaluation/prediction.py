@@ -23,13 +23,8 @@ def predict(
 ) -> Iterator[Prediction]:
     names = [comparable(name) for name in tables.category_names]
     for batch, scores, parses, *_ in _analysed(sentences, tagger, decoder or AStarDecoder(tables)):
-        entries = [
-            *zip(
-                [names[tag] for tag in scores.categories.numbers.tolist()],
-                scores.categories.scores.tolist(),
-                strict=True,
-            )
-        ]
+        tags = [names[tag] for tag in scores.categories.numbers.tolist()]
+        entries = list(zip(tags, scores.categories.scores.tolist(), strict=True))
         candidates = [entries[start:end] for start, end in pairwise(scores.categories.bounds.tolist())]
         for i, (first, last) in enumerate(pairwise(batch.sentence_bounds.tolist())):
             categories = [names[tag] for tag in parses.categories[first:last].tolist() if tag != NONE]

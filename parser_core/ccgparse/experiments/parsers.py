@@ -83,11 +83,10 @@ class Parsers:
     def _decoder(self, system: System, tables: Tables, split: Split) -> Decoder:
         if system.search == DEFAULT_DECODER:
             return AStarDecoder(tables)
-        match system.search:
-            case "attach-high":
-                return ChartDecoder(tables, attach_high=True)
-            case "oracle":
-                return OracleDecoder(tables, self._treebank.golds(split))
+        if system.search == "attach-high":
+            return ChartDecoder(tables, attach_high=True)
+        if system.search == "oracle":
+            return OracleDecoder(tables, self._treebank.golds(split))
         return ChartDecoder(tables, self._model(system), self._taggers[system.tagger].folder.pos_tags)
 
     def _model(self, system: System) -> ParseModel:
