@@ -61,16 +61,10 @@ _PARAMETERS = [
         "description": _IF_NOT_IN_BODY,
         "schema": {"type": "string", "enum": [*FORMATS]},
     },
-    {
-        "name": "fields",
-        "in": "query",
-        "description": _IF_NOT_IN_BODY,
-        "explode": False,
-        "schema": {"type": "array", "minItems": 1, "items": {"type": "string", "enum": [*FIELDS]}},
-    },
     *(
         {"name": name, "in": "query", "description": _IF_NOT_IN_BODY, "explode": False, "schema": schema}
         for name, schema in {
+            "fields": {"type": "array", "minItems": 1, "items": {"type": "string", "enum": [*FIELDS]}},
             "nbest": {"type": "integer", "minimum": 1, "maximum": MAX_NBEST},
             "roots": {"type": "array", "minItems": 1, "items": {"type": "string"}},
             "beam": {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
