@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -56,3 +57,8 @@ def configure_logging(program: str) -> None:
     as_json = os.environ.get(FORMAT_VARIABLE) == "json"
     handler.setFormatter(_JsonFormatter() if as_json else _TextFormatter(program))
     logging.basicConfig(handlers=[handler], force=True)
+
+
+def show_progress(line: str) -> None:
+    """For long commands, whose standard output is kept for their results."""
+    print(line, file=sys.stderr, flush=True)

@@ -1,12 +1,11 @@
 """The `ccgparse experiment` command."""
 
 import argparse
-import sys
 from dataclasses import fields
-from functools import partial
 from pathlib import Path
 
 from ccgparse.base.extras import require
+from ccgparse.base.logs import show_progress
 from ccgparse.experiments.settings import ExperimentSettings
 
 EXAMPLES = """\
@@ -52,6 +51,5 @@ def run(args: argparse.Namespace) -> None:
 
     from ccgparse.experiments.running import REPORT, run_experiment  # imports PyTorch, which is slow
 
-    progress = partial(print, file=sys.stderr, flush=True)
-    run_experiment(args.data, args.dev, args.test, args.output, settings, progress)
+    run_experiment(args.data, args.dev, args.test, args.output, settings, show_progress)
     print((args.output / REPORT).read_text("utf-8"), end="")

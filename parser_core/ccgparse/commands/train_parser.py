@@ -2,11 +2,11 @@
 
 import argparse
 import shutil
-import sys
 from pathlib import Path
 
 from ccgparse.base.compiling import announcing_compilation
 from ccgparse.base.errors import InputError
+from ccgparse.base.logs import show_progress
 from ccgparse.base.writing import written_aside
 from ccgparse.decoders.chart.model import parse_model_path, save_parse_model
 from ccgparse.evaluation.analysis import Gold
@@ -62,9 +62,9 @@ def run(args: argparse.Namespace) -> None:
 
     with announcing_compilation():
         tagger, tables = load_tagger(folder), load_tables(folder.path)
-        model = train_parse_model(golds, tagger, tables, folder.pos_tags, settings, _report)
+        model = train_parse_model(golds, tagger, tables, folder.pos_tags, settings, show_progress)
         if dev:
-            model = tune_tagger_weight(model, dev, tagger, tables, folder.pos_tags, _report)
+            model = tune_tagger_weight(model, dev, tagger, tables, folder.pos_tags, show_progress)
     with written_aside(target, last=MANIFEST) as aside:
         if target != folder.path:
             shutil.copytree(folder.path, aside, dirs_exist_ok=True, copy_function=shutil.copyfile)
@@ -95,7 +95,3 @@ def _derivations(paths: list[Path], split: Split) -> list[Gold]:
             f"a parse model needs derivations, and not all of {', '.join(map(str, paths))} has them"
         )
     return golds
-
-
-def _report(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)

@@ -1,17 +1,14 @@
 """The `ccgparse tritrain` command."""
 
 import argparse
-import sys
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.logs import show_progress
 from ccgparse.commands._training import TrainingRun, add_training_arguments
 from ccgparse.model.folder import ModelFolder
 from ccgparse.treebank.corpus import Corpus
-
-_report = partial(print, file=sys.stderr, flush=True)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,11 +51,13 @@ def run(args: argparse.Namespace) -> None:
     work.mkdir(parents=True, exist_ok=True)
     with closing(AnalysisStore(work / "analyses.sqlite")) as store:
         built_in: dict[str, Voter] = {
-            "teacher": TeacherVoter(store, job.gold, work, _report),
+            "teacher": TeacherVoter(store, job.gold, work, show_progress),
             "rules": RuleVoter(store),
-            "maxent": MaxentVoter(job.gold, args.gold, work, _report),
+            "maxent": MaxentVoter(job.gold, args.gold, work, show_progress),
         }
         first, second = (built_in.get(name) or ModelVoter(ModelFolder.open(name)) for name in args.parsers)
-        _report(f"development data: {check_agreement(job.dev, (first, second), work)}")
-        silver = label(texts, job.gold, (first, second), work, agreed_only=args.agreed_only, report=_report)
+        show_progress(f"development data: {check_agreement(job.dev, (first, second), work)}")
+        silver = label(
+            texts, job.gold, (first, second), work, agreed_only=args.agreed_only, report=show_progress
+        )
     job.train(Corpus(job.gold.sentences * args.gold_copies + silver.sentences(), silver.rule_counts))

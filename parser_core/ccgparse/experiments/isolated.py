@@ -6,11 +6,11 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ccgparse.base.errors import CcgError
+from ccgparse.base.logs import show_progress
 from ccgparse.decoders.chart.model import save_parse_model
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.grammar.tables import load_tables
@@ -50,7 +50,7 @@ def _run(order: TrainingOrder) -> dict[str, Any]:
 
 def _train(order: TrainingOrder) -> dict[str, Any]:
     folder = ModelFolder.open(order.tagger)
-    report = partial(print, file=sys.stderr, flush=True) if order.output else lambda line: None
+    report = show_progress if order.output else lambda line: None
     tagger, tables = load_tagger(folder), load_tables(folder.path)
     model = train_parse_model(order.golds, tagger, tables, folder.pos_tags, order.settings, report)
     if order.output:

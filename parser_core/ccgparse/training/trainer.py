@@ -1,7 +1,6 @@
 """Training a supertagger: `train` goes from tagged sentences to a model folder."""
 
 import os
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -13,6 +12,7 @@ import numpy as np
 import torch
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.logs import show_progress
 from ccgparse.model.folder import MANIFEST, ModelFolder
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.devices import torch_device
@@ -42,10 +42,6 @@ CHECKPOINT_SECONDS = 120.0
 _MOST_THREADS_BY_DEFAULT = 4  # more would cut a batch of the default size too fine
 
 
-def _to_standard_error(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
-
-
 def train(
     sentences: Sequence[TaggedSentence] | SentenceTable,
     output: Path,
@@ -64,7 +60,7 @@ def train(
     overwrite: bool = False,
     device: str = "auto",
     threads: int | None = None,
-    report: Callable[[str], None] = _to_standard_error,
+    report: Callable[[str], None] = show_progress,
 ) -> ModelFolder:
     """Train a model, or fine-tune `base`, and keep in `output` the epoch that is best on `dev`.
 

@@ -1,15 +1,14 @@
 """Training the maximum-entropy tagger: `train_maxent` goes from tagged sentences to a model folder."""
 
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.logs import show_progress
 from ccgparse.base.writing import written_aside
 from ccgparse.grammar.tables import save_tables
 from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder, check_output
@@ -32,8 +31,6 @@ _MIN_WORD_COUNT = 2  # words seen once teach the model what unknown words are li
 _FOLDS = 4
 _FOLD_RUNS = 25  # each fold is so many runs of neighbouring sentences, which share their rare words
 
-_to_standard_error = partial(print, file=sys.stderr, flush=True)
-
 
 def train_maxent(
     sentences: Sequence[TaggedSentence],
@@ -44,7 +41,7 @@ def train_maxent(
     settings: MaxentSettings | None = None,
     name: str | None = None,
     overwrite: bool = False,
-    report: Callable[[str], None] = _to_standard_error,
+    report: Callable[[str], None] = show_progress,
 ) -> ModelFolder:
     """Train a POS tagger and a supertagger, and write them to `output` with the grammar's tables.
 
