@@ -4,17 +4,16 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ccgparse.model.folder import WEIGHTS, ModelFolder
-from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores, ShortLists
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import DEFAULT_BEAM, Scores, ShortLists
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.assembly import Part, assemble, beam_width, require_labels
 from ccgparse.taggers.lstm.network import Cell, Recurrence, State, Supertagger, plain_recurrence
-from ccgparse.taggers.packing import Packing, pack, split_by_words
+from ccgparse.taggers.packing import Packing, tiles_of
 from ccgparse.text.batch import TokenBatch, bounds_of
 
 REACH = 3  # of a window, to either side
@@ -136,27 +135,13 @@ class NetworkTagger:
     def __init__(self, folder: ModelFolder, architecture: type[Supertagger]) -> None:
         self._folder = folder
         self._vocabulary = folder.read_vocabulary()
-        stored = safetensors.numpy.load_file(folder.path / WEIGHTS)
-        weights = {name: torch.from_numpy(array).float() for name, array in stored.items()}
-        weights["words.weight"] *= weights.pop("words.scale")[:, None]
-        self._network = architecture(
-            folder.settings,
-            word_rows=self._vocabulary.word_rows,
-            affix_rows=self._vocabulary.affix_rows,
-            categories=len(folder.categories),
-            pos_tags=len(folder.pos_tags),
-        )
-        self._network.load_state_dict(weights)
+        self._network = architecture.load(folder)
 
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
         require_labels(self._folder, labels)
         if not batch.n_words:
             return assemble([], labels)
-        features, lengths = self._vocabulary.features(batch), batch.lengths
-        order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
-        tiles = (
-            pack(batch.sentence_bounds[t], lengths[t]) for t in split_by_words(order, lengths, _TILE_WORDS)
-        )
+        features, tiles = self._vocabulary.features(batch), tiles_of(batch, _TILE_WORDS)
         return assemble([self._tag_tile(features, tile, beam_width(beam), labels) for tile in tiles], labels)
 
     @torch.no_grad()
@@ -170,10 +155,8 @@ class NetworkTagger:
         kept = scores >= scores.max(axis=1, keepdims=True) - width
         words, tags = np.nonzero(kept)
         order = np.lexsort((-scores[kept], words))
-        found = {}
-        if POS in labels and network.pos:
-            found[POS] = network.pos(states).argmax(dim=1).numpy().astype(np.uint8)
         categories = ShortLists(
             tags[order].astype(np.int16), scores[kept][order], bounds_of(kept.sum(axis=1))
         )
-        return Part(tile.words, Scores.of(categories, **found))
+        best = {name: network.label_logits(name, states).argmax(dim=1).byte().numpy() for name in labels}
+        return Part(tile.words, Scores.of(categories, **best))

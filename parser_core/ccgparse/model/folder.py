@@ -95,12 +95,18 @@ class ModelFolder:
             raise ModelError(f"{self.path / VOCABULARY} does not belong with {WEIGHTS}")
         return vocabulary
 
-    def read_weights(self) -> Weights:
-        """The network's weights in float32, checked: compiled code trusts their shapes."""
+    def read_unchecked_weights(self) -> Weights:
+        """In float32, whatever network they belong to."""
         with reading(self.path / WEIGHTS):
             stored = safetensors.numpy.load_file(self.path / WEIGHTS)
             weights = {name: array.astype(np.float32) for name, array in stored.items()}
             weights["words.weight"] *= weights.pop("words.scale")[:, None]
+        return weights
+
+    def read_weights(self) -> Weights:
+        """The network's weights in float32, checked: compiled code trusts their shapes."""
+        weights = self.read_unchecked_weights()
+        with reading(self.path / WEIGHTS):
             expected = self._shapes(len(weights["words.weight"]), len(weights["affixes.weight"]))
         if {name: array.shape for name, array in weights.items()} != expected:
             raise ModelError(f"{self.path / WEIGHTS} is not the network that {MANIFEST} describes")

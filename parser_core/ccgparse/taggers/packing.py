@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.text.batch import TokenBatch
+
 
 class Packing(NamedTuple):
     """All first words, then all second words, and so on, with the longest sentence first.
@@ -34,3 +36,10 @@ def split_by_words(
         return [order]
     batch = (ends - 1) * -(-total // words) // total
     return np.split(order, np.flatnonzero(np.diff(batch)) + 1)
+
+
+def tiles_of(batch: TokenBatch, words: int) -> list[Packing]:
+    """Sentences of like length, packed about `words` words at a time. The batch must have a word."""
+    lengths = batch.lengths
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    return [pack(batch.sentence_bounds[run], lengths[run]) for run in split_by_words(order, lengths, words)]

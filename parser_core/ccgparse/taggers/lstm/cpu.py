@@ -13,7 +13,7 @@ from ccgparse.taggers.lstm.cpu_arcs import arc_lists
 from ccgparse.taggers.lstm.cpu_kernels import Shorts, embed, gather_products, prune, rectify, run_cell
 from ccgparse.taggers.lstm.cpu_weights import HiddenLayer, prepare
 from ccgparse.taggers.lstm.products import multiply, product
-from ccgparse.taggers.packing import Packing, pack, split_by_words
+from ccgparse.taggers.packing import Packing, tiles_of
 from ccgparse.text.batch import TokenBatch, bounds_of
 from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
 
@@ -40,11 +40,7 @@ class CpuTagger:
         require_labels(self._folder, labels)
         if not batch.n_words:
             return blank_scores(0, labels, arcs=self._folder.has_arcs)
-        features, lengths = self._vocabulary.features(batch), batch.lengths
-        order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
-        tiles = (
-            pack(batch.sentence_bounds[t], lengths[t]) for t in split_by_words(order, lengths, TILE_WORDS)
-        )
+        features, tiles = self._vocabulary.features(batch), tiles_of(batch, TILE_WORDS)
         return assemble([self._tag_tile(features, tile, width, labels) for tile in tiles], labels)
 
     def _tag_tile(

@@ -121,7 +121,9 @@ class Supertagger(nn.Module):
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
-        weights = {name: torch.from_numpy(array) for name, array in folder.read_weights().items()}
+        # A subclass has other shapes than the manifest describes, and PyTorch checks those.
+        arrays = folder.read_weights() if cls is Supertagger else folder.read_unchecked_weights()
+        weights = {name: torch.from_numpy(array) for name, array in arrays.items()}
         network = cls(
             folder.settings,
             word_rows=len(weights["words.weight"]),
