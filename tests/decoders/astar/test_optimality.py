@@ -109,7 +109,8 @@ def test_the_kernel_agrees_with_the_plain_reference(tables):
     parses = parse(AStarDecoder(tables, epsilon=0), sentences)
     categories = iter(parses.categories.tolist())
     for number, words in enumerate(sentences):
-        best = best_parse(tables, [{tag: math.log(p) for tag, p in word} for word in words], PENALTY)
+        tags = [{tag: math.log(p) for tag, p in word} for word in words]
+        best = best_parse(tables, tags, [[0] * word for word in range(len(words))], PENALTY)
         found = [next(categories) for _ in words]
         assert (parses.status[number] == Status.PARSED) == (best is not None)
         if best:

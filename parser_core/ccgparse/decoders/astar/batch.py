@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import kernel, routine
+from ccgparse.decoders.astar.arcs import load_arcs
 from ccgparse.decoders.astar.chart import NULL_ROW, Chart
 from ccgparse.decoders.astar.fragments import cover_with_fragments
 from ccgparse.decoders.astar.lattice import (
@@ -60,6 +61,9 @@ class SearchInput(NamedTuple):
     tags: NDArray[np.int16]
     scores: NDArray[np.float32]
     tag_bounds: NDArray[np.int32]
+    distances: NDArray[np.int16]  # these three are empty if there are no arcs
+    arc_scores: NDArray[np.float32]
+    arc_bounds: NDArray[np.int32]
     limits: NDArray[np.uint8]  # see `constraints.span_limits`
 
 
@@ -98,9 +102,7 @@ def search_batch(
     for number in range(len(given.sentence_bounds) - 1):
         first, end = given.sentence_bounds[number], given.sentence_bounds[number + 1]
         outcome, n_nodes = output.outcomes[number], 0
-        best_score = 0.0
-        for word in range(first, end):
-            best_score += given.scores[given.tag_bounds[word]]
+        best_score = sum_of_best(given, first, end)
         outcome["root"] = NONE
         if first == end:
             outcome["status"] = Status.EMPTY.value
@@ -119,6 +121,30 @@ def search_batch(
 
 
 @routine
+def sum_of_best(given: SearchInput, first: int, end: int) -> float:
+    """The score of every word's best tag and best arc, from which a parse's cost is taken."""
+    total = 0.0
+    for word in range(first, end):
+        total += given.scores[given.tag_bounds[word]]
+        if len(given.arc_bounds):
+            total += given.arc_scores[given.arc_bounds[word]]
+    return total
+
+
+@routine
+def load_sentence(
+    lattice: Lattice, grammar: Grammar, given: SearchInput, first: int, end: int, width: float
+) -> bool:
+    """Fill the lattice with the tags within `width` nats, and say whether any was left out."""
+    tag_bounds = given.tag_bounds[first : end + 1]
+    can_widen = load_choices(lattice, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
+    load_arcs(lattice, given.distances, given.arc_scores, given.arc_bounds[first : end + 1], end - first)
+    load_limits(lattice, given.limits[first:end], end - first)
+    load_cues(lattice, grammar, given.text, given.word_bounds[first : end + 1])
+    return can_widen
+
+
+@routine
 def _find_trees(
     space: SearchWorkspace,
     grammar: Grammar,
@@ -131,11 +157,8 @@ def _find_trees(
     """Leave the items of a full parse or of the fragments on the stack, left to right, and count them."""
     chart, lattice, n_words = space.chart, space.lattice, end - first
     width, is_for_fragments = settings.beam, False
-    load_limits(lattice, given.limits[first:end], n_words)
     while True:
-        tag_bounds = given.tag_bounds[first : end + 1]
-        can_widen = load_choices(lattice, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
-        load_cues(lattice, grammar, given.text, given.word_bounds[first : end + 1])
+        can_widen = load_sentence(lattice, grammar, given, first, end, width)
         max_cost = FRAGMENT_PENALTY if is_for_fragments else min(settings.max_cost, UNREACHABLE - 1)
         attempt = Attempt(
             n_words, settings.unary_penalty, settings.epsilon, settings.max_steps, max_cost, is_for_fragments

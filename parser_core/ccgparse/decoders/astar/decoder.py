@@ -46,7 +46,7 @@ class AStarDecoder:
 
     `beam` is the share of a word's best probability that a tag needs in the first search. If that
     finds no parse, the second takes every tag that it was given. `epsilon` is attach-low's cost for
-    one word of distance, and `max_steps` the budget of each search.
+    one word of distance, which settles what the arcs leave tied. `max_steps` is the budget of each search.
 
     `decode` is `prepare`, `search` and `finish`. Other decoders put their own search in the middle.
     """

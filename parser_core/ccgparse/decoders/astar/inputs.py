@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from ccgparse.base.errors import InputError
 from ccgparse.decoders.astar.batch import SearchInput, SearchSettings
 from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.model.scores import Scores
+from ccgparse.model.scores import ARCS, Scores, ShortLists
 from ccgparse.text.batch import TokenBatch
 
 NO_LIMITS = np.empty((0, 2), np.uint8)
+_NO_ARCS = ShortLists(np.empty(0, np.int16), np.empty(0, np.float32), np.empty(0, np.int32))
 
 
 class BatchSearch(NamedTuple):
@@ -22,8 +23,8 @@ class BatchSearch(NamedTuple):
     limits: NDArray[np.uint8]  # see `constraints.span_limits`
 
     def arrays(self) -> SearchInput:
-        batch = self.batch
-        arrays = (batch.text, batch.word_bounds, batch.sentence_bounds, *self.scores.categories, self.limits)
+        batch, lists = self.batch, (*self.scores.categories, *self.scores.lists.get(ARCS, _NO_ARCS))
+        arrays = (batch.text, batch.word_bounds, batch.sentence_bounds, *lists, self.limits)
         return SearchInput(*map(_read_only, arrays))
 
     def take(self, sentences: NDArray[np.intp]) -> "BatchSearch":
@@ -34,16 +35,16 @@ class BatchSearch(NamedTuple):
 
 def check_scores(batch: TokenBatch, scores: Scores, n_tags: int) -> None:
     """The kernels do not check their indices."""
-    tags, values, bounds = scores.categories
-    if len(bounds) != batch.n_words + 1:
-        raise InputError(f"the beam is for {len(bounds) - 1} words, and the batch has {batch.n_words}")
-    if not batch.n_words:
-        return
-    sizes = scores.categories.sizes
-    fits = bounds[0] >= 0 and bounds[-1] <= len(tags) == len(values)
-    if not (fits and sizes.min() >= 1 and sizes.max() <= n_tags):
-        raise InputError(f"the beam must give each word from 1 to {n_tags} tags, each with a score")
-    if tags.min() < 0 or tags.max() >= n_tags:
+    for name, lists in scores.lists.items():
+        numbers, values, bounds = lists
+        if len(bounds) != batch.n_words + 1:
+            raise InputError(f"the {name} are for {len(bounds) - 1} words, and the batch has {batch.n_words}")
+        if not (bounds[0] >= 0 and bounds[-1] <= len(numbers) == len(values) and (lists.sizes > 0).all()):
+            raise InputError(f"each word needs one or more {name}, each with a score")
+    tags = scores.categories
+    if batch.n_words and tags.sizes.max() > n_tags:
+        raise InputError(f"the beam must give each word at most {n_tags} tags")
+    if batch.n_words and not 0 <= tags.numbers.min() <= tags.numbers.max() < n_tags:
         raise InputError(f"the beam has a tag outside the grammar's {n_tags}")
 
 

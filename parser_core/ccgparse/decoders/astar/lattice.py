@@ -1,4 +1,4 @@
-"""One sentence as the search sees it: each word's tags with their costs, and cues for attachment."""
+"""One sentence as the search sees it: the costs of its tags and arcs, and cues for attachment."""
 
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ _WORD = np.dtype(
         ("first_choice", np.uint32),
         ("end_choice", np.int32),
         ("next_choice", np.int32),  # the first that is not yet on the agenda
+        ("first_head", np.uint32),
         ("enclosure", np.int16),  # the word after the innermost quote or bracket that is open here, or 0
         ("partner", np.int16),  # the other of a pair of quotes or brackets, which may be an edge, or NONE
         ("latest_end", np.uint8),  # of an item that starts with this word
@@ -27,6 +28,14 @@ _WORD = np.dtype(
     ]
 )
 _CHOICE = np.dtype([("tag", np.uint32), ("cost", np.int32)])
+_HEAD = np.dtype([("word", np.int32), ("cost", np.int32)])
+_SPAN = np.dtype(
+    [
+        ("next_arc", np.int32),  # the cost of attaching the word after the span to its first word
+        ("arcs_as_left", np.int32),  # see `arcs.arc_bounds`; NONE until known
+        ("arcs_as_right", np.int32),
+    ]
+)
 
 
 class Lattice(NamedTuple):
@@ -35,6 +44,8 @@ class Lattice(NamedTuple):
     words: NDArray[np.void]
     choices: NDArray[np.void]
     fits: NDArray[np.uint16]  # [word, context]: the rank of the best choice that fits, or 0 until known
+    heads: NDArray[np.void]  # a list for each word, cheapest first
+    spans: NDArray[np.void]  # [end, start]
 
 
 def new_lattice(n_tags: int, n_contexts: int) -> Lattice:
@@ -42,6 +53,8 @@ def new_lattice(n_tags: int, n_contexts: int) -> Lattice:
         np.zeros(MAX_WORDS + 2, _WORD),
         np.zeros(MAX_WORDS * n_tags + 1, _CHOICE),
         np.zeros((MAX_WORDS + 2, n_contexts), np.uint16),
+        np.zeros(MAX_WORDS * (MAX_WORDS + 1), _HEAD),
+        np.zeros((MAX_WORDS + 2, MAX_WORDS + 2), _SPAN),
     )
 
 

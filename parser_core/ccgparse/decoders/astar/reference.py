@@ -1,4 +1,4 @@
-"""Supertag-factored A* in plain Python: read this first. The tests hold `search.py` to its results.
+"""A* on tags and arcs in plain Python: read this first. The tests hold `search.py` to its results.
 
 The kernel adds only speed, a tighter bound, a budget of steps and the small costs that break ties.
 """
@@ -22,23 +22,35 @@ class Item(NamedTuple):
     children: tuple["Item", ...] = ()
 
 
-def best_parse(tables: Tables, words: Sequence[Mapping[int, float]], unary_penalty: float) -> Item | None:
-    """The complete parse with the highest score, given each word's log probability for each tag."""
+def best_parse(
+    tables: Tables,
+    words: Sequence[Mapping[int, float]],
+    arcs: Sequence[Sequence[float]],
+    unary_penalty: float,
+) -> Item | None:
+    """The complete parse with the highest score.
+
+    `words[i][tag]` is the log probability of a tag, and `arcs[i][head]` that of an earlier word as the
+    head. A binary node makes its left child's first word the head of its right child's first word.
+    """
     rules, no_state = defaultdict(list), len(tables.states)
     for left, right, result, pays in tables.rules[["left", "right", "result", "pays_penalty"]].tolist():
         rules[left, right].append((result, unary_penalty * pays))
     best_tags = [max(tags.values()) for tags in words]
+    best_arcs = [max(heads, default=0.0) for heads in arcs]
     agenda: list[tuple[float, int, Item]] = []
     arrivals = count()
 
     def offer(item: Item) -> None:
-        """No parse that has the item can score more than if every other word took its best tag."""
+        """No parse that has the item can score more than if all that is still open went best."""
         bound = item.score + sum(best_tags[: item.start]) + sum(best_tags[item.end :])
+        bound += sum(best_arcs[: item.start + 1]) + sum(best_arcs[item.end :])
         heapq.heappush(agenda, (-bound, next(arrivals), item))
 
     def join(left: Item, right: Item) -> None:
         for state, penalty in rules[left.state, right.state]:
-            offer(Item(left.start, right.end, state, left.score + right.score - penalty, (left, right)))
+            score = left.score + right.score + arcs[right.start][left.start] - penalty
+            offer(Item(left.start, right.end, state, score, (left, right)))
 
     for position, tags in enumerate(words):
         for tag, score in tags.items():

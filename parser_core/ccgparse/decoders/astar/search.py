@@ -1,4 +1,4 @@
-"""Supertag-factored A* search (Lewis, Lee and Zettlemoyer 2016). `reference.py` has it in plain Python."""
+"""A* search on tags (Lewis, Lee and Zettlemoyer 2016) and arcs. `reference.py` has it in plain Python."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from ccgparse.base.kernels import inlined, routine
 from ccgparse.decoders.astar.agenda import pop, push
+from ccgparse.decoders.astar.arcs import arc_bounds, arc_cost
 from ccgparse.decoders.astar.attachment import attachment_cost
 from ccgparse.decoders.astar.chart import LEFT, NULL_ROW, RIGHT, Chart, clear, find_slot, join_group, new_item
 from ccgparse.decoders.astar.lattice import UNREACHABLE, Lattice, cheapest_fit
@@ -139,7 +140,7 @@ def binary_cost(
     lattice: Lattice, penalty: int, epsilon: int, rule: np.void, left: np.void, right: np.void
 ) -> int:
     ties = rule["bias"] + attachment_cost(lattice, left, right, rule["kind"])
-    return penalty * rule["pays_penalty"] + epsilon * ties
+    return arc_cost(lattice, left) + penalty * rule["pays_penalty"] + epsilon * ties
 
 
 @inlined
@@ -185,7 +186,8 @@ def outside_bounds(
     """Lower bounds on the cost outside an item, if it is to be a left child and if a right one.
 
     The paper's bound gives every outside word its best tag, which costs nothing. This one gives the
-    two neighbouring words their best tags that can stand next to the state.
+    two neighbouring words their best tags that can stand next to the state, and the later words their
+    best arcs that the span leaves open.
     """
     if end == start + attempt.n_words or attempt.is_for_fragments:
         return 0, 0
@@ -196,7 +198,10 @@ def outside_bounds(
     as_right = cheapest_fit(lattice, start - 1, grammar, row["before_right"])
     if as_right < UNREACHABLE:
         as_right += cheapest_fit(lattice, end, grammar, row["after_right"])
-    return as_left, as_right
+    if min(as_left, as_right) >= UNREACHABLE:
+        return UNREACHABLE, UNREACHABLE
+    left_arcs, right_arcs = arc_bounds(lattice, start, end, attempt.n_words)
+    return min(as_left + left_arcs, UNREACHABLE), min(as_right + right_arcs, UNREACHABLE)
 
 
 @inlined

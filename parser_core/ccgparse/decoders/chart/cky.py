@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.astar.batch import SearchInput
+from ccgparse.decoders.astar.batch import SearchInput, load_sentence
 from ccgparse.decoders.astar.chart import NULL_ROW
-from ccgparse.decoders.astar.lattice import UNREACHABLE, Lattice, load_choices, load_cues, load_limits
+from ccgparse.decoders.astar.lattice import UNREACHABLE, Lattice
 from ccgparse.decoders.astar.rule_index import Grammar, find_pair
 from ccgparse.decoders.astar.search import Attempt, binary_cost, outside_bounds, unary_cost
 from ccgparse.decoders.chart.forest import GOAL, LEAF, ROOT, Forest, is_full
@@ -50,10 +50,7 @@ def fill(
     within `attempt.max_cost` can have. A step is a look at two neighbouring nodes.
     """
     first, last, n_words = given.sentence_bounds[number], given.sentence_bounds[number + 1], attempt.n_words
-    load_limits(lattice, given.limits[first:last], n_words)
-    tag_bounds = given.tag_bounds[first : last + 1]
-    load_choices(lattice, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
-    load_cues(lattice, grammar, given.text, given.word_bounds[first : last + 1])
+    load_sentence(lattice, grammar, given, first, last, width)
 
     counts, goal = forest.counts[0], forest.nodes[GOAL]
     counts["nodes"], counts["edges"], cells.counts[0]["steps"], goal["cost"] = GOAL, 0, 0, UNREACHABLE

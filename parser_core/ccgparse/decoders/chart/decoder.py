@@ -26,7 +26,7 @@ from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import POS, Scores
 from ccgparse.text.batch import TokenBatch, bounds_of
 
-MARGIN = 3.0  # in nats of supertag score; a wider one is slower and no more accurate
+MARGIN = 3.0  # in nats of the tagger's scores; a wider one is slower and no more accurate
 MAX_EDGES = 1_000_000
 MAX_WAYS = 100_000
 # Beside a parse model, attach-low and its kin are a prior. Without one they only break ties.
@@ -44,9 +44,9 @@ def load(name: str, folder: ModelFolder, tables: Tables) -> "ChartDecoder":
 class ChartDecoder:
     """Decodes packed forests. A sentence with no parse, or too many, gets the default search's result.
 
-    With no model it is adaptive CKY on supertag scores. A "cky" model scores the first of `beams` that
-    has a parse, by Viterbi. A "combined" model scores the parses within `margin` of the best by
-    supertags, by A*, or by Viterbi if `exhaustive`. `attach_high` reverses the default's attach-low.
+    With no model it is adaptive CKY on the tagger's scores. A "cky" model scores the first of `beams`
+    that has a parse, by Viterbi. A "combined" model scores the parses within `margin` of the best by the
+    tagger, by A*, or by Viterbi if `exhaustive`. `attach_high` reverses the default's attach-low.
     """
 
     def __init__(
@@ -161,8 +161,9 @@ class ChartDecoder:
 
 
 def _searchable(search: BatchSearch) -> Iterator[SentenceSearch]:
-    batch, categories, given = search.batch, search.scores.categories, search.arrays()
-    unscored = bounds_of(~np.isfinite(categories.scores[categories.bounds[:-1]]))[batch.sentence_bounds]
+    batch, given = search.batch, search.arrays()
+    best = [lists.scores[lists.bounds[:-1]] for lists in search.scores.lists.values()]
+    unscored = bounds_of(~np.isfinite(best).all(axis=0))[batch.sentence_bounds]
     fits = (batch.lengths > 0) & (batch.lengths <= MAX_WORDS) & (np.diff(unscored) == 0)
     for number, n_words in zip(np.flatnonzero(fits).tolist(), batch.lengths[fits].tolist(), strict=True):
         yield SentenceSearch(search.grammar, search.settings, given, number, n_words)

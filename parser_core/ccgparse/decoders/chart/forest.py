@@ -18,7 +18,7 @@ LEAF, ROOT = -1, -2  # in place of an edge's rule
 
 _NODE = np.dtype(
     [
-        ("cost", np.int32),  # of its cheapest subtree, by supertag scores
+        ("cost", np.int32),  # of its cheapest subtree, by the tagger's scores
         ("outside", np.int32),
         ("outside_as_left", np.int32),
         ("outside_as_right", np.int32),

@@ -21,7 +21,7 @@ MAX_TAGGER_WEIGHT = 100.0
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ParseModel:
-    """A parse scores the weights of its features, plus `tagger_weight` times its supertag score."""
+    """A parse scores the weights of its features, plus `tagger_weight` times its score by the tagger."""
 
     decoder: str  # the one that it was trained for: "cky" or "combined"
     keys: NDArray[np.uint32]  # the features' hashes: ascending, and never 0

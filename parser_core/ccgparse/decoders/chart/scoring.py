@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined
+from ccgparse.decoders.astar.arcs import arc_cost
 from ccgparse.decoders.astar.attachment import attachment_cost
 from ccgparse.decoders.astar.chart import NULL_ROW
 from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, Lattice
@@ -56,13 +57,14 @@ def step_keys(problem: Problem, edge: np.void, left: np.void, right: np.void) ->
 
 @inlined
 def step_score(problem: Problem, edge: np.void, left: np.void, right: np.void) -> float:
-    """The weights of `step_keys`, less the tagger's and the attachment's weighted costs."""
+    """The weights of `step_keys`, less the weighted costs of the tagger's scores and of attach-low."""
     scorer = problem.scorer
     cost, attachment = np.int64(edge["cost"]), np.int64(0)
     if edge["rule"] >= 0:
         rule = problem.grammar.rules[edge["rule"]]
         cost, attachment = problem.unary_penalty * rule["pays_penalty"], np.int64(rule["bias"])
         if edge["right"] != NULL_ROW:
+            cost += arc_cost(problem.lattice, left)
             attachment += attachment_cost(problem.lattice, left, right, rule["kind"])
             is_mark = rule["kind"] == Rule.LEFT_PUNCTUATION or rule["kind"] == Rule.RIGHT_PUNCTUATION
             if scorer.attaches_high and not is_mark:

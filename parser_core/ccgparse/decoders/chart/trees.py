@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import kernel
-from ccgparse.decoders.astar.batch import SearchInput, SearchOutput, SearchWorkspace, write_trees
+from ccgparse.decoders.astar.batch import SearchInput, SearchOutput, SearchWorkspace, sum_of_best, write_trees
 from ccgparse.decoders.astar.chart import NULL_ROW
 from ccgparse.decoders.astar.lattice import UNITS_PER_NAT
 from ccgparse.decoders.astar.rule_index import Grammar
@@ -37,7 +37,7 @@ def write_parse(
     number: int,
     output: SearchOutput,
 ) -> None:
-    """Write sentence `number`'s outcome, categories and nodes. Its score is the supertag score."""
+    """Write sentence `number`'s outcome, categories and nodes. Its score is that of tags and arcs."""
     queue, items = space.order, space.chart.items
     queue[1] = forest.edges[forest.nodes[GOAL]["best_edge"]]["left"]
     index, count, cost = 1, 1, 0
@@ -56,9 +56,8 @@ def write_parse(
             item["right"], queue[count] = count, edge["right"]
         index += 1
 
-    first, score = given.sentence_bounds[number], -cost / UNITS_PER_NAT
-    for word in range(first, given.sentence_bounds[number + 1]):
-        score += given.scores[given.tag_bounds[word]]
+    first = given.sentence_bounds[number]
+    score = sum_of_best(given, first, given.sentence_bounds[number + 1]) - cost / UNITS_PER_NAT
     outcome = output.outcomes[number]
     outcome["status"], outcome["score"] = Status.PARSED.value, score
     outcome["root"] = grammar.states[items[1]["state"]]["category"]

@@ -1,4 +1,4 @@
-"""Choosing the weight of the supertag score beside a parse model."""
+"""Choosing the weight of the tagger's score beside a parse model."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
