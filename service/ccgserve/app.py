@@ -8,7 +8,7 @@ from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ccgparse.base.errors import ModelError
-from ccgparse.decoders import offered_decoders
+from ccgparse.decoders import NBEST_DECODERS, offered_decoders
 from ccgparse.decoders.options import MAX_NBEST
 from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.engine.core import Engine
@@ -72,6 +72,7 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
             formats=[*FORMATS],
             fields=[field for field in FIELDS if _can_fill(folder, field)],
             decoders=offered_decoders(folder),
+            nbest_decoders=NBEST_DECODERS,
             default_decoder=settings.decoder,
             limits=Limits(
                 max_body_bytes=settings.max_body_bytes,

@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
-from ccgparse.decoders import DECODERS
+from ccgparse.decoders import DECODERS, NBEST_DECODERS
 from ccgparse.decoders.options import MAX_NBEST
 from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
 
-_RANKERS = " or ".join(f"`{name}`" for name, entry in DECODERS.items() if entry.ranks)
+_RANKERS = " or ".join(f"`{name}`" for name in NBEST_DECODERS)
 
 # Stopping at the first fault keeps a large malformed request cheap.
 _Strings = Annotated[list[str], Field(fail_fast=True)]
@@ -152,6 +152,7 @@ class ModelReply(BaseModel):
     formats: list[str]
     fields: list[str]
     decoders: list[str] = Field(description="Those that this model can run.")
+    nbest_decoders: list[str] = Field(description="Those that allow `nbest` above 1.")
     default_decoder: str
     limits: Limits
     roots: list[str]

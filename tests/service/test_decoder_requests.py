@@ -26,6 +26,7 @@ def wanted(parser, text, decoder):
 def test_every_route_takes_a_decoder(client, parser, text):
     model = client.get("/v1/model").json()
     assert (model["decoders"], model["default_decoder"]) == (["astar", "cky", "combined"], "astar")
+    assert model["nbest_decoders"] == ["astar"]
     combined = wanted(parser, text, "combined")
     assert (
         client.post("/v1/parse", json={"text": text, "decoder": "combined"}).json()["sentences"] == combined

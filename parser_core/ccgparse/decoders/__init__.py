@@ -51,6 +51,7 @@ DECODERS = {
     "cky": DecoderEntry("ccgparse.decoders.chart.decoder:load", effort=3),
     "combined": DecoderEntry("ccgparse.decoders.chart.decoder:load", effort=4, needs_parse_model=True),
 }
+NBEST_DECODERS = [name for name, entry in DECODERS.items() if entry.ranks]
 
 
 def check_decoder(folder: "ModelFolder", name: str, *, read: bool = False) -> None:

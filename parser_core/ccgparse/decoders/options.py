@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders import DECODERS, DEFAULT_DECODER
+from ccgparse.decoders import DECODERS, DEFAULT_DECODER, NBEST_DECODERS
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.tables import Tables
 
@@ -47,8 +47,8 @@ class SearchOptions:
             raise _refusal("nbest", f"a whole number from 1 to {MAX_NBEST}", self.nbest)
         if not (isinstance(self.decoder, str) and self.decoder in DECODERS):
             raise _refusal("decoder", f"one of {', '.join(DECODERS)}", self.decoder)
-        if self.nbest > 1 and not DECODERS[self.decoder].ranks:
-            able = " or ".join(name for name, entry in DECODERS.items() if entry.ranks)
+        if self.nbest > 1 and self.decoder not in NBEST_DECODERS:
+            able = " or ".join(NBEST_DECODERS)
             message = f"nbest above 1 needs the decoder {able}: {self.decoder} finds one parse"
             raise OptionError("nbest", message)
         if self.beam is not None and not (_is_number(self.beam, Real) and 0 < self.beam <= 1):

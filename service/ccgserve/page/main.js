@@ -74,7 +74,7 @@ const parseText = latestOnly(async (signal) => {
     if (!model) await loadModel(signal);
     const started = performance.now();
     const decoder = byId("decoder").value;
-    const request = { text, decoder, nbest: decoder === "astar" ? NBEST : 1 };
+    const request = { text, decoder, nbest: model.nbest_decoders.includes(decoder) ? NBEST : 1 };
     const { sentences } = await (await parse({ ...request, fields: FIELDS }, signal)).json();
     shown = { request, sentences };
     showText(performance.now() - started);
