@@ -103,7 +103,10 @@ def every_parse(sentence):
                 (
                     tag,
                     Tree(
-                        Derivation.leaf(_category(tag), sentence.words[start], "XX"), start, score, features
+                        Derivation.leaf(_category(tag), sentence.words[start], "XX", start),
+                        start,
+                        score,
+                        features,
                     ),
                 )
             )

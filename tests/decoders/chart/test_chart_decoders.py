@@ -17,7 +17,7 @@ from ccgparse.decoders.chart.lexicalised import fill_chart
 from ccgparse.decoders.options import Constraints, SearchOptions
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import MAX_WORDS, Status, dependencies, derivations
-from ccgparse.grammar.derivation import is_valid
+from ccgparse.grammar.derivation import is_valid, walk
 from ccgparse.text.batch import from_tokens
 from tests.decoders.astar.test_optimality import LEXICON, exhaustive_score, parse, random_sentences
 from tests.decoders.astar.test_search_options import AMBIGUOUS, TABLES
@@ -39,6 +39,10 @@ def certain(text):
 
 def trees(parses, number, words):
     return derivations(parses, number, TABLES.category_names, words)
+
+
+def shape(derivation):
+    return [(tree.category, len(tree.children), tree.head_is_left) for tree in walk(derivation)]
 
 
 def chart_decoders():
@@ -92,7 +96,7 @@ def test_the_chosen_parse_is_the_best_of_all(decoder, exhaustive, seed):
             trees(parses, number, sentence.words),
         )
         assert found[number] == pytest.approx(expected.max(), abs=1e-4)
-        place = [tree.derivation for tree in every_parse(sentence)].index(chosen)
+        place = [shape(tree.derivation) for tree in every_parse(sentence)].index(shape(chosen))
         assert expected[place] == pytest.approx(expected.max(), abs=1e-4)
         assert dependencies(parses, number) == dependencies_of(chosen)
         best_tags = sum(math.log(max(p for _, p in tags)) for tags in sentence.tags)
