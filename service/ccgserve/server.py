@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 _FLUSH_SECONDS = 4
 # Longer than the minute for which proxies commonly reuse an idle connection.
 _KEEP_ALIVE_SECONDS = 75
+_REUSED_BYTES = 8 << 20
 
 
 def serve(settings: Settings) -> None:
@@ -99,6 +100,9 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
 
 async def _run_engine(engine: Engine, url: str) -> None:
     await engine.start()
+    # glibc keeps freed memory up to the largest block that it has seen. Otherwise it would give each
+    # large reply's pages back, and fault them in again for the next.
+    bytes(_REUSED_BYTES)
     gc.freeze()  # or a full collection would walk all the libraries' objects in mid-request
     logger.info(
         "ready on %s (model %s, %s, workers: %d)", url, engine.folder.name, engine.device, engine.workers

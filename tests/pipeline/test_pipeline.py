@@ -43,7 +43,7 @@ def test_only_failed_sentences_are_tagged_again_and_the_parses_are_those_of_a_wi
     first, (beam, retagged) = pipeline.tagger.calls
     assert (first, beam) == ((DEFAULT_BEAM, len(wide)), WIDE_BEAM) and retagged < len(wide) / 2
     tally = pipeline.take_tally()
-    assert min(tally.seconds.values()) > 0 and tally.sentences.total() == len(wide)
+    assert min(tally.seconds.values()) > 0 and sum(tally.sentences.values()) == len(wide)
 
 
 @pytest.mark.parametrize("search", SEARCHES)

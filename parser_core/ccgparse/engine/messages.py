@@ -50,7 +50,7 @@ class Piece(NamedTuple):
 class Task(NamedTuple):
     """A call of one of a worker's methods."""
 
-    method: Literal["parse", "begin", "finish", "divide", "give_up"]
+    method: Literal["parse", "exchange", "divide", "give_up"]
     arguments: tuple = ()
 
 

@@ -40,6 +40,10 @@ class Slice(NamedTuple):
     words: int
     reason: Reason
 
+    @property
+    def pieces(self) -> list[Piece]:
+        return [ticket.piece for ticket in self.tickets]
+
 
 class FairQueue:
     """Start-time fair queueing.

@@ -13,6 +13,8 @@ from ccgparse.engine.queue import QUICK_WORDS, FairQueue, Flow, Slice
 
 _SWEEP_SECONDS = 0.1
 
+_Packed = list[object] | Failure  # for each piece of a slice
+
 
 class Sizes(NamedTuple):
     """In words. A slice is large enough to be efficient, and small enough to wait behind."""
@@ -23,12 +25,12 @@ class Sizes(NamedTuple):
 
 
 _ON_CPU = Sizes(QUICK_WORDS, 2048, 4096)
-# A worker that does not tag gets through four times as much.
-_ON_DEVICE = Sizes(2048, 16384, 16384)
+# A worker that does not tag is four times as quick, and a device's blocks should be large.
+_ON_DEVICE = Sizes(2048, 16384, 24576)
 
 
 class Scheduler:
-    """With a tagger process, a busy worker begins its next slice before it finishes the one that it holds.
+    """With a tagger process, a busy worker exchanges the slice that it holds for its next one.
 
     So the device tags one slice while the worker searches another.
     """
@@ -88,39 +90,36 @@ class Scheduler:
         if self._stopped:
             self._refuse_all(self._stopped)
         while (self._errands or self.queue) and (worker := self._workers.available()):
-            held = self._held.pop(worker, None)
-            self._give_work(worker, has_more=held is not None)
-            if held:
-                self._finish(worker, held)
+            self._give_work(worker)
         for worker in [worker for worker in self._held if not worker.is_busy]:
-            self._finish(worker, self._held.pop(worker))
+            self._exchange(worker, None)
 
     @property
     def _has_tagger(self) -> bool:
         return bool(self._tagger.ready)
 
-    def _give_work(self, worker: ChildProcess, *, has_more: bool) -> None:
+    def _give_work(self, worker: ChildProcess) -> None:
+        # An even share of what is left, so that the workers finish together.
+        share = min(max(self.queue.words // self._workers.size, self.sizes.least), self.sizes.largest_slice)
         if self._errands:
             task, answer = self._errands.popleft()
             if not answer.done():
                 self._send(worker, task, partial(self._errand_done, answer))
-            return
-        # An even share of what is left, so that the workers finish together.
-        share = min(max(self.queue.words // self._workers.size, self.sizes.least), self.sizes.largest_slice)
-        if not (work := self.queue.take(self._loop.time(), share)):
-            return
-        self._words_at_work += work.words
-        pieces = [ticket.piece for ticket in work.tickets]
-        on_device = self._has_tagger and work.words >= QUICK_WORDS and not work.tickets[0].alone
-        if on_device and (has_more or self.queue):
-            self._send(worker, Task("begin", (pieces,)), partial(self._begun, worker, work))
-        else:
-            self._send(worker, Task("parse", (pieces, on_device)), partial(self._finished, work))
-        if not on_device:
-            self._observer.batch_left(work.reason, sum(piece.sentences for piece in pieces))
+        elif work := self.queue.take(self._loop.time(), share):
+            self._words_at_work += work.words
+            on_device = self._has_tagger and work.words >= QUICK_WORDS and not work.tickets[0].alone
+            if on_device and (self.queue or worker in self._held):
+                self._exchange(worker, work)
+                return
+            self._send(worker, Task("parse", (work.pieces, on_device)), partial(self._finished, work))
+            if not on_device:
+                self._observer.batch_left(work.reason, sum(piece.sentences for piece in work.pieces))
+        if worker in self._held:  # or a stream of quick work could keep it waiting
+            self._exchange(worker, None)
 
-    def _finish(self, worker: ChildProcess, held: Slice) -> None:
-        self._send(worker, Task("finish"), partial(self._finished, held))
+    def _exchange(self, worker: ChildProcess, new: Slice | None) -> None:
+        task = Task("exchange", (new.pieces if new else [],))
+        self._send(worker, task, partial(self._exchanged, worker, self._held.pop(worker, None), new))
 
     def _send(self, worker: ChildProcess, task: Task, reply: Reply) -> None:
         worker.send(task, reply, self._task_timeout)
@@ -134,18 +133,22 @@ class Scheduler:
         _settle(future, answer)
         self.dispatch()
 
-    def _begun(self, worker: ChildProcess, work: Slice, failure: Failure | None) -> None:
-        if failure:
-            self._finished(work, failure)
-        else:
-            self._held[worker] = work
-            self.dispatch()
+    def _exchanged(self, worker: ChildProcess, old: Slice | None, new: Slice | None, packed: _Packed) -> None:
+        if new and isinstance(packed, Failure):
+            self._answer(new, packed)
+        elif new:
+            self._held[worker] = new
+        self._finished(old, packed)
 
-    def _finished(self, work: Slice, packed: list[object] | Failure) -> None:
+    def _finished(self, work: Slice | None, packed: _Packed) -> None:
+        if work:
+            self._answer(work, packed)
+        self.dispatch()
+
+    def _answer(self, work: Slice, packed: _Packed) -> None:
         self._words_at_work -= work.words
         for i, ticket in enumerate(work.tickets):
             _settle(ticket.answer, packed if isinstance(packed, Failure) else packed[i])
-        self.dispatch()
 
     def _refuse_all(self, failure: Failure) -> None:
         while self._errands:

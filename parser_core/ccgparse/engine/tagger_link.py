@@ -1,5 +1,6 @@
 """A worker's connection to the tagger process."""
 
+import selectors
 import socket
 from collections.abc import Collection
 from itertools import count
@@ -21,6 +22,7 @@ class TaggerLink:
         self._vocabulary = vocabulary
         self._patience = patience
         self._connection: socket.socket | None = None
+        self._replies = selectors.DefaultSelector()
         self._numbers = count()
         self._ordered: dict[int, Runs] = {}
         self._delivered: dict[int, Scores] = {}
@@ -35,6 +37,7 @@ class TaggerLink:
             if self._connection is None:
                 self._connection = lobby.connect(self._lobby)
                 self._connection.settimeout(self._patience)
+                self._replies.register(self._connection, selectors.EVENT_READ)
             send(self._connection, (number, runs.runs))
         except OSError as error:
             self._disconnect(error)
@@ -44,7 +47,8 @@ class TaggerLink:
         """The order's scores, or None if it was lost."""
         try:
             while self._connection and number in self._ordered:
-                send(self._connection, number)  # says that this worker now has nothing else to do
+                if not self._replies.select(0):
+                    send(self._connection, number)  # says that this worker now has nothing else to do
                 done, scores, use = receive(self._connection)
                 self._delivered[done] = self._ordered.pop(done).in_word_order(scores)
                 self._uses.append(use)
@@ -62,5 +66,6 @@ class TaggerLink:
         self._has_hung |= isinstance(error, TimeoutError)
         self._ordered.clear()
         if self._connection:
+            self._replies.unregister(self._connection)
             self._connection.close()
             self._connection = None

@@ -3,7 +3,7 @@
 import logging
 import pickle
 import socket
-from collections import defaultdict, deque
+from collections import defaultdict
 from typing import NamedTuple
 
 from ccgparse.base.errors import CcgError
@@ -49,7 +49,7 @@ class Worker:
         self._link = None
         if setup.lobby is not None:
             self._link = TaggerLink(setup.lobby, folder.read_vocabulary(), setup.patience)
-        self._begun: deque[list[_Group]] = deque()
+        self._held: list[_Group] = []
 
     def serve(self, channel: socket.socket) -> None:
         while True:
@@ -68,13 +68,17 @@ class Worker:
         """Each piece's packed records."""
         return self._complete(self._prepare(pieces, on_device))
 
-    def begin(self, pieces: list[Piece]) -> None:
-        """The first half of `parse`, which ends when the tagger process has the words."""
-        self._begun.append(self._prepare(pieces, on_device=True))
-
-    def finish(self) -> list[object]:
-        """The second half, for the slice that was begun first."""
-        return self._complete(self._begun.popleft())
+    def exchange(self, pieces: list[Piece]) -> list[object]:
+        """Send these to the tagger process and hold them. Parse those that were held, if there are any."""
+        held, self._held = self._held, []
+        try:
+            self._held = self._prepare(pieces, on_device=True)
+            return self._complete(held)
+        except Exception:  # the front end takes both slices for failed
+            for group in [*held, *self._held]:
+                self._collect(group)
+            self._held = []
+            raise
 
     def divide(self, piece: Piece, words: int) -> list[Piece]:
         return cut_batch(piece, *self._read(piece), words)

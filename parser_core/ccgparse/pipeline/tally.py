@@ -1,7 +1,6 @@
 """Counts what a pipeline does."""
 
 import time
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,9 +14,9 @@ _STATUS_NAMES = [status.name.lower() for status in Status]
 
 @dataclass
 class Tally:
-    seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # by stage
-    sentences: dict[str, int] = field(default_factory=Counter)  # by status
-    words: dict[str, int] = field(default_factory=Counter)  # by status
+    seconds: dict[str, float] = field(default_factory=dict)  # by stage
+    sentences: dict[str, int] = field(default_factory=dict)  # by status
+    words: dict[str, int] = field(default_factory=dict)  # by status
     steps: int = 0
 
     @contextmanager
@@ -26,7 +25,7 @@ class Tally:
         try:
             yield
         finally:
-            self.seconds[name] += time.perf_counter() - started
+            self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - started
 
     def count(self, ranked: RankedParses) -> None:
         self.steps += int(ranked.parses.steps.sum())
@@ -35,5 +34,5 @@ class Tally:
         counts = np.bincount(status).tolist(), np.bincount(status, ranked.batch.lengths[best]).tolist()
         for name, sentences, words in zip(_STATUS_NAMES, *counts, strict=False):
             if sentences:
-                self.sentences[name] += sentences
-                self.words[name] += int(words)
+                self.sentences[name] = self.sentences.get(name, 0) + sentences
+                self.words[name] = self.words.get(name, 0) + int(words)

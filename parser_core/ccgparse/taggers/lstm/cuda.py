@@ -2,13 +2,11 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -97,15 +95,15 @@ class CudaTagger:
 
     def finish(self, runs: Sequence[Run], started: list[_Started]) -> list[Scores]:
         """Wait for the scores of each run that was given to `start`."""
-        if not started:
-            return []
         with self._runtime.selected():
-            lists, labels = Scores.joined([self._finish_block(one) for one in started])
-        bounds = pairwise(accumulate((len(run.features) for run in runs), initial=0))
-        return [
-            Scores(lists, {name: labels[name] for name in run.labels}).slice(start, stop)
-            for run, (start, stop) in zip(runs, bounds, strict=True)
-        ]
+            parts = deque(part for one in started for part in _by_run(one.block, self._finish_block(one)))
+        found = []
+        for run in runs:
+            own = [parts.popleft()]
+            while sum(len(part.categories.bounds) - 1 for part in own) < len(run.features):  # it was split
+                own.append(parts.popleft())
+            found.append(Scores.joined(own))
+        return found
 
     def _record_graphs(self) -> None:
         """Graphs record addresses, so all of them work in the same lasting buffers."""
@@ -154,8 +152,7 @@ class CudaTagger:
         needed = max(int(own.bounds[-1]) for own in scores.lists.values())
         if needed > len(scores.categories.numbers):
             return self._finish_block(self._start_block(block, scores.labels, needed + _SPARE_ENTRIES))
-        lists = {name: _trimmed(own) for name, own in scores.lists.items()}
-        return Scores(lists, scores.labels)
+        return scores
 
     def _count(self, block: Block) -> None:
         self.padding += block.shape.cells - block.words
@@ -173,6 +170,8 @@ def _room(words: int, entries_a_word: int) -> int:
     return words * entries_a_word + _SPARE_ENTRIES
 
 
-def _trimmed(lists: ShortLists) -> ShortLists:
-    size: np.int32 = lists.bounds[-1]
-    return ShortLists(lists.numbers[:size], lists.scores[:size], lists.bounds)
+def _by_run(block: Block, scores: Scores) -> Iterator[Scores]:
+    stop = 0
+    for run in block.runs:
+        start, stop = stop, stop + len(run.features)
+        yield Scores(scores.lists, {name: scores.labels[name] for name in run.labels}).slice(start, stop)
