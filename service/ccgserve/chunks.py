@@ -20,7 +20,7 @@ class Deflated(NamedTuple):
     size: int  # likewise
 
 
-Chunk = bytes | Deflated
+Chunk = bytes | memoryview | Deflated
 
 
 def deflate(plain: bytes) -> Deflated:
@@ -44,7 +44,9 @@ class Chunker:
             data = b",".join([b"", *items] if first else items)
         else:
             data = self.text(FORMATS[self.format].join(records, first + 1))
-        return deflate(data) if self.gzip and len(data) >= MIN_GZIP_BYTES else data
+        if len(data) < MIN_GZIP_BYTES:
+            return data
+        return deflate(data) if self.gzip else memoryview(data)  # a view reaches the front end uncopied
 
     def text(self, data: bytes) -> bytes:
         """In a line, a document stands inside a JSON string."""

@@ -56,7 +56,7 @@ class Gzip:
         parts, self._header = [self._header], b""
         for _, alike in groupby(chunks, type):
             run = [*alike]
-            for chunk in [deflate(plain(run))] if isinstance(run[0], bytes) else run:
+            for chunk in run if isinstance(run[0], Deflated) else [deflate(plain(run))]:
                 assert isinstance(chunk, Deflated)
                 parts.append(chunk.data)
                 self._crc = isal_zlib.crc32_combine(self._crc, chunk.crc, chunk.size)
@@ -73,7 +73,7 @@ def plain(chunks: Iterable[Chunk]) -> bytes:
 
 def whole_reply(chunks: list[Chunk], chunker: Chunker) -> Response:
     media_type = "application/json" if chunker.format == "json" else FORMATS[chunker.format].media_type
-    size = sum(len(chunk) if isinstance(chunk, bytes) else chunk.size for chunk in chunks)
+    size = sum(chunk.size if isinstance(chunk, Deflated) else len(chunk) for chunk in chunks)
     if not chunker.gzip or size < MIN_GZIP_BYTES:
         return Response(plain(chunks), media_type=media_type)
     headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}

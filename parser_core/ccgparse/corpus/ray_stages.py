@@ -14,7 +14,6 @@ from ccgparse.corpus.manifest import model_digest
 from ccgparse.corpus.writing import Receipt, write_shard
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.blocking import open_engine
-from ccgparse.engine.channel import seal
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
 from ccgparse.pipeline.pipeline import Pipeline
@@ -45,7 +44,7 @@ class Tagged:
 
 def row(value: object) -> Rows:
     # In a list, since a NumPy array of bytes would drop trailing zeros.
-    return {COLUMN: [seal(value)]}
+    return {COLUMN: [pickle.dumps(value, pickle.HIGHEST_PROTOCOL)]}
 
 
 class _Actor:

@@ -1,12 +1,12 @@
 """Cutting a request into pieces of about equal work."""
 
+import pickle
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.decoders.options import Constraints
-from ccgparse.engine.channel import seal
 from ccgparse.engine.messages import Pack, Piece
 from ccgparse.pipeline.options import CHARACTERS_PER_WORD, Output, Source
 from ccgparse.text.batch import TokenBatch
@@ -41,7 +41,7 @@ def cut_batch(
     """In a worker, which has tokenised the piece and checked its constraints."""
     return [
         Piece(
-            seal((batch.slice(start, stop), constraints[start:stop])),
+            pickle.dumps((batch.slice(start, stop), constraints[start:stop])),
             piece.output,
             piece.pack,
             piece.first + start,

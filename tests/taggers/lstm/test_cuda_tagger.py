@@ -22,6 +22,7 @@ from ccgparse.taggers.runs import Runs
 from ccgparse.text.batch import concatenate, from_tokens
 from tests.taggers.random_models import (
     VARIANTS,
+    assert_arcs_and_entities_match,
     assert_beam_matches,
     plain_scores,
     random_batch,
@@ -50,9 +51,10 @@ def folder(tmp_path_factory):
 def test_in_float32_it_equals_the_plain_network(variant, device, tmp_path):
     folder, batch = random_model(tmp_path, VARIANTS[variant]), random_batch(30)
     scores = CudaTagger(folder, device, dtype=torch.float32, token_budget=512).tag(
-        batch, 1e-2, labels=["pos"]
+        batch, 1e-2, labels=folder.labels
     )
     assert_beam_matches(scores, plain_scores(folder, batch), 1e-2, tolerance=1e-3)
+    assert_arcs_and_entities_match(scores, folder, batch, tolerance=1e-3)
 
 
 def test_half_precision_is_close_batch_after_batch(folder, device):

@@ -7,13 +7,16 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ccgparse.model.scores import CATEGORIES
+from ccgparse.model.scores import ARC_BEAM, ARCS, CATEGORIES
+from ccgparse.taggers.assembly import beam_width
 from ccgparse.taggers.lstm.blocks import Block, Shape
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.taggers.lstm.padded import PaddedEncoder
 from ccgparse.text.features import SHAPE_COLUMN
 
 COLUMNS = SHAPE_COLUMN + 1
+_ARC_WIDTH = beam_width(ARC_BEAM)
+_PAIRS = 1 << 21
 
 
 class DeviceLists(NamedTuple):
@@ -71,14 +74,28 @@ class BlockScorer:
         step = torch.arange(shape.steps, device=given.device)[:, None]
         padded = features[torch.where(step < lengths, starts + step, 0)]  # padding repeats the first word
         states = self._encoder(padded.long(), lengths)
+        states = states.view(shape.steps, shape.rows, -1)
         row, place = _owners(starts, ends, shape.cells, shape.steps)
-        states = states[place * shape.rows + row]
-        categories = _prune(self._network.score(states.float()), widths[row, None], capacity)
-        return BlockScores({CATEGORIES: categories}, states)
+        words = states[place, row]
+        lists = {CATEGORIES: _prune(self._network.score(words.float()), widths[row, None], capacity)}
+        if self._network.arcs:
+            lists[ARCS] = _prune(_by_distance(self._arcs(states)[row, place], place), _ARC_WIDTH, capacity)
+        return BlockScores(lists, words)
 
     def labels(self, name: str, states: Tensor) -> Tensor:
-        assert self._network.pos is not None
-        return self._network.pos(states.float()).argmax(dim=1).to(torch.uint8)
+        return self._network.label_logits(name, states.float()).argmax(dim=1).to(torch.uint8)
+
+    def _arcs(self, states: Tensor) -> Tensor:
+        """[row, word, head], a few rows at a time: the scorer holds a vector for each pair of words."""
+        assert self._network.arcs
+        parts = states.transpose(0, 1).float().split(max(_PAIRS // len(states) ** 2, 1))
+        return torch.cat([*map(self._network.arcs, parts)])
+
+
+def _by_distance(logits: Tensor, place: Tensor) -> Tensor:
+    """From [word, head] to [word, distance back], for words at these places in their sentences."""
+    heads = place[:, None] - torch.arange(logits.shape[1], device=logits.device)
+    return logits.gather(1, heads.clamp(min=0)).masked_fill(heads < 0, -torch.inf)
 
 
 def _prune(logits: Tensor, width: Tensor | float, capacity: int) -> DeviceLists:

@@ -1,5 +1,6 @@
 """Sentences padded to a few fixed shapes, so that every CUDA graph can be recorded at the start."""
 
+from bisect import bisect_left
 from collections import deque
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from ccgparse.taggers.runs import Run
 
 _STEPS = (10, 20, 30, 40, 50, 60, 80, 120, 180, 260)
 _FEWEST_ROWS = 16
+# Every block launches kernels for each of its steps, so up to this size padding is preferred to more blocks.
+_CHEAP_CELLS = 1 << 14
 
 
 class Shape(NamedTuple):
@@ -33,11 +36,12 @@ def all_shapes(budget: int) -> list[Shape]:
 def take_block(waiting: deque[Run], budget: int) -> Block:
     """Take sentences from the front of `waiting`: at most `budget` cells, or one sentence."""
     longest = waiting[0].longest
-    steps = next((size for size in _STEPS if size >= longest), longest)
-    shorter = max((size for size in _STEPS if size < steps), default=0)
-    most = 1 << max((budget // steps).bit_length() - 1, 0)
-    wanted = sum(len(run.lengths) for run in waiting if shorter < run.longest <= steps)
-    rows = room = min(max(1 << (wanted - 1).bit_length(), _FEWEST_ROWS), most)
+    index = bisect_left(_STEPS, longest)
+    steps, shorter = _STEPS[index] if index < len(_STEPS) else longest, _STEPS[index - 1] if index else 0
+    sizes = [len(run.lengths) for run in waiting]
+    alike = sum(size for size, run in zip(sizes, waiting, strict=True) if shorter < run.longest <= steps)
+    wanted = max(alike, min(sum(sizes), _rows_within(_CHEAP_CELLS, steps)), _FEWEST_ROWS)
+    rows = room = min(1 << (wanted - 1).bit_length(), _rows_within(budget, steps))
     runs: list[Run] = []
     # Shorter sentences ride free in the spare rows.
     while waiting and room and waiting[0].longest <= steps:
@@ -48,3 +52,7 @@ def take_block(waiting: deque[Run], budget: int) -> Block:
         runs.append(run)
         room -= len(run.lengths)
     return Block(Shape(steps, rows), runs, sum(len(run.features) for run in runs))
+
+
+def _rows_within(cells: int, steps: int) -> int:
+    return 1 << max((cells // steps).bit_length() - 1, 0)
