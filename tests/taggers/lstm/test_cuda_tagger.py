@@ -117,11 +117,14 @@ def test_the_budget_recovers_when_memory_does(folder, monkeypatch):
     assert len(tagger.start(runs)) == 1
 
 
-def test_lists_that_overflow_their_capacity_are_still_whole(folder, device, monkeypatch):
-    monkeypatch.setattr(cuda, "_room", lambda words, entries_a_word: words + 1)
+@pytest.mark.parametrize("setting", [("_MOST_ENTRIES", 1), ("_MEMORY", 0)])
+def test_lists_that_overflow_the_graph_or_the_copy_are_still_whole(folder, device, monkeypatch, setting):
+    monkeypatch.setattr(cuda, *setting)
+    monkeypatch.setattr(cuda, "_SPARE_ENTRIES", 0)
+    tagger = CudaTagger(folder, device, dtype=torch.float32, token_budget=512)
+    tagger.tag(random_batch(20), 1.0)
     batch = random_batch(20)
-    scores = CudaTagger(folder, device, dtype=torch.float32, token_budget=512).tag(batch, 1e-6, ["pos"])
-    assert_beam_matches(scores, plain_scores(folder, batch), 1e-6, tolerance=1e-3)
+    assert_beam_matches(tagger.tag(batch, 1e-6, ["pos"]), plain_scores(folder, batch), 1e-6, tolerance=1e-3)
 
 
 def test_two_flights_with_their_own_beams_and_labels_do_not_mix(folder, device):

@@ -1,6 +1,5 @@
 """The tagger on a GPU: the host's side, which starts blocks and collects their scores."""
 
-import math
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -24,9 +23,10 @@ from ccgparse.text.batch import TokenBatch
 TOKEN_BUDGET = 1 << 17
 # After running out of memory, the budget doubles again each time this many blocks have fitted.
 RECOVERY_BLOCKS = 64
-# The entries of a list that are copied to the host for each word. News needs 6, and 20 in the wide beam.
-_USUAL_ENTRIES, _WIDE_ENTRIES, _SPARE_ENTRIES = 10, 32, 1024
-_USUAL_WIDTH = -math.log(DEFAULT_BEAM)
+# A graph has room for this many entries a word in each list, and a few to spare for a small block.
+_MOST_ENTRIES, _SPARE_ENTRIES = 32, 1024
+# The host copies only a margin more than recent blocks have needed, and slowly forgets a greater need.
+_MARGIN, _MEMORY = 1.25, 0.99
 
 
 class _Started(NamedTuple):
@@ -60,6 +60,7 @@ class CudaTagger:
         with self._runtime.selected():
             self._scorer = BlockScorer(Supertagger.load(folder).requires_grad_(False).to(target), dtype)
             self._record_graphs()
+        self._usual = dict.fromkeys(self._output.lists, float(_MOST_ENTRIES))  # entries a word
 
     @property
     def reserved_bytes(self) -> int:
@@ -77,8 +78,9 @@ class CudaTagger:
         with self._runtime.selected():
             while waiting:
                 block = take_block(waiting, self._budget)
+                entries = {name: _room(block.words, usual) for name, usual in self._usual.items()}
                 try:
-                    started.append(self._start_block(block, labels))
+                    started.append(self._start_block(block, labels, entries))
                 except torch.OutOfMemoryError:
                     if block.shape.rows == 1:
                         raise
@@ -109,7 +111,7 @@ class CudaTagger:
         """Graphs record addresses, so all of them work in the same lasting buffers."""
         self._input = self._new_input(Shape(1, self._full_budget))
         sample = self._scorer(self._input, Shape(1, 1), 1)
-        entries = _room(self._full_budget, _WIDE_ENTRIES)
+        entries = _room(self._full_budget, _MOST_ENTRIES)
         sizes = entries, entries, self._full_budget + 1
         self._output = BlockScores(
             {name: DeviceLists(*map(Tensor.new_empty, own, sizes)) for name, own in sample.lists.items()},
@@ -120,38 +122,38 @@ class CudaTagger:
                 self._graphs[shape] = self._runtime.record(partial(self._score_in_place, shape))
 
     def _score_in_place(self, shape: Shape) -> None:
-        found = self._scorer(self._input, shape, _room(shape.cells, _WIDE_ENTRIES))
+        found = self._scorer(self._input, shape, _room(shape.cells, _MOST_ENTRIES))
         for lasting, tensor in zip(self._output.tensors(), found.tensors(), strict=True):
             lasting[: len(tensor)].copy_(tensor)
 
-    def _start_block(self, block: Block, labels: Collection[str], entries: int | None = None) -> _Started:
-        runtime = self._runtime
-        graph = None if entries else self._graphs.get(block.shape)
-        is_wide = any(run.width > _USUAL_WIDTH for run in block.runs)
-        entries = entries or _room(block.words, _WIDE_ENTRIES if is_wide else _USUAL_ENTRIES)
+    def _start_block(self, block: Block, labels: Collection[str], entries: dict[str, int]) -> _Started:
+        """`entries` says how much of each list to copy to the host."""
+        runtime, capacity = self._runtime, max(entries.values())
+        graph = self._graphs.get(block.shape) if capacity <= _room(block.shape.cells, _MOST_ENTRIES) else None
         staged = runtime.host_buffer(size := input_size(block.shape.rows, block.words), torch.int32)
         write_input(block, staged.numpy())
         given = self._input if graph else self._new_input(block.shape)
         given[:size].copy_(staged, non_blocking=True)
         if graph:
             graph()
-        found = self._output if graph else self._scorer(given, block.shape, entries)
-        sizes = entries, entries, block.words + 1
-        scores = Scores(
-            {name: ShortLists._make(map(runtime.download, own, sizes)) for name, own in found.lists.items()},
-            {
-                name: runtime.download(self._scorer.labels(name, found.states[: block.words]), block.words)
-                for name in labels
-            },
-        )
+        found = self._output if graph else self._scorer(given, block.shape, capacity)
+        lists = {
+            name: ShortLists._make(map(runtime.download, found.lists[name], (size, size, block.words + 1)))
+            for name, size in entries.items()
+        }
+        best = {name: self._scorer.labels(name, found.states[: block.words]) for name in labels}
+        scores = Scores(lists, {name: runtime.download(tags, block.words) for name, tags in best.items()})
         return _Started(block, scores, runtime.mark())
 
     def _finish_block(self, started: _Started) -> Scores:
         block, scores, wait = started
         wait()
-        needed = max(int(own.bounds[-1]) for own in scores.lists.values())
-        if needed > len(scores.categories.numbers):
-            return self._finish_block(self._start_block(block, scores.labels, needed + _SPARE_ENTRIES))
+        needed = {name: int(own.bounds[-1]) for name, own in scores.lists.items()}
+        for name, size in needed.items():
+            wanted = max(_MARGIN * (size - _SPARE_ENTRIES // 2) / block.words, _MEMORY * self._usual[name])
+            self._usual[name] = min(wanted, _MOST_ENTRIES)
+        if any(needed[name] > len(own.numbers) for name, own in scores.lists.items()):
+            return self._finish_block(self._start_block(block, scores.labels, needed))
         return scores
 
     def _count(self, block: Block) -> None:
@@ -166,8 +168,8 @@ class CudaTagger:
         )
 
 
-def _room(words: int, entries_a_word: int) -> int:
-    return words * entries_a_word + _SPARE_ENTRIES
+def _room(words: int, entries_a_word: float) -> int:
+    return int(words * entries_a_word) + _SPARE_ENTRIES
 
 
 def _by_run(block: Block, scores: Scores) -> Iterator[Scores]:
