@@ -1,6 +1,8 @@
 import os
 import shutil
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from ccgparse import Parser
@@ -44,6 +46,34 @@ def damaged_model(bare_model):
     path.parent.mkdir()
     path.write_bytes(b"cut short")
     return bare_model
+
+
+def _with_entity_scorer(model, path, tags, scorer):
+    shutil.copytree(model.path, path)
+    weights = {
+        name: array for name, array in model.read_weights().items() if not name.startswith("entities.")
+    }
+    replace(model, path=path, entity_tags=tags).write(model.read_vocabulary(), weights | scorer)
+    return path
+
+
+@pytest.fixture(scope="session")
+def entity_model(shipped_model, parser, tmp_path_factory):
+    """The path of a copy whose entities follow its POS tags: NNPs are a PERSON, and a CD a CARDINAL."""
+    tags = [{"NNP": "I-PERSON", "CD": "B-CARDINAL"}.get(tag, "O") for tag in shipped_model.pos_tags]
+    weights, passing = shipped_model.read_weights(), np.eye(shipped_model.settings.hidden_size, len(tags))
+    scorer = {
+        "entities.hidden.weight": passing @ weights["pos.weight"],
+        "entities.hidden.bias": passing @ weights["pos.bias"],
+        "entities.output.weight": passing.T,
+        "entities.output.bias": np.zeros(len(tags)),
+    }
+    return _with_entity_scorer(shipped_model, tmp_path_factory.mktemp("entities") / "model", tags, scorer)
+
+
+@pytest.fixture(scope="session")
+def model_without_entities(shipped_model, parser, tmp_path_factory):
+    return _with_entity_scorer(shipped_model, tmp_path_factory.mktemp("no entities") / "model", [], {})
 
 
 @pytest.fixture(scope="session")

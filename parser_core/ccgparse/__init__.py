@@ -8,13 +8,14 @@ from ccgparse.base.errors import CcgError, InputError, ModelError
 if TYPE_CHECKING:
     from ccgparse.api.parser import Parser
     from ccgparse.decoders.options import Constraints
-    from ccgparse.formats.objects.sentence import Dependency, Sentence, Tag
+    from ccgparse.formats.objects.sentence import Dependency, Entity, Sentence, Tag
     from ccgparse.formats.objects.tree import Tree
 
 __all__ = [
     "CcgError",
     "Constraints",
     "Dependency",
+    "Entity",
     "InputError",
     "ModelError",
     "Parser",
@@ -27,6 +28,7 @@ __all__ = [
 _LAZY = {
     "Parser": "api.parser",
     "Dependency": "formats.objects.sentence",
+    "Entity": "formats.objects.sentence",
     "Sentence": "formats.objects.sentence",
     "Tag": "formats.objects.sentence",
     "Tree": "formats.objects.tree",

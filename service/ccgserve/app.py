@@ -14,6 +14,7 @@ from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.engine.core import Engine
 from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.model.folder import ModelFolder
+from ccgparse.text.entities import EntityScheme
 from ccgserve import openapi
 from ccgserve.access import check_key
 from ccgserve.errors import Refusal, add_error_handlers
@@ -87,6 +88,7 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
             roots=[*shared_tables(folder.path).roots],
             categories=[*folder.categories],
             pos_tags=[*folder.pos_tags],
+            entity_labels=EntityScheme(folder.entity_tags).labels,
         )
 
     @app.get("/health/live")

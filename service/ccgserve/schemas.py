@@ -87,6 +87,14 @@ class Dependency(BaseModel):
     long_range: bool
 
 
+class Entity(BaseModel):
+    """A name, date or amount, which covers the words from `start` up to `end`."""
+
+    label: str
+    start: int
+    end: int
+
+
 class Tag(BaseModel):
     category: str
     probability: float
@@ -117,6 +125,7 @@ class Sentence(BaseModel):
     offsets: list[tuple[int, int]] | None = Field(description="Code points into the string that was sent.")
     pos: list[str] = Field(description="Penn tags, if `fields` asks for them.")
     lemmas: list[str] = Field(description="If `fields` asks for them.")
+    entities: list[Entity] = Field(description="If `fields` asks for them.")
     categories: list[str]
     root: str | None
     score: float | None = Field(description="The supertags' natural log probabilities, less the penalties.")
@@ -158,6 +167,7 @@ class ModelReply(BaseModel):
     roots: list[str]
     categories: list[str]
     pos_tags: list[str]
+    entity_labels: list[str]
 
 
 class Health(BaseModel):

@@ -6,7 +6,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from ccgparse import InputError
+from ccgparse import InputError, ModelError
 
 # spaCy loads every installed plug-in, and that of the extra `teacher` warns as it is imported.
 pytestmark = pytest.mark.filterwarnings("ignore:`torch.jit.script` is deprecated:DeprecationWarning")
@@ -91,3 +91,18 @@ def test_the_decoder_is_a_setting_that_is_checked_at_once(shipped_model, parser,
     found = [doc[:]._.ccg for doc in pipeline.pipe(ambiguous_sentences)]
     wanted = parser.parse(tokens=[sentence.words for sentence in found], decoder="combined")
     assert [s.dependencies for s in found] == [s.dependencies for s in wanted]
+
+
+def test_entities_are_spans_of_the_document(nlp, entity_model, model_without_entities):
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("sentencizer")
+    config = {"device": "cpu", "entities": True}
+    with pytest.raises(ModelError, match="needs entity tags"):
+        pipeline.add_pipe("ccgparse", config=config | {"model": str(model_without_entities)})
+    pipeline.add_pipe("ccgparse", config=config | {"model": str(entity_model)})
+    doc, empty = pipeline.pipe(["The owls hunt.  We saw  Mary\nSmith with 12 owls.", ""])
+    saved = DocBin(docs=[pipeline(doc)], store_user_data=True).to_bytes()
+    for copy in (doc, *DocBin().from_bytes(saved).get_docs(pipeline.vocab)):
+        spans = [(span.text, span.label_) for span in copy.spans["ccg_entities"]]
+        assert spans == [("Mary\nSmith", "PERSON"), ("12", "CARDINAL")]
+    assert not doc.ents and not empty.spans["ccg_entities"] and not nlp(TEXT).spans

@@ -82,3 +82,14 @@ def test_each_line_is_answered_before_the_next_and_a_closed_pipe_is_quiet(comman
         process.stdout.close()
         process.stdin.write(b"Cats run.\n")
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_entities(parse, entity_model, model_without_entities):
+    arguments = b"We saw Mary Smith.", "--fields", "entities", "--workers", "0", "--model"
+    assert parse(*arguments, str(entity_model)) == (
+        0,
+        '{"entities":[{"label":"PERSON","start":2,"end":4}]}\n',
+        "",
+    )
+    code, output, message = parse(*arguments, str(model_without_entities))
+    assert (code, output) == (1, "") and "needs entity tags" in message

@@ -164,6 +164,18 @@ def test_alternatives_reach_parquet(corpus):
     assert plain.records[0]["alternatives"] and done.manifest["settings"]["nbest"] == 3
 
 
+def test_entities_reach_parquet(corpus, entity_model):
+    arguments = "in.txt", "--input", "lines", "--fields", "words,entities", "--model", str(entity_model)
+    Path("in.txt").write_text("We saw Mary Smith.\nThe owls hunt.\n")
+    plain = corpus(*arguments, output="plain")
+    done = corpus(*arguments, "--format=parquet")
+    assert pq.read_table(done.directory / "shards").to_pylist() == plain.records
+    assert [record["entities"] for record in plain.records] == [
+        [{"label": "PERSON", "start": 2, "end": 4}],
+        [],
+    ]
+
+
 def test_other_formats_are_whole_documents_with_an_index(corpus, parser, documents):
     name = documents(12)
     plain = corpus(name, "--shard-size", "1000", output="plain")

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,20 +11,23 @@ from ccgparse.derivations.results import NONE, ParseBatch, Status, dependencies,
 from ccgparse.formats import DEFAULT_FIELDS, FORMATS, make_writer
 from ccgparse.formats.fields import FLAT_FIELDS
 from ccgparse.formats.parts.flat_json import REASONS
+from ccgparse.grammar.rules import Rule
 from ccgparse.model.scores import Scores
 from ccgparse.text.batch import bounds_of, from_tokens
 from ccgparse.text.lemmas import Lemmatiser
 from ccgparse.treebank.auto import format_auto
+from tests.text.test_entities import plain_spans
 
 NAMES = ["N", "S[dcl]\\NP", "NP", "S[dcl]", "LQU", "((S\\NP)\\(S\\NP))/((S[to]\\NP)/NP)"]
 POS = ["NNS", "VBP", '"']
+ENTITY_TAGS = ["O", "B-PERSON", "I-PERSON", "B-NORP", 'B-a "long" and odd label, é', "I-GPE"]
 TABLES = SimpleNamespace(category_names=NAMES)
 
 
 @pytest.fixture
 def folder(tmp_path):
     Lemmatiser(exceptions={}, suffixes={"NNS": {"s": [(1, "")]}}, known={}, usual={}).save(tmp_path)
-    return SimpleNamespace(path=tmp_path, name="toy", pos_tags=POS)
+    return SimpleNamespace(path=tmp_path, name="toy", pos_tags=POS, entity_tags=ENTITY_TAGS)
 
 
 def sentence(status, words=(), categories=None, links=(), nodes=(), score=0.0):
@@ -39,6 +43,9 @@ def arrays_of(sentences):
 
     batch = from_tokens([s.words for s in sentences])
     pos = np.array([i % len(POS) for s in sentences for i in range(len(s.words))], np.uint8)
+    entities = np.array(
+        [(i + 1) % len(ENTITY_TAGS) for s in sentences for i in range(len(s.words))], np.uint8
+    )
     parses = ParseBatch(
         status=np.array([s.status for s in sentences], np.uint8),
         root=np.array([s.root for s in sentences], np.int32),
@@ -57,7 +64,7 @@ def arrays_of(sentences):
         node_right=column("nodes", 2, np.int32),
         node_head_is_left=column("nodes", 3, np.bool_),
     )
-    return batch, Scores.of(None, pos=pos), parses
+    return batch, Scores.of(None, pos=pos, entities=entities), parses
 
 
 def leaf(category):
@@ -128,6 +135,13 @@ def reference_object(batch, beam, parses, i):
             word[:-1] if tag == "NNS" and word.endswith("s") and len(word) > 2 else word
             for word, tag in zip(words, pos, strict=False)
         ],
+        "entities": [
+            {"label": label, "start": start, "end": end}
+            for label, start, end in plain_spans(
+                [ENTITY_TAGS[tag] for tag in beam.labels["entities"][own]], ENTITY_TAGS
+            )
+            if is_analysed
+        ],
         "categories": categories,
         "root": NAMES[parses.root[i]] if status == Status.PARSED else None,
         "score": round(float(parses.score[i]), 4) if is_analysed else None,
@@ -186,6 +200,39 @@ def test_pos_tags_are_asked_for_only_when_written(folder):
     without = {name for name in FORMATS if not make_writer(name, None, folder, TABLES).labels}
     assert without == {"json", "tree", "deriv", "svg", "latex", "lambeq"}
     assert make_writer("json", ["lemmas"], folder, TABLES).labels
+
+
+def test_entities_are_asked_for_only_when_written(folder):
+    asking = {name for name in FORMATS if "entities" in make_writer(name, None, folder, TABLES).labels}
+    assert asking == {"xml", "prolog"}
+    assert make_writer("json", ["entities"], folder, TABLES).labels == {"entities"}
+    assert make_writer("json", ["pos", "tree"], folder, TABLES).labels == {"pos"}
+
+
+@pytest.mark.parametrize(
+    ("tags", "column"),
+    [
+        (["B-PERSON", "I-PERSON"], ["I-PER", "I-PER"]),
+        (["B-GPE", "B-DATE"], ["I-LOC", "I-DAT"]),
+        (["B-NORP", "B-MONEY"], ["O", "I-MON"]),
+        (["O", "I-ORG"], ["O", "I-ORG"]),
+    ],
+)
+def test_the_entity_column_has_boxers_tags(folder, tags, column):
+    folder.entity_tags = ["O", *tags]
+    batch, scores, parses = arrays_of([sentence(Status.EMPTY), OWLS])
+    parses.node_rule[:] = [Rule.LEXICAL, Rule.TYPE_CHANGE, Rule.LEXICAL, Rule.BACKWARD_APPLICATION]
+    for name, pattern in ("xml", rb'chunk="O" entity="(.*?)"'), ("prolog", rb"'O', '([^']*)'\)"):
+        records = make_writer(name, None, folder, TABLES).write(batch, scores, parses)
+        assert re.findall(pattern, records.data) == [tag.encode() for tag in column]
+
+
+def test_a_model_without_entities(folder):
+    folder.entity_tags = []
+    for name in ("xml", "prolog"):
+        assert make_writer(name, None, folder, TABLES).labels == {"pos"}
+    with pytest.raises(ModelError, match="'entities' needs entity tags, and model toy"):
+        make_writer("json", ["words", "entities"], folder, TABLES)
 
 
 def test_a_model_without_pos_tags(folder):

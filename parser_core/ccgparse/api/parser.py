@@ -59,7 +59,7 @@ class Parser:
         """Parse running `text`, or untokenised `sentences`, or `tokens`: exactly one of the three.
 
         sentences, tokens: strings, or lists of words. Each item gives exactly one result.
-        fields: the attributes that the results have. By default, all but pos, lemmas and multitags.
+        fields: the attributes that the results have. By default, all but pos, lemmas, entities and multitags.
         nbest: the most parses of a sentence; those after the first are its `alternatives`.
         roots: the categories that a full parse may have.
         beam: the share of a word's best probability that a category needs.

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ccgparse.formats.objects.sentence import Sentence
 
 _FIELDS = ("status", "reason", "words", "categories", "root", "score", "dependencies", "tree")
+_ENTITY_GROUP = "ccg_entities"  # in `doc.spans`, since `doc.ents` may be another component's
 
 
 class Argument(NamedTuple):
@@ -33,13 +34,17 @@ class Argument(NamedTuple):
 class CcgComponent:
     """Parses each sentence's tokens, but for those that are white space."""
 
-    def __init__(self, model: str | None, device: str, nbest: int, decoder: str) -> None:
+    def __init__(
+        self, model: str | None, device: str, nbest: int, decoder: str, entities: bool = False
+    ) -> None:
         from ccgparse.api.parser import Parser
 
-        self._settings = (model, device, nbest, decoder)
+        self._settings = (model, device, nbest, decoder, entities)
         self._parser = Parser.load(model, device=device)
         self._nbest, self._decoder = nbest, decoder
-        self._parser.parse(tokens=[], nbest=nbest, decoder=decoder)  # refuses a bad setting now
+        self._fields = (*_FIELDS, "entities") if entities else _FIELDS
+        # Refuses a bad setting now.
+        self._parser.parse(tokens=[], fields=self._fields, nbest=nbest, decoder=decoder)
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
@@ -60,9 +65,18 @@ class CcgComponent:
         spans = [span for doc in docs for span in doc.sents]
         words = [[token for token in span if not token.is_space] for span in spans]
         texts = ([token.text for token in tokens] for tokens in words)
-        results = self._parser.stream(tokens=texts, fields=_FIELDS, nbest=self._nbest, decoder=self._decoder)
+        results = self._parser.stream(
+            tokens=texts, fields=self._fields, nbest=self._nbest, decoder=self._decoder
+        )
+        finds_entities = "entities" in self._fields
+        for doc in docs if finds_entities else ():
+            doc.spans[_ENTITY_GROUP] = []
         for span, tokens, result in zip(spans, words, results, strict=True):
             _store(span, tokens, result)
+            for label, start, end in result.entities if finds_entities else ():
+                span.doc.spans[_ENTITY_GROUP].append(
+                    Span(span.doc, tokens[start].i, tokens[end - 1].i + 1, label)
+                )
 
 
 def _store(span: Span, words: list[Token], result: "Sentence") -> None:
@@ -91,14 +105,20 @@ def _arguments_of(token: Token) -> list[Argument]:
 
 @Language.factory(
     "ccgparse",
-    default_config={"model": None, "device": "auto", "nbest": 1, "decoder": DEFAULT_DECODER},
+    default_config={
+        "model": None,
+        "device": "auto",
+        "nbest": 1,
+        "decoder": DEFAULT_DECODER,
+        "entities": False,
+    },
     requires=["token.is_sent_start"],
     assigns=["span._.ccg", "token._.ccg_category", "token._.ccg_arguments"],
 )
 def make_component(
-    nlp: Language, name: str, model: str | None, device: str, nbest: int, decoder: str
+    nlp: Language, name: str, model: str | None, device: str, nbest: int, decoder: str, entities: bool
 ) -> CcgComponent:
-    return CcgComponent(model, device, nbest, decoder)
+    return CcgComponent(model, device, nbest, decoder, entities)
 
 
 for _name in ("ccg_category", "ccg_stored_links", "ccg_stored_sentence"):

@@ -29,6 +29,7 @@ _COLUMNS = {
     "offsets": pa.list_(pa.list_(pa.int32())),
     "pos": _STRINGS,
     "lemmas": _STRINGS,
+    "entities": pa.list_(pa.struct({"label": pa.string(), "start": pa.int32(), "end": pa.int32()})),
     "categories": _STRINGS,
     "root": pa.string(),
     "score": pa.float64(),

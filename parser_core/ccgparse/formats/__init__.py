@@ -14,6 +14,7 @@ from ccgparse.base.errors import InputError, ModelError
 from ccgparse.formats.fields import DEFAULT_FIELDS, FIELDS, PACKED_TREE
 from ccgparse.formats.objects.packed import PackedTreeWriter
 from ccgparse.formats.writer import Format, Legend, Records, Writer
+from ccgparse.text.entities import EntityScheme
 from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser
 
 if TYPE_CHECKING:
@@ -78,6 +79,10 @@ def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolde
             raise ModelError(
                 f"the field {field!r} needs POS tags, and model {folder.name} was trained without them"
             )
+    if folder is not None and "entities" in fields and not folder.entity_tags:
+        raise ModelError(
+            f"the field 'entities' needs entity tags, and model {folder.name} was trained without them"
+        )
     if folder is not None and "lemmas" in fields:
         lemma_file(folder.path)
 
@@ -87,7 +92,7 @@ def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder"
     if fields and fields[-1] == PACKED_TREE:
         return PackedTreeWriter(make_writer(format, fields[:-1], folder, tables))
     check_options(format, fields, folder)
-    legend = Legend(tables.category_names, folder.pos_tags)
+    legend = Legend(tables.category_names, folder.pos_tags, entities=EntityScheme(folder.entity_tags))
     has_lemmas = FORMATS[format].has_lemmas if fields is None else "lemmas" in fields
     if has_lemmas and folder.pos_tags and (folder.path / LEMMA_FILE).is_file():
         legend = legend._replace(lemmatiser=_shared_lemmatiser(folder.path))

@@ -8,13 +8,14 @@ FLAT_FIELDS = (
     "offsets",
     "pos",
     "lemmas",
+    "entities",
     "categories",
     "root",
     "score",
     "dependencies",
 )
 FIELDS = (*FLAT_FIELDS, "tree", "multitags")
-DEFAULT_FIELDS = tuple(field for field in FLAT_FIELDS if field not in ("pos", "lemmas"))
+DEFAULT_FIELDS = tuple(field for field in FLAT_FIELDS if field not in ("pos", "lemmas", "entities"))
 
 # Not a key, and not for users. As the last field, it adds the derivation for `Sentence.tree` to unpack.
 PACKED_TREE = "packed tree"

@@ -57,4 +57,4 @@ def _type(category: Category) -> str:
     return "p" if category.atom == "PP" else category.atom.lower()
 
 
-FORMAT = Format(JSON_LINES, by_sentence(_record, reads_pos=False), merge_as_alternatives)
+FORMAT = Format(JSON_LINES, by_sentence(_record, reads=()), merge_as_alternatives)

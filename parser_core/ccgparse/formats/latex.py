@@ -61,7 +61,7 @@ def _escaped(text: str) -> str:
 
 FORMAT = Format(
     "text/x-tex; charset=utf-8",
-    by_sentence(_record, reads_pos=False),
+    by_sentence(_record, reads=()),
     preface=_PREFACE,
     ending=b"\\end{document}\n",
     is_numbered=True,

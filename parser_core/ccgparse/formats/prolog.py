@@ -3,11 +3,12 @@
 import re
 from functools import cache
 
-from ccgparse.formats.parts.candc import RULE_NAMES, as_candc
+from ccgparse.formats.parts.candc import RULE_NAMES, as_candc, entity_column
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
 from ccgparse.grammar.category import Category
 from ccgparse.grammar.derivation import Derivation, spell
+from ccgparse.model.scores import ENTITIES, POS
 
 _PREFACE = rb""":- op(601, xfx, (/)).
 :- op(601, xfx, (\)).
@@ -23,12 +24,13 @@ _NOT_PRINTABLE_ASCII = re.compile("[^ -~]")
 def _record(parse: Parse) -> str:
     if not parse.is_full:
         return f"% {NUMBER}: {parse.status}\n\n"
+    entities = entity_column(parse)
 
     def brackets_of(tree: Derivation) -> tuple[str, str]:
         arguments = _term(tree.category)
         if not tree.children:
             atoms = (_atom(column[tree.start]) for column in (parse.words, parse.lemmas, parse.pos))
-            return f"\n t({arguments}, {', '.join(atoms)}, 'O', 'O'", ")"
+            return f"\n t({arguments}, {', '.join(atoms)}, 'O', '{entities[tree.start]}'", ")"
         name = RULE_NAMES[tree.rule]
         if name in ("lex", "conj"):
             arguments += f", {_term(tree.children[-1].category)}"
@@ -53,4 +55,10 @@ def _atom(text: str) -> str:
     return "'" + _NOT_PRINTABLE_ASCII.sub(lambda c: f"\\x{ord(c[0]):X}\\", quoted) + "'"
 
 
-FORMAT = Format(PLAIN_TEXT, by_sentence(_record), preface=_PREFACE, is_numbered=True, has_lemmas=True)
+FORMAT = Format(
+    PLAIN_TEXT,
+    by_sentence(_record, reads=(POS, ENTITIES)),
+    preface=_PREFACE,
+    is_numbered=True,
+    has_lemmas=True,
+)

@@ -1,15 +1,17 @@
 """One sentence of a batch as Python objects, and a writer for formats that work on those."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
 
+import numpy as np
+
 from ccgparse.derivations.results import FilledSlot, ParseBatch, Status, dependencies, derivations
 from ccgparse.formats.writer import Legend, Records, Writer, encoded, records_of
 from ccgparse.grammar.derivation import Derivation
-from ccgparse.model.scores import DEFAULT_BEAM, POS, Scores
+from ccgparse.model.scores import DEFAULT_BEAM, ENTITIES, POS, Scores
 from ccgparse.text.batch import TokenBatch
 
 UNKNOWN_POS = "X"
@@ -41,6 +43,16 @@ class Parse:
         """The words themselves, if the model has no lemmas."""
         lemmatiser = self._legend.lemmatiser
         return list(map(lemmatiser.lemma, self.words, self.pos)) if lemmatiser else self.words
+
+    @cached_property
+    def entities(self) -> list[tuple[str, int, int]]:
+        """Each one's label, start and end. There are none if the model has no entities."""
+        scheme = self._legend.entities
+        if not scheme.labels or not self.is_analysed:
+            return []
+        tags = self._scores.labels[ENTITIES][self._first : self._last]
+        spans, _ = scheme.spans(tags, np.array([0, len(tags)], np.int32))
+        return [(scheme.labels[label], start, end) for label, start, end in spans.tolist()]
 
     @cached_property
     def categories(self) -> list[str]:
@@ -78,17 +90,20 @@ def parses_of(legend: Legend, batch: TokenBatch, scores: Scores, parses: ParseBa
 @dataclass(frozen=True)
 class _SentenceWriter:
     record_of: Callable[[Parse], str]
-    reads_pos: bool
+    reads: Collection[str]
     legend: Legend
 
     @property
     def labels(self) -> frozenset[str]:
-        return frozenset([POS] if self.reads_pos and self.legend.pos_tags else [])
+        known = {POS: self.legend.pos_tags, ENTITIES: self.legend.entities.labels}
+        return frozenset(label for label in self.reads if known[label])
 
     def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
         return records_of(map(encoded, map(self.record_of, parses_of(self.legend, batch, scores, parses))))
 
 
-def by_sentence(record_of: Callable[[Parse], str], *, reads_pos: bool = True) -> Callable[[Legend], Writer]:
-    """A format's `writer`, from a function that writes one sentence."""
-    return partial(_SentenceWriter, record_of, reads_pos)
+def by_sentence(
+    record_of: Callable[[Parse], str], *, reads: Collection[str] = (POS,)
+) -> Callable[[Legend], Writer]:
+    """A format's `writer`, from a function that writes one sentence and `reads` those labels."""
+    return partial(_SentenceWriter, record_of, reads)

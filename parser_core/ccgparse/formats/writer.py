@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ccgparse.derivations.results import ParseBatch
 from ccgparse.model.scores import Scores
 from ccgparse.text.batch import TokenBatch
+from ccgparse.text.entities import EntityScheme
 from ccgparse.text.lemmas import Lemmatiser
 
 PLAIN_TEXT = "text/plain; charset=utf-8"
@@ -54,6 +55,7 @@ class Legend(NamedTuple):
     category_names: Sequence[str]
     pos_tags: Sequence[str]
     lemmatiser: Lemmatiser | None = None
+    entities: EntityScheme = EntityScheme(())
 
 
 class Format(NamedTuple):

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from ccgparse.formats.parts.candc import RULE_NAMES, as_candc
+from ccgparse.formats.parts.candc import RULE_NAMES, as_candc, entity_column
 from ccgparse.formats.parts.escaping import in_xml
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, XML, Format
 from ccgparse.grammar.derivation import Derivation, spell
+from ccgparse.model.scores import ENTITIES, POS
 
 
 def _record(parse: Parse) -> str:
     if not parse.is_full:  # not an empty <ccg>, which stops depccg's reader
         return f'<failure sentence="{NUMBER}" status="{parse.status}"/>\n'
+    entities = entity_column(parse)
 
     def brackets_of(tree: Derivation) -> tuple[str, str]:
         if tree.children:
@@ -19,7 +21,7 @@ def _record(parse: Parse) -> str:
         i = tree.start
         return (
             f'<lf start="{i}" span="1" word="{in_xml(parse.words[i])}" lemma="{in_xml(parse.lemmas[i])}" '
-            f'pos="{in_xml(parse.pos[i])}" chunk="O" entity="O" cat="{tree.category}"/>',
+            f'pos="{in_xml(parse.pos[i])}" chunk="O" entity="{entities[i]}" cat="{tree.category}"/>',
             "\n",
         )
 
@@ -33,7 +35,7 @@ def _merge(records: Sequence[bytes]) -> bytes:
 
 FORMAT = Format(
     XML,
-    by_sentence(_record),
+    by_sentence(_record, reads=(POS, ENTITIES)),
     _merge,
     preface=b'<?xml version="1.0" encoding="UTF-8"?>\n<candc>\n',
     ending=b"</candc>\n",

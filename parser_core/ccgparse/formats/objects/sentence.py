@@ -22,6 +22,14 @@ class Dependency(NamedTuple):
     long_range: bool
 
 
+class Entity(NamedTuple):
+    """A name, date or amount, which covers the words from `start` up to `end`."""
+
+    label: str
+    start: int
+    end: int
+
+
 class Tag(NamedTuple):
     """A category that a word may have."""
 
@@ -78,6 +86,10 @@ class Sentence:
     @property
     def lemmas(self) -> list[str]:
         return self._field("lemmas")
+
+    @cached_property
+    def entities(self) -> list[Entity]:
+        return [Entity(**entity) for entity in self._field("entities")]
 
     @cached_property
     def multitags(self) -> list[list[Tag]]:

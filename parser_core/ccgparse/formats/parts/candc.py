@@ -1,5 +1,6 @@
 """Derivations by the C&C parser's conventions, which its XML, Jigg, Boxer and lambeq all follow."""
 
+from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.category import functor, without_conj
 from ccgparse.grammar.derivation import Derivation, fold, leaves
 from ccgparse.grammar.rules import Rule
@@ -21,8 +22,24 @@ RULE_NAMES = {
     Rule.BACKWARD_RAISING: "tr",
     Rule.TYPE_CHANGE: "lex",
 }
+# From OntoNotes' labels to the six that Boxer knows.
+_ENTITY_TAGS = dict.fromkeys(["GPE", "LOC", "FAC"], "I-LOC") | {
+    "PERSON": "I-PER",
+    "ORG": "I-ORG",
+    "DATE": "I-DAT",
+    "TIME": "I-TIM",
+    "MONEY": "I-MON",
+}
 _MARK_ON_LEFT = (Rule.LEFT_PUNCTUATION, Rule.LEFT_PUNCTUATION_CHANGE, Rule.CONJUNCTION)
 _MARK_ON_RIGHT = (Rule.RIGHT_PUNCTUATION, Rule.RIGHT_PUNCTUATION_CHANGE)
+
+
+def entity_column(parse: Parse) -> list[str]:
+    """A tag for each word. An entity of a kind that C&C lacks is O, like a word outside any."""
+    column = ["O"] * len(parse.words)
+    for label, start, end in parse.entities:
+        column[start:end] = [_ENTITY_TAGS.get(label, "O")] * (end - start)
+    return column
 
 
 def as_candc(root: Derivation) -> Derivation:

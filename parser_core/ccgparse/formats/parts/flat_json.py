@@ -21,10 +21,13 @@ from ccgparse.formats.parts.emit import (
     put_score,
 )
 from ccgparse.formats.writer import Legend, Records
-from ccgparse.model.scores import POS, Scores
+from ccgparse.model.scores import ENTITIES, POS, Scores
 from ccgparse.text.batch import TokenBatch
+from ccgparse.text.entities import EntitySpans
 
-_STATUS, _REASON, _WORDS, _OFFSETS, _POS, _LEMMAS, _CATEGORIES, _ROOT, _SCORE, _DEPENDENCIES = range(10)
+_STATUS, _REASON, _WORDS, _OFFSETS, _POS, _LEMMAS, _ENTITIES = range(7)
+_CATEGORIES, _ROOT, _SCORE, _DEPENDENCIES = range(7, 11)
+_LABELS = {"pos": POS, "lemmas": POS, "entities": ENTITIES}  # what a field needs of the tagger
 
 REASONS = {
     Status.PARSED: None,
@@ -38,8 +41,8 @@ _LAST_ANALYSED = int(Status.FRAGMENTS)
 # The fixed phrases: keys, statuses, reasons, and then these.
 _FIRST_STATUS = len(FLAT_FIELDS)
 _FIRST_REASON = _FIRST_STATUS + len(Status)
-_NULL, _HEAD, _CATEGORY, _SLOT, _ARGUMENT, _LOCAL, _LONG_RANGE = range(
-    _FIRST_REASON + len(Status), _FIRST_REASON + len(Status) + 7
+_NULL, _HEAD, _CATEGORY, _SLOT, _ARGUMENT, _LOCAL, _LONG_RANGE, _END = range(
+    _FIRST_REASON + len(Status), _FIRST_REASON + len(Status) + 8
 )
 _FIXED = phrases_of(
     [
@@ -47,7 +50,7 @@ _FIXED = phrases_of(
         *(json.dumps(status.name.lower()) for status in Status),
         *(json.dumps(REASONS[status]) for status in Status),
         *("null", '{"head":', ',"category":', ',"slot":', ',"argument":'),
-        *(',"long_range":false}', ',"long_range":true}'),
+        *(',"long_range":false}', ',"long_range":true}', ',"end":'),
     ]
 )
 _OPEN_LIST, _CLOSE_LIST, _OPEN_OBJECT, _CLOSE_OBJECT, _COMMA, _NEWLINE = b"[]{},\n"
@@ -56,21 +59,31 @@ _OPEN_LIST, _CLOSE_LIST, _OPEN_OBJECT, _CLOSE_OBJECT, _COMMA, _NEWLINE = b"[]{},
 _ROOM_A_SENTENCE = 64 + int(_FIXED.lengths.sum())
 _ROOM_A_WORD = 40
 _ROOM_A_DEPENDENCY = 80
+_ROOM_AN_ENTITY = 32
+
+_NO_ENTITIES = EntitySpans(np.empty((0, 3), np.int32), np.zeros(1, np.int32))
 
 
 class FlatJsonWriter:
     def __init__(self, legend: Legend, fields: Collection[str]) -> None:
-        category_names, pos_tags, lemmatiser = legend
+        category_names, pos_tags, lemmatiser, self._entities = legend
         self._categories = phrases_of(map(json.dumps, category_names))
         self._pos_tags = pos_tags
         self._pos_phrases = phrases_of(map(json.dumps, pos_tags))
         self._fields = np.array([i for i, field in enumerate(FLAT_FIELDS) if field in fields], np.int64)
         self._lemmatiser = lemmatiser
-        self.labels = frozenset([POS] if "pos" in fields or "lemmas" in fields else [])
+        self._entity_openings = phrases_of(
+            f'{{"label":{json.dumps(label)},"start":' for label in self._entities.labels
+        )
+        self.labels = frozenset(_LABELS[field] for field in fields if field in _LABELS)
 
     def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
-        if len(parses.categories) != batch.n_words or (self.labels and len(scores.pos) != batch.n_words):
+        columns = (parses.categories, *(scores.labels.get(label, ()) for label in self.labels))
+        if any(len(column) != batch.n_words for column in columns):
             raise ValueError("the tags do not belong to this batch")
+        entities = _NO_ENTITIES
+        if ENTITIES in self.labels:
+            entities = self._entities.spans(scores.labels[ENTITIES], batch.sentence_bounds)
         lemmas = batch
         if self._lemmatiser is not None:
             lemmas = self._lemmatiser.lemmatise(batch, [self._pos_tags[tag] for tag in scores.pos.tolist()])
@@ -79,13 +92,14 @@ class FlatJsonWriter:
             batch.n_sentences * (_ROOM_A_SENTENCE + category_room)
             + batch.n_words * (_ROOM_A_WORD + category_room + pos_room)
             + len(parses.dependency_head) * (_ROOM_A_DEPENDENCY + category_room)
+            + len(entities.spans) * (_ROOM_AN_ENTITY + self._entity_openings.text.shape[1])
             + LONGEST_ESCAPE * (len(batch.text) + len(lemmas.text)),
             np.uint8,
         )
         bounds = np.zeros(batch.n_sentences + 1, np.int64)
         _write(
-            out, bounds, self._fields, _FIXED, self._categories, self._pos_phrases,
-            batch, lemmas, scores.pos, parses,
+            out, bounds, self._fields, _FIXED, self._categories, self._pos_phrases, self._entity_openings,
+            batch, lemmas, scores.pos, entities, parses,
         )  # fmt: skip
         return Records(out[: bounds[-1]].tobytes(), bounds)
 
@@ -98,9 +112,11 @@ def _write(
     fixed: Phrases,
     categories: Phrases,
     pos_tags: Phrases,
+    entity_openings: Phrases,
     batch: TokenBatch,
     lemmas: TokenBatch,
     pos: NDArray[np.uint8],
+    entities: EntitySpans,
     parses: ParseBatch,
 ) -> None:
     """Every key and list item is followed by a comma, and the closing bracket replaces the last."""
@@ -134,6 +150,9 @@ def _write(
                     at = _put_strings(out, at, lemmas.text, lemmas.word_bounds[first : last_tagged + 1])
                 elif field == _OFFSETS:
                     at = _put_offsets(out, at, batch.offsets[first:last])
+                elif field == _ENTITIES:
+                    if is_analysed:
+                        at = _put_entities(out, at, fixed, entity_openings, entities, sentence)
                 elif field == _DEPENDENCIES:
                     at = _put_dependencies(out, at, fixed, categories, parses, sentence, first)
                 else:
@@ -170,6 +189,19 @@ def _put_offsets(out: Bytes, at: int, offsets: NDArray[np.int32]) -> int:
         out[at] = _COMMA
         at = put_natural(out, at + 1, offsets[i, 1])
         out[at], out[at + 1] = _CLOSE_LIST, _COMMA
+        at += 2
+    return at
+
+
+@register_jitable
+def _put_entities(
+    out: Bytes, at: int, fixed: Phrases, openings: Phrases, entities: EntitySpans, sentence: int
+) -> int:
+    spans = entities.spans
+    for i in range(entities.bounds[sentence], entities.bounds[sentence + 1]):
+        at = put_natural(out, put_phrase(out, at, openings, spans[i, 0]), spans[i, 1])
+        at = put_natural(out, put_phrase(out, at, fixed, _END), spans[i, 2])
+        out[at], out[at + 1] = _CLOSE_OBJECT, _COMMA
         at += 2
     return at
 
