@@ -16,6 +16,7 @@ from ccgparse.text.batch import TokenBatch
 # A derivation is its size in bytes and then its nodes, children before their parent.
 _SIZE_BYTES = 4
 _NODE = np.dtype([("category", "<u4"), ("rule", "u1"), ("arity", "u1"), ("head", "u1")])
+_RULE_NAMES = {rule.value: rule.name.lower() for rule in Rule}
 
 
 class PackedTreeWriter:
@@ -49,7 +50,7 @@ def each_packed(packed: bytes) -> Iterator[bytes]:
 def unpack_tree(packed: bytes, names: Sequence[str], words: Sequence[str], *, is_full: bool) -> Tree | None:
     trees: list[Tree] = []
     for category, number, arity, head in np.frombuffer(packed[_SIZE_BYTES:], _NODE).tolist():
-        name, rule = parse_category(names[category]).text, Rule(number).name.lower()
+        name, rule = parse_category(names[category]).text, _RULE_NAMES[number]
         if arity:
             children = tuple(trees[-arity:])
             trees[-arity:] = [Tree(name, rule, children[0].start, children[-1].end, head, children)]
