@@ -5,6 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from benchmarks.bench import RATIO_SECONDS, Bench
 from benchmarks.load import Connection
 from benchmarks.server import Server
@@ -18,9 +20,11 @@ def host(bench: Bench) -> dict:
     """The GPU path's CPU time a sentence, by process, with the device's results replayed."""
     with TemporaryDirectory() as scratch:
         corpus = bench.write_corpus(Path(scratch, "corpus.txt"), 1)
-        with bench.server("cpu", **replaying(corpus)) as server:
+        replayed = np.memmap(clock := Path(scratch, "clock"), np.float64, "w+", shape=1)
+        with bench.server("cpu", **replaying(corpus, clock)) as server:
             plain, gzip = (
-                _costs(measure(bench, server, RATIO_SECONDS / 2, gzip=gzip)) for gzip in (False, True)
+                _costs(measure(bench, server, RATIO_SECONDS / 2, gzip=gzip, replay=replayed.item))
+                for gzip in (False, True)
             )
             _require_one_tagger_throughout(server)
     return plain | {"gzip": gzip}
@@ -49,11 +53,13 @@ def against_cpu(bench: Bench) -> dict:
 
 def _costs(result: dict) -> dict:
     sentences, seconds = result["sentences_per_second"] * result["seconds"], result["cpu_seconds"]
-    front, tagger, worker = (1e6 * seconds[role] / sentences for role in ("front_end", "tagger", "workers"))
+    micros = {name: 1e6 * total / sentences for name, total in seconds.items()}
+    front, tagger, worker = micros["front_end"], micros["tagger"] - micros["replay"], micros["workers"]
     return {
         "front_us": front,
         "tagger_us": tagger,
         "worker_us": worker,
+        "replay_us": micros["replay"],
         "total_us": front + tagger + worker,
         "front_over_worker": front / worker,
         "tagger_over_worker": tagger / worker,

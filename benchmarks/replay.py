@@ -5,13 +5,14 @@ where a GPU's would be left to the card.
 """
 
 import os
+import time
 from pathlib import Path
 
 import numpy as np
 from numba import njit
 
 from benchmarks.load import read_corpus
-from benchmarks.stand_in import CORPUS_VARIABLE
+from benchmarks.stand_in import CLOCK_VARIABLE, CORPUS_VARIABLE
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.limits import taggable
 from ccgparse.taggers import load_tagger
@@ -28,6 +29,8 @@ class Replay(CudaTagger):
         keys = _keys(folder.read_vocabulary().features(batch).ravel(), batch.lengths)
         order = np.argsort(keys)
         self._keys, self._first_words = keys[order], batch.sentence_bounds[order]
+        clock = os.environ.get(CLOCK_VARIABLE)
+        self._seconds = np.asarray(np.memmap(clock, np.float64)) if clock else np.zeros(1)
         self._given = self._input.numpy()
         self._lists = [
             (tuple(recorded), tuple(column.numpy() for column in self._output.lists[name]))
@@ -35,10 +38,12 @@ class Replay(CudaTagger):
         ]
 
     def _score_in_place(self, shape: Shape) -> None:
+        started = time.thread_time()
         lengths = self._given[: shape.rows]
         first_words = _look_up(self._keys, self._first_words, self._given[2 * shape.rows :], lengths)
         for recorded, output in self._lists:
             _copy(recorded, first_words, lengths, output)
+        self._seconds[0] += time.thread_time() - started
 
 
 @njit

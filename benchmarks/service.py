@@ -1,6 +1,7 @@
 """Sections that measure the real server over HTTP."""
 
 import time
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
@@ -25,8 +26,10 @@ _SMALL_REQUEST = 20
 _LOADS = (0.1, 0.3, 0.5, 0.7, 0.9, 1.1)  # shares of what the server can take
 
 
-def measure(bench: Bench, server: Server, seconds: float, *, gzip: bool = False) -> dict:
-    """All that the server can take, after a warm-up, and each kind of process's CPU time."""
+def measure(
+    bench: Bench, server: Server, seconds: float, *, gzip: bool = False, **more: Callable[[], float]
+) -> dict:
+    """All that the server can take, after a warm-up, and CPU time by kind of process and by `more` clocks."""
     workers = server.children("worker")
     groups = {
         "workers": workers,
@@ -34,12 +37,13 @@ def measure(bench: Bench, server: Server, seconds: float, *, gzip: bool = False)
         "tagger": server.children("tagger"),
         "load_generator": [psutil.Process()],
     }
+    clocks = {name: partial(_cpu_seconds, group) for name, group in groups.items()} | more
     connections = min(max(CONNECTIONS, _CONNECTIONS_A_WORKER * len(workers)), _MOST_CONNECTIONS)
     load = partial(run_load, server.url, bench.sentences, connections=connections, gzip=gzip)
     load(seconds=3 * bench.scale)
-    before = {name: _cpu_seconds(group) for name, group in groups.items()}
+    before = {name: clock() for name, clock in clocks.items()}
     result = load(seconds=seconds * bench.scale)
-    cpu = {name: _cpu_seconds(group) - before[name] for name, group in groups.items()}
+    cpu = {name: clock() - before[name] for name, clock in clocks.items()}
     outside = cpu["front_end"] + cpu["tagger"]
     return result | {
         "worker_pss_mb": max(worker.memory_full_info().pss for worker in workers) / 1e6,

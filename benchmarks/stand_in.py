@@ -13,11 +13,13 @@ from ccgserve.cli import main
 # The product's own loader, which runs the real network.
 REAL_NETWORK = "ccgparse.taggers:load_device_tagger"
 CORPUS_VARIABLE = "CCGPARSE_REPLAY_CORPUS"
+CLOCK_VARIABLE = "CCGPARSE_REPLAY_CLOCK"  # a file of one float64, to which the replay adds its CPU seconds
 
 
-def replaying(corpus: Path) -> dict:
+def replaying(corpus: Path, clock: Path | None = None) -> dict:
     """The options of a `Server` whose device knows only this corpus, and answers at once."""
-    return {"stand_in": "benchmarks.replay:Replay", "env": {CORPUS_VARIABLE: str(corpus)}}
+    env = {CORPUS_VARIABLE: str(corpus), CLOCK_VARIABLE: str(clock or "")}
+    return {"stand_in": "benchmarks.replay:Replay", "env": env}
 
 
 class _StandIn(Engine):

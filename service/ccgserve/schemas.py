@@ -42,6 +42,7 @@ class ParseRequest(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         strict=True,
+        cache_strings="keys",  # a user's sentences seldom come twice
         json_schema_extra={
             "examples": [{"text": "Owls hunt mice. Which mice do they hunt?"}],
             "oneOf": [

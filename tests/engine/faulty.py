@@ -69,10 +69,10 @@ def load_device(folder, device):
                 raise RuntimeError("The NVIDIA driver on your system is too old.\nPlease update it.")
             super().__init__(folder, device, dtype=torch.float32 if device == "cpu" else torch.float16)
 
-        def finish(self, runs, started):
+        def finish(self, started):
             if self.is_checked and _has("sticky error") and _is_first_time():
                 raise RuntimeError("CUDA error: an illegal memory access was encountered")
-            found = super().finish(runs, started)
+            found = super().finish(started)
             if _has("wrong scores"):
                 for scores in found:
                     scores.categories.numbers[:] = scores.categories.numbers[::-1]

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import time
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -27,15 +28,22 @@ _FLIGHTS = 2
 class _Order:
     worker: Channel
     number: int
-    size: int
-    scores: dict[int, Scores] = field(default_factory=dict)  # by the index of the run
+    missing: int  # words
+    parts: dict[int, Scores] = field(default_factory=dict)  # by their first word
+
+
+class _Span(NamedTuple):
+    """Some of an order's words, which count through its runs end to end."""
+
+    order: _Order
+    start: int
+    stop: int
 
 
 class _Flight(NamedTuple):
     """The batches that were given to the device together."""
 
-    runs: list[Run]
-    owners: list[tuple[_Order, int]]
+    spans: deque[_Span]
     started: Any
     since: float
     landing: asyncio.Future[None]
@@ -50,7 +58,7 @@ class TaggerProcess:
         self._tagger: DeviceTagger = resolve_name(setup.device_loader)(
             ModelFolder.open(setup.model), setup.device
         )
-        self._buckets: Buckets[tuple[_Order, int]] = Buckets(setup.max_wait)
+        self._buckets: Buckets[_Span] = Buckets(setup.max_wait)
         self._flights: deque[_Flight] = deque()
         self._changed = asyncio.Event()
         self._is_awaited = False  # whether a worker has nothing to do until a waiting run is tagged
@@ -62,14 +70,15 @@ class TaggerProcess:
         uvloop.run(self._serve())
 
     def take_order(self, worker: Channel, number: int, runs: list[Run]) -> None:
-        order, now = _Order(worker, number, len(runs)), time.monotonic()
-        for index, run in enumerate(runs):
-            self._buckets.add(run, (order, index), now)
+        order, now = _Order(worker, number, 0), time.monotonic()
+        for run in runs:
+            start, order.missing = order.missing, order.missing + len(run.features)
+            self._buckets.add(run, _Span(order, start, order.missing), now)
         self._deliver_if_whole(order)
         self._changed.set()
 
     def hurry(self, worker: Channel, number: int) -> None:
-        if any(order.worker is worker and order.number == number for order, _ in self._buckets.owners()):
+        if any(order.worker is worker and order.number == number for order, _, _ in self._buckets.owners()):
             self._is_awaited = True
             self._changed.set()
 
@@ -110,30 +119,45 @@ class TaggerProcess:
             return False
         self._is_awaited &= bool(self._buckets)
         self._batches += [(batch.reason, batch.sentences) for batch in batches]
-        runs = [run for batch in batches for run in batch.runs]
-        started = self._tagger.start(runs)
+        started = self._tagger.start([run for batch in batches for run in batch.runs])
         landing = asyncio.get_running_loop().run_in_executor(None, self._tagger.wait, started)
         landing.add_done_callback(lambda _: self._changed.set())
-        owners = [owner for batch in batches for owner in batch.owners]
-        self._flights.append(_Flight(runs, owners, started, now, landing))
+        spans = _merged(span for batch in batches for span in batch.owners)
+        self._flights.append(_Flight(spans, started, now, landing))
         return True
 
     def _land(self, flight: _Flight) -> None:
         flight.landing.result()
-        found = self._tagger.finish(flight.runs, flight.started)
+        found = self._tagger.finish(flight.started)
         since, self._landed = max(flight.since, self._landed), time.monotonic()
         self._seconds += self._landed - since
-        for (order, index), scores in zip(flight.owners, found, strict=True):
-            order.scores[index] = scores
-            self._deliver_if_whole(order)
+        for scores in found:
+            taken = 0
+            while taken < scores.n_words:
+                order, start, stop = flight.spans.popleft()
+                size = min(stop - start, scores.n_words - taken)
+                if start + size < stop:
+                    flight.spans.appendleft(_Span(order, start + size, stop))
+                order.parts[start] = scores.slice(taken, taken := taken + size)
+                order.missing -= size
+                self._deliver_if_whole(order)
 
     def _deliver_if_whole(self, order: _Order) -> None:
-        if len(order.scores) < order.size:
+        if order.missing:
             return
         tagger = self._tagger
         use = DeviceUse(self._batches, self._seconds, tagger.padding - self._padding, tagger.reserved_bytes)
         self._batches, self._seconds, self._padding = [], 0.0, tagger.padding
-        order.worker.write((order.number, [order.scores[index] for index in range(order.size)], use))
+        order.worker.write((order.number, [order.parts[start] for start in sorted(order.parts)], use))
+
+
+def _merged(spans: Iterable[_Span]) -> deque[_Span]:
+    """Neighbours in one order become one span, which is cheaper to send."""
+    merged: deque[_Span] = deque()
+    for span in spans:
+        joins = merged and merged[-1].order is span.order and merged[-1].stop == span.start
+        merged.append(_Span(span.order, merged.pop().start, span.stop) if joins else span)
+    return merged
 
 
 class _WorkerChannel(Channel):

@@ -82,6 +82,10 @@ class Scores(NamedTuple):
         )
 
     @property
+    def n_words(self) -> int:
+        return len(self.categories.bounds) - 1
+
+    @property
     def categories(self) -> ShortLists:
         """Those within the beam of each word's best."""
         return self.lists[CATEGORIES]
@@ -102,6 +106,8 @@ class Scores(NamedTuple):
         )
 
     def slice(self, start: int, stop: int) -> "Scores":
+        if stop - start == self.n_words:
+            return self
         return Scores(
             {name: lists.slice(start, stop) for name, lists in self.lists.items()},
             {name: labels[start:stop] for name, labels in self.labels.items()},

@@ -16,7 +16,7 @@ def taggable(batch: TokenBatch) -> TokenBatch:
 
 def for_all_words(batch: TokenBatch, scores: Scores) -> Scores:
     """From the scores of `taggable(batch)`. The words that it left out get blank ones."""
-    if (tagged := len(scores.categories.sizes)) == batch.n_words:
+    if (tagged := scores.n_words) == batch.n_words:
         return scores
     blank = Scores(
         dict.fromkeys(scores.lists, ShortLists.certain(np.zeros(1, np.int16))),

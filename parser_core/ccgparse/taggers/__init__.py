@@ -28,12 +28,14 @@ class DeviceTagger(Tagger, Protocol):
     @property
     def reserved_bytes(self) -> int: ...
 
-    def start(self, runs: Sequence[Run]) -> Any: ...
+    def start(self, runs: Sequence[Run]) -> Any:
+        """Give the device its work, without waiting for it. Longer runs should come first."""
 
     def wait(self, started: Any) -> None:
         """Sleep until `finish` need not. Unlike the rest, this may be called from another thread."""
 
-    def finish(self, runs: Sequence[Run], started: Any) -> list[Scores]: ...
+    def finish(self, started: Any) -> list[Scores]:
+        """For the runs' words end to end, in parts of any size, with every label that a run asked for."""
 
 
 class TaggerKind(NamedTuple):

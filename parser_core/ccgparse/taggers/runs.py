@@ -59,9 +59,10 @@ class Runs(NamedTuple):
         ]
         return cls(runs, words, names)
 
-    def in_word_order(self, scores: Sequence[Scores]) -> Scores:
-        """The batch's scores, from those of each run."""
-        return assemble([Part(self.words, Scores.joined(scores))] if scores else [], self.labels)
+    def in_word_order(self, parts: Sequence[Scores]) -> Scores:
+        """The batch's scores, from those of the runs' words end to end."""
+        own = [Scores(part.lists, {name: part.labels[name] for name in self.labels}) for part in parts]
+        return assemble([Part(self.words, Scores.joined(own))] if own else [], self.labels)
 
 
 def bucket_of(length: _Length) -> _Length:

@@ -4,13 +4,13 @@ import subprocess
 import sys
 from collections import deque
 from contextlib import contextmanager
-from itertools import chain
 
 import numpy as np
 import pytest
 import torch
 
 from ccgparse.base.errors import InputError
+from ccgparse.model.scores import Scores
 from ccgparse.taggers.lstm import cuda
 from ccgparse.taggers.lstm.block_scores import BlockScorer, input_size
 from ccgparse.taggers.lstm.blocks import Shape, all_shapes, take_block
@@ -127,19 +127,15 @@ def test_lists_that_overflow_the_graph_or_the_copy_are_still_whole(folder, devic
     assert_beam_matches(tagger.tag(batch, 1e-6, ["pos"]), plain_scores(folder, batch), 1e-6, tolerance=1e-3)
 
 
-def test_two_flights_with_their_own_beams_and_labels_do_not_mix(folder, device):
+def test_two_flights_with_their_own_beams_do_not_mix(folder, device):
     tagger = CudaTagger(folder, device, dtype=torch.float32, token_budget=512)
-    orders = [
-        (random_batch(12, seed=seed), *order) for seed, order in enumerate([(0.5, ()), (1e-6, ["pos"])] * 2)
-    ]
+    orders = [(random_batch(12, seed=seed), *order) for seed, order in enumerate([(0.5, ()), (1e-6, ())] * 2)]
     runs = [Runs.of(batch, folder.read_vocabulary(), beam, labels) for batch, beam, labels in orders]
     flights = [runs[0].runs + runs[1].runs, runs[2].runs + runs[3].runs]
     started = [tagger.start(flight) for flight in flights]
-    found = chain.from_iterable(map(tagger.finish, flights, started))
-    for own, order in zip(runs, orders, strict=True):
-        scores, alone = own.in_word_order([next(found) for _ in own.runs]), tagger.tag(*order)
-        assert scores.labels.keys() == alone.labels.keys()
-        assert scores.categories.numbers.tolist() == alone.categories.numbers.tolist()
+    found = Scores.joined([part for one in started for part in tagger.finish(one)]).categories
+    alone = [tagger.finish(tagger.start(own.runs)) for own in runs]
+    assert found.numbers.tolist() == [n for parts in alone for p in parts for n in p.categories.numbers]
 
 
 def test_every_shape_is_recorded_before_the_first_batch(folder, device, monkeypatch):

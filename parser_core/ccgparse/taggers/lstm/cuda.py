@@ -1,7 +1,7 @@
 """The tagger on a GPU: the host's side, which starts blocks and collects their scores."""
 
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -69,10 +69,9 @@ class CudaTagger:
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
         require_labels(self._folder, labels)
         runs = Runs.of(batch, self._vocabulary, beam, labels)
-        return runs.in_word_order(self.finish(runs.runs, self.start(runs.runs)))
+        return runs.in_word_order(self.finish(self.start(runs.runs)))
 
     def start(self, runs: Sequence[Run]) -> list[_Started]:
-        """Give the device its work, without waiting for it. Longer runs should come first."""
         waiting, started = deque(runs), []
         labels = {name for run in runs for name in run.labels}
         with self._runtime.selected():
@@ -95,17 +94,9 @@ class CudaTagger:
             for one in started[-1:]:  # blocks end in order
                 one.wait()
 
-    def finish(self, runs: Sequence[Run], started: list[_Started]) -> list[Scores]:
-        """Wait for the scores of each run that was given to `start`."""
+    def finish(self, started: list[_Started]) -> list[Scores]:
         with self._runtime.selected():
-            parts = deque(part for one in started for part in _by_run(one.block, self._finish_block(one)))
-        found = []
-        for run in runs:
-            own = [parts.popleft()]
-            while sum(len(part.categories.bounds) - 1 for part in own) < len(run.features):  # it was split
-                own.append(parts.popleft())
-            found.append(Scores.joined(own))
-        return found
+            return [self._finish_block(one) for one in started]
 
     def _record_graphs(self) -> None:
         """Graphs record addresses, so all of them work in the same lasting buffers."""
@@ -154,7 +145,11 @@ class CudaTagger:
             self._usual[name] = min(wanted, _MOST_ENTRIES)
         if any(needed[name] > len(own.numbers) for name, own in scores.lists.items()):
             return self._finish_block(self._start_block(block, scores.labels, needed))
-        return scores
+        lists = {
+            name: ShortLists(own.numbers[: needed[name]], own.scores[: needed[name]], own.bounds)
+            for name, own in scores.lists.items()
+        }
+        return Scores(lists, scores.labels)
 
     def _count(self, block: Block) -> None:
         self.padding += block.shape.cells - block.words
@@ -170,10 +165,3 @@ class CudaTagger:
 
 def _room(words: int, entries_a_word: float) -> int:
     return int(words * entries_a_word) + _SPARE_ENTRIES
-
-
-def _by_run(block: Block, scores: Scores) -> Iterator[Scores]:
-    stop = 0
-    for run in block.runs:
-        start, stop = stop, stop + len(run.features)
-        yield Scores(scores.lists, {name: scores.labels[name] for name in run.labels}).slice(start, stop)
