@@ -1,4 +1,4 @@
-"""Training's matrix products on the CPU, in the tagger's 16-bit integers: twice as fast as float32.
+"""Training's matrix products on the CPU, in the tagger's 16-bit integers, which beat float32's speed.
 
 The two vectors of each dot product are scaled to a length of at most `_LENGTH` and rounded. By the
 Cauchy-Schwarz inequality no sum can then overflow. A typical value keeps about eleven bits.

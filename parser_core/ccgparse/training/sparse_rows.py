@@ -1,4 +1,4 @@
-"""Sparse gradients of embeddings on the CPU, where PyTorch's sparse operations cost a tenth of a step."""
+"""The update of embeddings on the CPU, where PyTorch's sparse operations are slow."""
 
 import numpy as np
 import torch
