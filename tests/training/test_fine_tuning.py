@@ -2,6 +2,7 @@ import shutil
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from ccgparse import Parser
@@ -69,6 +70,9 @@ def test_arcs_and_entities_outlast_data_that_has_none(base, tmp_path):
         [0, 1, 2, 1, 1],
         ["O", "B-BIRD", *"OOO"],
     )
+    before, after = base.read_weights(), tuned.read_weights()
+    unchanged = {name.split(".")[0] for name in before if np.array_equal(before[name], after[name])}
+    assert unchanged == {"arcs", "entities"}
 
 
 def test_a_base_without_arcs_gains_none(tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 import safetensors
 import safetensors.torch
 
-from ccgparse.base.errors import ModelError
+from ccgparse.base.errors import ModelError, check_format
 from ccgparse.base.writing import write_whole
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.training.examples import Examples
@@ -73,10 +73,11 @@ class Checkpoint:
 
 
 def version_of(path: Path) -> int:
-    version = _metadata(path).get("format_version")
-    if version not in map(str, range(1, FORMAT_VERSION + 1)):
-        raise ModelError(f"{path} is not a checkpoint of format version 1 to {FORMAT_VERSION}")
-    return int(str(version))
+    version = _metadata(path).get("format_version", "")
+    if not version.isdecimal():
+        raise ModelError(f"{path} is not a checkpoint: it has no format version")
+    check_format(f"the checkpoint {path}", int(version), FORMAT_VERSION)
+    return int(version)
 
 
 def fingerprint(version: int, origin: object, *data: Examples) -> str:

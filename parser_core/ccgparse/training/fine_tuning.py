@@ -39,10 +39,19 @@ def inherited_files(base: Path, own: Collection[Path]) -> dict[Path, Path]:
     return files
 
 
+def untaught_scorers(base: ModelFolder, table: SentenceTable) -> list[str]:
+    """The base's scorers that the data has nothing for. They are frozen.
+
+    Trained on their own answers for a narrow text, they would forget every tag that it lacks.
+    """
+    labels = [label for label in sorted(base.labels) if (getattr(table, label).ids == UNLABELLED).all()]
+    return [*labels, ARCS] if base.has_arcs and not table.arcs.any() else labels
+
+
 def completed_by(base: ModelFolder, table: SentenceTable) -> SentenceTable:
     """Give each word that lacks an arc, a POS tag or an entity tag the base model's best.
 
-    These scorers read the LSTMs' states, and would go stale if the states moved without them.
+    That keeps the LSTMs' states where these scorers can read them.
     """
     columns: dict[str, Column] = {label: getattr(table, label) for label in base.labels}
     labels = [label for label, column in columns.items() if (column.ids == UNLABELLED).any()]

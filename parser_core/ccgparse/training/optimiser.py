@@ -19,7 +19,7 @@ class Optimiser:
 
     def __init__(self, network: Supertagger, settings: TrainingSettings) -> None:
         self._settings = settings
-        self.parameters = [parameter for parameter in network.parameters() if parameter.numel()]
+        self.parameters = [p for p in network.parameters() if p.numel() and p.requires_grad]
         self._parts: list[torch.optim.Optimizer]
         rate, momentum, decay = settings.learning_rate, settings.momentum, settings.weight_decay
         if settings.optimiser == "sgd":

@@ -27,7 +27,7 @@ from ccgparse.training.checkpoint import (
 )
 from ccgparse.training.examples import Examples, encode_examples, make_batches
 from ccgparse.training.export import RuleCounts, export, tables_for
-from ccgparse.training.fine_tuning import completed_by, inherited_files
+from ccgparse.training.fine_tuning import completed_by, inherited_files, untaught_scorers
 from ccgparse.training.initial import final_weights, initial_network
 from ccgparse.training.inventory import take_inventory
 from ccgparse.training.learner import Accuracy, Learner
@@ -82,10 +82,11 @@ def train(
     if not len(table):
         raise InputError("the training data holds no sentences")
     version = version_of(checkpoint) if resume else FORMAT_VERSION
+    frozen: list[str] = []
     if version == WITHOUT_ARCS:
         network = replace(network, arc_size=0)
     elif base:
-        table = completed_by(base, table)
+        frozen, table = untaught_scorers(base, table), completed_by(base, table)
     inherited = inherited_files(base.path, own=(output, checkpoint)) if base else {}
 
     inventory = take_inventory(table, settings, vectors, base, warm_start)
@@ -99,6 +100,8 @@ def train(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         model = initial_network(network, inventory, vectors, earlier, architecture).to(target)
+    for scorer in frozen:
+        model.get_submodule(scorer).requires_grad_(False)
     optimiser = Optimiser(model, settings)
     origin = (
         network,
