@@ -12,6 +12,8 @@ DID = r"did|(S[q]/(S[b]\NP))/NP"
 OBJECT_CONTROL = r"((S[dcl]\NP)/(S[to]\NP))/NP"
 THAT = r"that|(NP\NP)/(S[dcl]/NP)"
 GAVE = r"gave|((S[dcl]\NP)/NP)/NP"
+ADVERB = r"(S\NP)\(S\NP)"
+BEFORE_SELLING = rf"before|({ADVERB})/(S[ng]\NP) selling|(S[ng]\NP)/NP"
 
 CONSTRUCTIONS = {
     "transitive": ("Owls|N hunt|TV mice|N .", {"hunt": "1:Owls 2:mice"}),
@@ -127,6 +129,10 @@ CONSTRUCTIONS = {
         f"Ada|NP {GAVE} Tom|NP figs|NP and|conj Eve|NP nuts|NP",
         {"gave": "1:Ada 2:figs 2:nuts 3:Tom 3:Eve"},
     ),
+    "parasitic gap": (
+        f"What|S[wq]/(S[q]/NP) {DID} she|NP {MEND} {BEFORE_SELLING}",
+        {"mend": "1:she* 2:What*", "before": "2:mend 3:selling", "selling": "1:she* 2:What*"},
+    ),
     "possessive": ("Ada|NP 's|POSS net|N tore|IV", {"'s": "1:net 2:Ada", "tore": "1:net"}),
     "existential": (r"There|NP[thr] are|(S[dcl]\NP[thr])/NP owls|N", {"are": "1:There 2:owls"}),
     "expletive": (
@@ -146,7 +152,8 @@ CONSTRUCTIONS = {
         {"said": "1:Ada 2:rose*", "rose": "1:Prices"},
     ),
 }
-SEEN = {"pied piping of a subject": {("NP/PP", "PP/NP"): 1}}
+SUBSTITUTION = {(rf"({ADVERB})/(S\NP)", r"(S\NP)/NP"): 1, (r"(S\NP)/NP", f"({ADVERB})/NP"): 1}
+SEEN = {"pied piping of a subject": {("NP/PP", "PP/NP"): 1}, "parasitic gap": SUBSTITUTION}
 
 
 @pytest.mark.parametrize("name", CONSTRUCTIONS)
@@ -156,6 +163,18 @@ def test_construction(name):
     assert parsed.status == Status.PARSED
     assert {head: parsed.links(head) for head in expected} == expected
     assert dependencies_of(parsed.trees[0]) == parsed.dependencies
+
+
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        (CONSTRUCTIONS["parasitic gap"][0], None),  # it needs its seen pair
+        (f"Ada|NP mended|TV {BEFORE_SELLING} nets|NP", SUBSTITUTION),  # only extraction fills the gap
+        (f"nets|NP {THAT} Ada|NP mended|TV with|({ADVERB})/NP", SUBSTITUTION),  # which is inside a clause
+    ],
+)
+def test_substitution_is_only_for_parasitic_gaps(text, seen):
+    assert Parsed(text, seen).status == Status.FRAGMENTS
 
 
 def test_coordination_can_give_more_dependencies_than_there_are_nodes():

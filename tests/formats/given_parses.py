@@ -20,6 +20,7 @@ _ABBREVIATIONS = {
     "ADV": r"(S\NP)\(S\NP)",
     "OF": r"(NP\NP)/NP",
     "IN": r"((S\NP)\(S\NP))/NP",
+    "BY": r"((S\NP)\(S\NP))/(S[ng]\NP)",
     "WILL": r"(S[dcl]\NP)/(S[b]\NP)",
     "WAS": r"(S[dcl]\NP)/(S[pss]\NP)",
     "TO": r"(S[to]\NP)/(S[b]\NP)",
@@ -30,6 +31,8 @@ _SEEN_RULES = Counter(
     [
         (_GAVE, _ABBREVIATIONS["ADV"]),
         (_ABBREVIATIONS["WILL"], _GAVE),
+        (r"(S\NP)/NP", rf"({_ABBREVIATIONS['ADV']})/NP"),
+        (rf"({_ABBREVIATIONS['ADV']})/(S\NP)", r"(S\NP)/NP"),
         ("S/S", ","),
         (",", "NP"),
         ("conj", "NP"),

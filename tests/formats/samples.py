@@ -37,6 +37,7 @@ EVERY_RULE = [
     r"owls are|(S[dcl]\NP)/(S[adj]\NP) wise|S[adj]\NP and hunters",
     r"owls , we say|(S[dcl]/S[dcl])\NP , ”|RQU hunt|IV",
     r"owls hunt|IV , “|LQU creatures",
+    r"mice that|(NP\NP)/(S[dcl]/NP) owls eat|TV after|BY catching|(S[ng]\NP)/NP",
 ]
 
 

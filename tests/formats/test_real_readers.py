@@ -54,7 +54,8 @@ def test_lambeq_reads_auto():
     read = reader("lambeq").CCGBankParser(".").sentence2tree
     for words, line in zip(WORDS, every_rule().document("auto").splitlines()[1::2], strict=True):
         assert read(line).text.split() == words
-        assert str(read(line).to_diagram().cod) in ("s", "n")
+        if "catching" not in words:  # lambeq has no substitution, so only its own format draws that
+            assert str(read(line).to_diagram().cod) in ("s", "n")
     assert all(read(line).right.text == "hunt" for line in awkward().document("auto").splitlines()[1::2])
 
 
@@ -85,7 +86,7 @@ words(T, Words) :- T =.. [F, _, 2, L, R], !, memberchk(F, [gfc, gbxc]), both(L, 
 words(T, Words) :- T =.. [F, _, L, R], shape(F, L, R), both(L, R, Words).
 shape(F, L, _) :- memberchk(F, [lp, ltc]), functor(L, t, 6).
 shape(F, _, R) :- memberchk(F, [rp, rtc]), functor(R, t, 6).
-shape(F, _, _) :- memberchk(F, [fa, ba, fc, bc, bxc]).
+shape(F, _, _) :- memberchk(F, [fa, ba, fc, bc, bxc, bxs]).
 both(L, R, Words) :- words(L, A), words(R, B), append(A, B, Words).
 main :- forall(ccg(N, T), (words(T, Words), write([N, Words]), nl)).
 """

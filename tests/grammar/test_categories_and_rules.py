@@ -68,6 +68,8 @@ def test_random_text_is_a_category_or_is_refused():
             r"((S[b]\NP)/PP)/NP",
             True,
         ),
+        (r"(S[b]\NP)/NP", r"((S\NP)\(S\NP))/NP", Rule.BACKWARD_CROSSED_SUBSTITUTION, r"(S[b]\NP)/NP", True),
+        (r"((S[b]\NP)/PP)/NP", r"(S\NP)\(((S\NP)/PP)/NP)", Rule.BACKWARD_APPLICATION, r"S[b]\NP", True),
         ("conj", "NP", Rule.CONJUNCTION, "NP[conj]", False),
         ("NP", "NP[conj]", Rule.COORDINATION, "NP", True),
         ("conj", "PP", Rule.UNLIKE_CONJUNCTION, r"S[adj]\NP[conj]", False),

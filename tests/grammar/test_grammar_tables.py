@@ -35,7 +35,8 @@ ROOTS = set(map(parse_category, DEFAULT_ROOTS))
 
 
 def test_the_closure_finds_what_trying_every_pair_finds():
-    seen, lexicon = SeenRules(COUNTS), list(map(parse_category, LEXICON))
+    gapped = (r"(S[dcl]\NP)/NP", r"((S\NP)\(S\NP))/NP")
+    seen, lexicon = SeenRules([*COUNTS, gapped]), list(map(parse_category, [*LEXICON, *gapped]))
     instances = close(lexicon, seen)
     categories = {*lexicon, *(option.category for options in instances.values() for option in options)}
     for _ in range(2):

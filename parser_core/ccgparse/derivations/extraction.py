@@ -10,7 +10,7 @@ from ccgparse.english.control import SUBJECT_CONTROL_STEM
 from ccgparse.grammar.category import Category, with_conj, without_conj
 from ccgparse.grammar.coindexation import TemplateStore, change_template, lexical_template
 from ccgparse.grammar.derivation import Derivation, children_first
-from ccgparse.grammar.rules import Rule
+from ccgparse.grammar.rules import Rule, combine
 from ccgparse.grammar.tables import NO_TEMPLATE
 from ccgparse.grammar.unification import without_features
 
@@ -73,6 +73,8 @@ def _recognise(
         return Rule.BACKWARD_COMPOSITION if backward else Rule.BACKWARD_APPLICATION, False, parent
     if forward is not None:
         return Rule.FORWARD_COMPOSITION if forward else Rule.FORWARD_APPLICATION, True, parent
+    if whole is first and Rule.BACKWARD_CROSSED_SUBSTITUTION in [made.rule for made in combine(left, right)]:
+        return Rule.BACKWARD_CROSSED_SUBSTITUTION, True, parent
     if _is_mark(left) != _is_mark(right):
         head_is_left = _is_mark(right)
     elif (first is whole) != (second is whole):

@@ -197,6 +197,8 @@ def apply_rule(
         return _combine(space, instantiate(space, templates, template, NONE), head)
     if rule == Rule.COORDINATION:
         return _coordinate(space, left, right)
+    if rule == Rule.BACKWARD_CROSSED_SUBSTITUTION:
+        return _substitute(space, left, right)
     if _is_in(rule, _FORWARD | _BACKWARD):
         is_forward = _is_in(rule, _FORWARD)
         return _combine(space, left if is_forward else right, right if is_forward else left)
@@ -259,6 +261,15 @@ def _combine(space: UnifierWorkspace, primary: int, secondary: int) -> int:
     for index in range(inner + size, secondary + parts[secondary]["size"]):
         add_part(space, parts[index]["size"], parts[index]["variable"])
     return block
+
+
+@inlined
+def _substitute(space: UnifierWorkspace, left: int, right: int) -> int:
+    """Y/Z and (X\\Y)/Z give X/Z: the two gaps, which are atoms, become one, and the rest composes."""
+    parts = space.parts
+    first, second = left + parts[left]["size"] - 1, right + parts[right]["size"] - 1
+    _unify(space, parts[first]["variable"], parts[second]["variable"])
+    return _combine(space, right + 1, left)
 
 
 @inlined

@@ -17,6 +17,13 @@ _RULES = {rule: name.upper() for rule, name in RULE_NAMES.items()} | {
     Rule.BACKWARD_RAISING: "BTR",
     Rule.TYPE_CHANGE: "U",
 }
+# With the rule that is left when the gap has gone, and the child that has the gap.
+_CARRYING_A_GAP = {
+    Rule.FORWARD_COMPOSITION: (Rule.FORWARD_APPLICATION, 1),
+    Rule.BACKWARD_CROSSED_COMPOSITION: (Rule.BACKWARD_APPLICATION, 0),
+    Rule.LEFT_PUNCTUATION: (Rule.LEFT_PUNCTUATION, 1),
+    Rule.RIGHT_PUNCTUATION: (Rule.RIGHT_PUNCTUATION, 0),
+}
 
 
 def _record(parse: Parse) -> str:
@@ -37,9 +44,23 @@ def _with_plain_changes(tree: Derivation, children: list[Derivation]) -> Derivat
 
     lambeq pushes the new type down into the phrase, and only a unary rule can turn its slash round.
     """
+    if tree.rule is Rule.BACKWARD_CROSSED_SUBSTITUTION:  # which lambeq lacks
+        children[1] = _without_gap(children[1])
+        tree = tree._replace(rule=Rule.BACKWARD_CROSSED_COMPOSITION)
     if tree.rule is Rule.RIGHT_PUNCTUATION_CHANGE and _is_composed(phrase := children[0]):
         children[0] = phrase._replace(category=tree.category, rule=Rule.TYPE_CHANGE, children=(phrase,))
     return tree._replace(children=tuple(children))
+
+
+def _without_gap(tree: Derivation) -> Derivation:
+    """An adjunct as if its verb lacked no object, so that what composed on the way to the gap applies."""
+    if not tree.children:
+        return tree._replace(category=tree.category.result)
+    if tree.rule not in _CARRYING_A_GAP:
+        return Derivation.node(tree.category.result, (tree,), True, Rule.TYPE_CHANGE)
+    rule, side = _CARRYING_A_GAP[tree.rule]
+    children = tuple(_without_gap(child) if i == side else child for i, child in enumerate(tree.children))
+    return tree._replace(category=tree.category.result, rule=rule, children=children)
 
 
 def _is_composed(tree: Derivation) -> bool:

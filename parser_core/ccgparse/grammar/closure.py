@@ -21,6 +21,7 @@ _NEED_NO_EVIDENCE = frozenset(
         Rule.RIGHT_PUNCTUATION,
     }
 )
+_ALWAYS_NEED_EVIDENCE = COMPOSITION | {Rule.BACKWARD_CROSSED_SUBSTITUTION}
 _MAX_DEGREE = 2
 
 
@@ -54,7 +55,7 @@ class SeenRules:
         }
 
     def licenses(self, left: Category, right: Category, rule: Rule) -> bool:
-        if rule in _NEED_NO_EVIDENCE or not (self._knows_pairs or rule in COMPOSITION):
+        if rule in _NEED_NO_EVIDENCE or not (self._knows_pairs or rule in _ALWAYS_NEED_EVIDENCE):
             return True
         return (_shape(left), _shape(right)) in self._shapes
 
@@ -112,6 +113,11 @@ class _Neighbours:
             keys.append(("mark", own_side))
         if category.conj:
             return keys
+        if shape.slash == "/":  # for substitution
+            if own_side == "/":
+                keys.append(("gapped", shape.result, shape.argument))
+            elif shape.result.slash == "\\":
+                keys.append(("gapped", shape.result.argument, shape.argument))
         if shape.slash == own_side:
             keys.append((own_side, shape.argument))
         for _ in range(_MAX_DEGREE + 1):

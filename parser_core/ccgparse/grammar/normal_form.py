@@ -19,6 +19,7 @@ class Form(IntEnum):
     RAISED = 2
     PUNCTUATED = 3  # has absorbed a comma or a stop on its right
     EDGED = 4  # a root that has absorbed a mark which only the sentence's edge explains
+    SUBSTITUTED = 5  # has a parasitic gap, which only an extracted phrase fills
 
 
 State = tuple[Category, Form]
@@ -109,7 +110,7 @@ class _Constraints:
     def _absorb(self, host: State, mark: State, *, mark_is_right: bool) -> Form | None:
         """Quotes and brackets join what they enclose; other marks join the largest phrase on their left."""
         (category, form), atom = host, mark[0].atom
-        if form is Form.RAISED or (mark_is_right and mark[1] is Form.PUNCTUATED):
+        if form in (Form.RAISED, Form.SUBSTITUTED) or (mark_is_right and mark[1] is Form.PUNCTUATED):
             return None
         if atom in (CLOSERS if mark_is_right else OPENERS):
             if form is Form.PUNCTUATED:
@@ -125,6 +126,11 @@ class _Constraints:
             return None
         if Form.RAISED in forms and option.rule not in COMPOSITION:
             return None  # Hockenmaier and Bisk: only composition needs type-raising
+        if option.rule is Rule.BACKWARD_CROSSED_SUBSTITUTION:
+            # The adjunct's gap is inside a clause, or any preposition could share its object with the verb.
+            return Form.SUBSTITUTED if right[1] is Form.COMPOSED and left[1] is not Form.PUNCTUATED else None
+        if left[1] is Form.SUBSTITUTED or (right[1] is Form.SUBSTITUTED and option.rule not in FORWARD):
+            return None
         primary = left if option.rule in FORWARD else right if option.rule in BACKWARD else None
         if primary and primary[1] is Form.COMPOSED and self._can_regroup(left[0], right[0], option):
             return None  # Eisner: the output of composition is not a primary functor

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ccgparse.grammar.category import Category, atomic, functor, parse_category, with_conj, without_conj
@@ -28,6 +29,7 @@ class Rule(IntEnum):
     FORWARD_RAISING = 15  # X => T/(T\X)
     BACKWARD_RAISING = 16  # X => T\(T/X)
     TYPE_CHANGE = 17  # X => Y
+    BACKWARD_CROSSED_SUBSTITUTION = 18  # Y/Z (X\Y)/Z => X/Z
 
 
 class Combination(NamedTuple):
@@ -72,9 +74,11 @@ _UNLIKE_CONJUNCTS = _table(
     }
 )
 _COORDINATORS = frozenset({"conj", ",", ";", ":"})
+_ADVERB = parse_category(r"(S\NP)\(S\NP)")
 _NP, _BARE_NP = atomic("NP"), atomic("NP", "nb")
 
 
+@cache
 def unary_results(category: Category) -> tuple[Combination, ...]:
     """Everything that one type-changing or type-raising rule makes of a category."""
     changed = [Combination(Rule.TYPE_CHANGE, new, True) for new in _TYPE_CHANGES.get(category, ())]
@@ -85,6 +89,7 @@ def unary_results(category: Category) -> tuple[Combination, ...]:
     return (*changed, *raised)
 
 
+@lru_cache(maxsize=1 << 15)
 def combine(left: Category, right: Category) -> tuple[Combination, ...]:
     """Everything that one binary rule makes of two neighbours."""
     found = [*_punctuation(left, right), *_coordination(left, right)]
@@ -93,6 +98,8 @@ def combine(left: Category, right: Category) -> tuple[Combination, ...]:
             found += _forward(left, right)
         if right.slash == "\\":
             found += _backward(left, right)
+        if left.slash == right.slash == "/":
+            found += _substitution(left, right)
     return tuple(found)
 
 
@@ -141,6 +148,13 @@ def _backward(left: Category, right: Category) -> Iterator[Combination]:
             yield Combination(rule, result, _passes_head_on(right))
 
 
+def _substitution(left: Category, right: Category) -> Iterator[Combination]:
+    """A verb phrase and its adjunct that lack the same noun phrase: "[file _] [without reading _]"."""
+    adjunct = right.result
+    if adjunct is _ADVERB and left.argument is right.argument is _NP and _compose(adjunct, left, "/"):
+        yield Combination(Rule.BACKWARD_CROSSED_SUBSTITUTION, left, True)
+
+
 def _compose(primary: Category, secondary: Category, slashes: str) -> Category | None:
     """Apply `primary` to what is left of `secondary` without its outer arguments, and put those back."""
     inner, postponed = secondary, []
@@ -165,4 +179,14 @@ def _passes_head_on(category: Category) -> bool:
     if category.is_modifier:
         return category.target.feature in ("", "adj")  # (S[b]\NP)/(S[b]\NP) is a verb, as in "help go"
     is_determiner = category.result.atom == "NP" and category.argument.atom == "N"
-    return is_determiner or (category.is_type_raised and not category.target.feature)
+    return is_determiner or (
+        not category.target.feature and (category.is_type_raised or is_cluster(category))
+    )
+
+
+def is_cluster(category: Category) -> bool:
+    """Whether the shape is T\\((T/X)/Y), that of two raised arguments which have composed."""
+    if category.slash != "\\" or category.argument.slash != "/":
+        return False
+    inner = category.argument.result
+    return inner.slash == "/" and inner.result is category.result

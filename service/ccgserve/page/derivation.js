@@ -11,6 +11,7 @@ const SYMBOLS = {
   backward_crossed_composition: "<Bx",
   generalised_forward_composition: ">B2",
   generalised_backward_crossed_composition: "<Bx2",
+  backward_crossed_substitution: "<Sx",
   conjunction: "conj",
   unlike_conjunction: "conj",
   coordination: "<&>",
