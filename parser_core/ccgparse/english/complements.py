@@ -56,9 +56,20 @@ TAKING_QUESTIONS = word_set(
 TAKING_OBJECT_AND_INFINITIVE = word_set(
     """advise allow ask authorize cause challenge convince enable encourage expect force get help
     induce inspire instruct invite lead order permit persuade prompt remind require stimulate teach
-    tell urge use want"""
+    tell urge use want
+    appoint assign beg command compel direct drive empower entitle forbid hire motivate oblige press
+    pressure push request task tempt train trust warn"""
 )
 ADJECTIVE_PREPOSITIONS = word_set("of to for with on from about upon toward towards")
+# The subject of these is the object of their infinitive: "nets are easy to mend".
+TOUGH_ADJECTIVES = word_set(
+    """amusing annoying awkward beautiful boring challenging cheap cheaper comfortable complicated
+    convenient costly cumbersome dangerous delicious delightful difficult easier easiest easy enjoyable
+    exciting exhausting expensive fascinating fiddly frustrating fun good hard harder hardest horrible
+    illegal impossible impractical inconvenient inexpensive interesting laborious nice painful pleasant
+    risky safe safer simple simpler simplest straightforward tedious tiring tough tougher tricky trickier
+    trivial uncomfortable unpleasant unsafe useful wonderful"""
+)
 ADJECTIVES_WITH_IN = word_set("interested involved rich deficient engaged")
 TAKING_A_PREPOSITION = ("due", "prior", "instead", "according", "regardless", "next", "subsequent", "thanks")
 

@@ -25,3 +25,18 @@ CORRELATIVES = ("both", "either", "neither")
 COMPLEMENTISERS = {"that": "em", "whether": "qem", "if": "qem", "for": "for"}
 # At the start of a clause, these put the auxiliary before the subject.
 INVERTING = word_set("so nor neither never not only rarely seldom little hardly")
+# A noun with one of these is the subject of the infinitive after it: "the first to leave".
+RANKS = word_set("first second third fourth last next only")
+# A subject and its verb in one word, when typed with no apostrophe.
+FUSED_CONTRACTIONS = word_set(
+    "its im youre theyre hes shes thats theres ive youve weve theyve youll theyll itll youd theyd"
+)
+NEGATIONS = ("not", "n't", "n’t")
+BEFORE_A_PARASITIC_GAP = ("without", "before", "after")
+# These can be all that follows "be".
+PLACE_ADVERBS = word_set(
+    """abroad ahead alone apart around away back behind down downstairs everywhere here home in inside nearby
+    now off on out outside over there together underway up upstairs"""
+)
+# The conjunctions that mean "and". The last word of "as well as" is the one that joins.
+ADDING = ("and", "&", "as", "plus")

@@ -53,7 +53,7 @@ class PennTree:
 
     @property
     def text(self) -> str:
-        return " ".join(leaf.word for leaf in self.words()).lower()
+        return self.word.lower() if self.is_word else " ".join([leaf.word for leaf in self.words()]).lower()
 
     def has(self, *functions: str) -> bool:
         return not self.functions.isdisjoint(functions)
@@ -62,7 +62,10 @@ class PennTree:
         self.functions |= set(functions)
 
     def child(self, *labels: str) -> PennTree | None:
-        return next((child for child in self.children if child.label in labels), None)
+        for child in self.children:
+            if child.label in labels:
+                return child
+        return None
 
     def subtrees(self) -> Iterator[PennTree]:
         """Parents first, left to right."""
@@ -71,10 +74,24 @@ class PennTree:
             yield (tree := stack.pop())
             stack += reversed(tree.children)
 
+    def phrases(self) -> Iterator[PennTree]:
+        """The subtrees that are not leaves, in the same order."""
+        stack = [self]
+        while stack:
+            if not (tree := stack.pop()).word:
+                yield tree
+                stack += tree.children[::-1]
+
     def words(self) -> list[PennTree]:
         if self.word:
             return [] if self.label == EMPTY else [self]
-        return [word for child in self.children for word in child.words()]
+        found = []
+        for child in self.children:
+            if not child.word:
+                found += child.words()
+            elif child.label != EMPTY:
+                found.append(child)
+        return found
 
 
 def phrase(label: str, children: list[PennTree], *functions: str) -> PennTree:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ccgparse.base.errors import InputError
-from ccgparse.grammar.derivation import is_valid, leaves
+from ccgparse.grammar.derivation import is_valid, leaves, spell
 from ccgparse.treebank.auto import format_auto, parse_auto, read_auto
 from ccgparse.treebank.conversion.converter import convert
 from ccgparse.treebank.conversion.plans import ConversionError
@@ -15,7 +15,7 @@ from ccgparse.treebank.penn import parse_tree
 
 BLOCKS = (Path(__file__).parent / "constructions.txt").read_text("utf-8").strip().split("\n\n")[1:]
 CASES = {name: (tree, categories) for name, tree, categories in map(str.splitlines, BLOCKS)}
-GAPPING = "(VP (VP (VBD gave) (NP (NNP Al)) (NP (NN tea))) (CC and) (VP (NP (NNP Jo)) (NP (NN milk))))"
+GAPPING = "(VP (VP (VBD ate) (NP (NN cod))) (CC and) (VP (NP (NNP Jo)) (NP (NN eel))))"
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -25,6 +25,32 @@ def test_construction(name):
     assert " ".join(leaf.category.text for leaf in leaves(derivation)) == categories
     assert is_valid(derivation)
     assert parse_auto(format_auto(derivation)) == derivation
+
+
+@pytest.mark.parametrize(
+    ("tree", "expected"),
+    [
+        (
+            "(S (PP (IN In) (NP (NN May))) (, ,) (NP-SBJ (PRP we)) (VP (VBD won)) (. .))",
+            "[[[[In May] ,] [we won]] .]",
+        ),
+        ("(NP (NP (NN tea)) (, ,) (CC and) (NP (NN milk)))", "[[tea ,] [and milk]]"),
+        ("(S (: --) (NP-SBJ (PRP We)) (VP (VBD won)))", "[-- [We won]]"),
+        (
+            "(S (NP (PRP We)) (VP (VBD read) (NP (`` “) (JJ Old) (NN Tales) (, ,) ('' ”)) (RB too)))",
+            "[We [[read [[[“ [Old Tales]] ,] ”]] too]]",
+        ),
+        (
+            "(NP (NP (NNS owls)) (PRN (-LRB- -LRB-) (NP (DT the) (NNS young)) (-RRB- -RRB-)))",
+            "[owls [[( [the young]] )]]",
+        ),
+    ],
+)
+def test_punctuation_stands_where_the_search_puts_it(tree, expected):
+    def brackets_of(part):
+        return ("[", "]") if len(part.children) == 2 else (part.word, "")
+
+    assert spell(convert(parse_tree(tree)), brackets_of, " ") == expected
 
 
 def test_hyphenated_words_are_joined():

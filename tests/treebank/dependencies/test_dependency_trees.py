@@ -1,12 +1,16 @@
 import contextlib
 import random
+from collections import Counter
 
 import pytest
 
-from ccgparse.grammar.derivation import is_valid, leaves
+from ccgparse.derivations.extraction import dependencies_of
+from ccgparse.derivations.results import Status
+from ccgparse.grammar.derivation import is_valid, leaves, rule_instances
 from ccgparse.treebank.conversion.converter import convert
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.dependencies.phrases import tree_from_dependencies
+from tests.decoders.toy_grammar import Parsed
 
 # Each word is text/POS/head/relation.
 CASES = {
@@ -35,6 +39,92 @@ CASES = {
     ),
 }
 
+# The dependencies that some words must have, as `slot:argument`.
+LINKS = {
+    "tough adjective, hung on the verb": (
+        "Nets/NNS/1/nsubj are/VBP/1/ROOT tedious/JJ/1/acomp for/IN/6/mark Ada/NNP/6/nsubj to/TO/6/aux "
+        "fold/VB/1/advcl",
+        {"fold": "1:Ada 2:Nets"},
+    ),
+    "expletive before a tough adjective": (
+        "It/PRP/1/nsubj is/VBZ/1/ROOT nice/JJ/1/acomp to/TO/4/aux swim/VB/1/xcomp",
+        {"is": "1:It 2:to 3:nice", "swim": ""},
+    ),
+    "infinitival relative": ("nets/NNS/0/ROOT to/TO/2/aux fold/VB/0/relcl", {"fold": "2:nets"}),
+    "embedded subject, hung on the upper verb": (
+        "Which/WDT/1/det goose/NN/4/dep did/VBD/4/aux he/PRP/4/nsubj say/VB/4/ROOT flew/VBD/4/ccomp",
+        {"flew": "1:goose"},
+    ),
+    "embedded subject, with the upper verb as an aside": (
+        "Who/WP/4/nsubj do/VBP/3/aux they/PRP/3/nsubj reckon/VB/4/parataxis left/VBD/4/ROOT",
+        {"left": "1:Who", "reckon": "1:they 2:Who 3:left"},
+    ),
+    "whose before an object": (
+        "owls/NNS/0/ROOT whose/WP$/2/poss nests/NNS/4/dobj we/PRP/4/nsubj found/VBD/0/relcl",
+        {"found": "1:we 2:nests"},
+    ),
+    "parasitic gap": (
+        "What/WP/3/dobj did/VBD/3/aux he/PRP/3/nsubj sell/VB/3/ROOT before/IN/3/prep mending/VBG/4/pcomp",
+        {"sell": "1:he 2:What", "mending": "1:he 2:What"},
+    ),
+    "clusters with a complement": (
+        "She/PRP/1/nsubj lent/VBD/1/ROOT oars/NNS/1/dobj to/IN/1/dative Al/NNP/3/pobj and/CC/2/cc "
+        "nets/NNS/2/conj to/IN/6/prep Jo/NNP/7/pobj",
+        {"lent": "1:She 2:to 2:to 3:oars 3:nets"},
+    ),
+    "clusters with an adjunct": (
+        "She/PRP/1/nsubj caught/VBD/1/ROOT cod/NN/1/dobj in/IN/1/prep May/NNP/3/pobj and/CC/1/cc "
+        "eels/NNS/1/conj in/IN/6/prep June/NNP/7/pobj",
+        {"caught": "1:She 2:cod 2:eels", "in": "2:caught 3:May 2:caught 3:June"},
+    ),
+    "condition by inversion": (
+        "Had/VBD/2/aux it/PRP/2/nsubj rained/VBN/5/advcl ,/,/5/punct we/PRP/5/nsubj stayed/VBD/5/ROOT",
+        {"Had": "1:stayed 2:rained 3:it", "rained": "1:it"},
+    ),
+    "appositive inside a coordination": (
+        "Ada/NNP/8/nsubj ,/,/0/punct the/DT/3/det skipper/NN/0/appos ,/,/0/punct and/CC/0/cc her/PRP$/7/poss "
+        "mate/NN/0/conj rowed/VBD/8/ROOT",
+        {"rowed": "1:Ada 1:mate", ",": "1:Ada 2:skipper"},
+    ),
+    "list": (
+        "Ada/NNP/5/nsubj ,/,/0/punct Tom/NNP/0/conj and/CC/2/cc Eve/NNP/2/conj rowed/VBD/5/ROOT",
+        {"rowed": "1:Ada 1:Tom 1:Eve"},
+    ),
+    "list under one determiner": (
+        "her/PRP$/2/poss old/JJ/2/amod oars/NNS/2/ROOT ,/,/2/punct nets/NNS/2/conj and/CC/4/cc "
+        "eel/NN/7/compound traps/NNS/4/conj",
+        {"her": "1:oars 1:nets 1:traps", "eel": "1:traps"},
+    ),
+    "verb phrases and then a clause": (
+        "We/PRP/1/nsubj came/VBD/1/ROOT and/CC/1/cc sat/VBD/1/conj but/CC/3/cc Al/NNP/6/nsubj "
+        "left/VBD/3/conj",
+        {"sat": "1:We", "left": "1:Al", "and": "", "but": ""},
+    ),
+    "clauses joined by so": (
+        "It/PRP/1/nsubj rained/VBD/5/ccomp ,/,/5/punct so/IN/5/mark we/PRP/5/nsubj left/VBD/5/ROOT",
+        {"rained": "1:It", "so": "1:left"},
+    ),
+    "small clause": (
+        "Rain/NN/1/nsubj made/VBD/1/ROOT us/PRP/3/nsubj wet/JJ/1/ccomp",
+        {"made": "1:Rain 2:wet 3:us", "wet": "1:us"},
+    ),
+    "adverb as a predicate": ("Ada/NNP/1/nsubj 's/VBZ/1/ROOT here/RB/1/advmod", {"'s": "1:Ada 2:here"}),
+    "a hearer before a colon": (
+        "Al/NNP/1/nsubj told/VBD/1/ROOT us/PRP/1/dobj :/:/1/punct it/PRP/5/nsubj sank/VBD/1/ccomp",
+        {"told": "1:Al 2:sank 3:us"},
+    ),
+    "a question after an adjunct": (
+        "Counting/VBG/5/advcl ,/,/5/punct what/WP/5/dobj did/VBD/5/aux he/PRP/5/nsubj find/VB/5/ROOT",
+        {"find": "1:he 2:what"},
+    ),
+}
+ROOTS = {
+    "Youre/VBP/1/aux mending/VBG/1/ROOT nets/NNS/1/dobj": "S[dcl]",
+    "Salt/NN/0/ROOT the/DT/2/det cod/NN/0/dobj": r"S[b]\NP",
+    "Thank/VBP/0/ROOT you/PRP/0/dobj": r"S[b]\NP",
+    "Owls/NNS/1/nsubj hunt/VB/1/ROOT": "S[dcl]",
+}
+
 
 def columns(case):
     words, tags, heads, relations = map(list, zip(*(word.split("/") for word in case.split()), strict=True))
@@ -47,9 +137,36 @@ def test_dependencies_give_the_expected_categories(case):
     assert " ".join(leaf.category.text for leaf in leaves(derivation)) == CASES[case]
 
 
+@pytest.mark.parametrize("name", LINKS)
+def test_dependencies_give_the_expected_links(name):
+    case, expected = LINKS[name]
+    words = columns(case)[0]
+    links = dependencies_of(convert(tree_from_dependencies(*columns(case))))
+    assert {
+        head: " ".join(f"{link.slot}:{words[link.argument]}" for link in links if words[link.head] == head)
+        for head in expected
+    } == expected
+
+
+@pytest.mark.parametrize("case", ROOTS)
+def test_everyday_sentences_get_their_roots(case):
+    assert convert(tree_from_dependencies(*columns(case))).category.text == ROOTS[case]
+
+
+def test_the_search_can_build_what_the_converter_makes():
+    for case in (*CASES, *ROOTS, *(case for case, _ in LINKS.values())):
+        derivation = convert(tree_from_dependencies(*columns(case)))
+        tagged = " ".join(f"{leaf.word}|{leaf.category}" for leaf in leaves(derivation))
+        assert Parsed(tagged, Counter(rule_instances(derivation))).status == Status.PARSED, case
+
+
 def test_random_trees_keep_their_words_or_are_refused():
     chance, converted = random.Random(5), 0
-    rows = [row for case in CASES for row in zip(*columns(case), strict=True)]
+    rows = [
+        row
+        for case in (*CASES, *(case for case, _ in LINKS.values()))
+        for row in zip(*columns(case), strict=True)
+    ]
     for _ in range(2000):
         words, tags, _, relations = zip(*chance.choices(rows, k=chance.randint(1, 8)), strict=True)
         order = chance.sample(range(len(words)), len(words))

@@ -1,6 +1,7 @@
 """Plans for verb phrases and clauses."""
 
 from ccgparse.grammar.category import Category, atomic, functor
+from ccgparse.treebank.conversion.clusters import plan_clusters
 from ccgparse.treebank.conversion.coordination import VERBS, plan_head
 from ccgparse.treebank.conversion.modifiers import plan_fragment
 from ccgparse.treebank.conversion.planning import (
@@ -46,8 +47,13 @@ def plan_verb_phrase(tree: PennTree) -> Plan:
         if len(content(children)) > 1:
             raise ConversionError("a verb phrase has no verb (gapping)")
         return plan_fragment(tree)
-    taken = verb_complements(head, children[at + 1 :])
-    return surround(plan_head(head, verb_phrase_category(form_of(tree))), children, at, taken.__contains__)
+    verb = plan_head(head, DECLARATIVE if tree.has("FUSED") else verb_phrase_category(form_of(tree)))
+    if (clusters := children[-1]).label == "CLUSTERS":
+        between = children[at + 1 : -1]
+        taken = verb_complements(head, between + clusters.children[0].children)
+        verb = plan_clusters(attach(verb, between, RIGHT, taken.__contains__), clusters, taken)
+        return attach(verb, children[:at], LEFT)
+    return surround(verb, children, at, verb_complements(head, children[at + 1 :]).__contains__)
 
 
 @plans("S", "SQ", "SINV", "RRC")

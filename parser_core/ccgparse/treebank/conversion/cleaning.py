@@ -38,7 +38,8 @@ def clean(tree: PennTree) -> PennTree:
 def prune(tree: PennTree) -> None:
     """Remove phrases that have lost all their words and traces."""
     for child in tree.children:
-        prune(child)
+        if not child.word:
+            prune(child)
     tree.children = [child for child in tree.children if child.word or child.children]
 
 

@@ -6,9 +6,10 @@ from ccgparse.treebank.conversion import clauses, nominals, subordination  # noq
 from ccgparse.treebank.conversion.cleaning import clean
 from ccgparse.treebank.conversion.coordination import group_conjuncts
 from ccgparse.treebank.conversion.gaps import resolve_traces
+from ccgparse.treebank.conversion.marks import place_marks
 from ccgparse.treebank.conversion.planning import content, plan
 from ccgparse.treebank.conversion.plans import PP, ConversionError
-from ccgparse.treebank.conversion.quotes import remove_quotes, restore_quotes
+from ccgparse.treebank.conversion.quotes import remove_quotes
 from ccgparse.treebank.conversion.repair import repair
 from ccgparse.treebank.conversion.shaping import mark_finiteness, mark_quotes, reshape
 from ccgparse.treebank.conversion.verb_forms import mark_forms
@@ -31,7 +32,7 @@ def convert(tree: PennTree) -> Derivation:
     derivation, gap = planned.derive(_root_category(planned.natural))
     if gap:
         raise ConversionError("a gap has no filler")
-    derivation = restore_quotes(derivation, quotes)
+    derivation = place_marks(derivation, quotes)
     if [leaf.word for leaf in leaves(derivation)] != words:
         raise ConversionError("a word has no place in the derivation")
     if not is_valid(derivation):
@@ -42,16 +43,16 @@ def convert(tree: PennTree) -> Derivation:
 def _prepare(tree: PennTree) -> None:
     tree.mark("ROOT")
     repair(tree)
-    for part in tree.subtrees():
+    for part in tree.phrases():
         mark_quotes(part)
     resolve_traces(tree)
     mark_forms(tree)
-    for part in list(tree.subtrees())[::-1]:
+    for part in list(tree.phrases())[::-1]:
         mark_finiteness(part)
-    for part in tree.subtrees():
+    for part in tree.phrases():
         if not part.is_empty:
             reshape(part)
-    for part in tree.subtrees():
+    for part in tree.phrases():
         group_conjuncts(part)
     mark_forms(tree)  # for the phrases that grouping made
 

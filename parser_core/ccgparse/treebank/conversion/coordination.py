@@ -97,6 +97,12 @@ def _group_phrases(tree: PennTree) -> None:
                 *(["ADV"] if child.label == "S" and child.child("VP") and _is_participial(child) else [])
             )
     runs = _runs(children[start:end], labels)
+    is_pair = len(runs) == 3 and not has_conjunction and runs[1][-1].word == ","
+    if tree.label == "NP" and is_pair and not runs[2][0].has("CONJUNCT"):
+        appositive = runs[2][0] if len(runs[2]) == 1 else phrase("NP", runs[2])
+        appositive.mark("APPOSITIVE")
+        children[end - len(runs[2]) : end] = [appositive]
+        return
     if len(runs) > 1:
         grouped = _coordination(tree.label, runs, "FRAG" if tree.label == "UCP" else tree.label)
         if (start, end) == (0, len(children)):
@@ -132,6 +138,9 @@ def _runs(children: list[PennTree], labels: tuple[str, ...]) -> list[list[PennTr
         else:
             stop = next((i for i in range(end, len(children)) if _is_mark(children[i])), len(children))
             is_colon = index < end and children[end - 1].word not in (",", ";") and labels == ("NP",)
+            is_colon |= (
+                end < len(children) and children[end].has("APPOSITIVE") and children[end - 1].word == ","
+            )
             parts = (
                 end > index and not is_colon and has_conjunct(runs[-1]) and has_conjunct(children[end:stop])
             )

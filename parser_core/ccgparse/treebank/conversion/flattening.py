@@ -26,12 +26,13 @@ def flatten_noun_phrase(tree: PennTree) -> None:
         is_inner = child.label == "NML" or (child.label == "NP" and _is_inside_base(children, index))
         if is_inner and not is_possessive(child) and not _is_coordinated(child):
             is_head = not any(c.label in NOUNS for c in children[index + 1 :])
-            if is_head or all(c.label in _PREMODIFIERS for c in child.children):
+            is_name = _is_name(child) and any(c.label in ("NN", "NNS") for c in children[index + 1 :])
+            if is_head or (all(c.label in _PREMODIFIERS for c in child.children) and not is_name):
                 children[index : index + 1] = child.children
                 continue
         if is_inner and _is_coordinated(child) and not is_possessive(child):
             child.label = "NML"
-        if _is_base(child) and later and _is_name_in_apposition(later[0]):
+        if _is_base(child) and later and _is_name_in_apposition(later[0]) and not _names(later[0], child):
             name = later[0]
             while name.children[0].label == "NP" and not is_possessive(name.children[0]):
                 name = name.children[0]
@@ -53,6 +54,11 @@ def flatten_noun_phrase(tree: PennTree) -> None:
             break
 
 
+def _is_name(tree: PennTree) -> bool:
+    """A name keeps its brackets before a common noun: "[New York] taxis"."""
+    return len(tree.children) > 1 and all(word.label.startswith("NNP") for word in tree.words())
+
+
 def _is_inside_base(children: list[PennTree], index: int) -> bool:
     """Whether an NP is only a part of a base noun phrase, as some treebanks bracket them."""
     if children[index].functions:
@@ -69,6 +75,14 @@ def _is_coordinated(tree: PennTree) -> bool:
 def _is_base(tree: PennTree) -> bool:
     is_plain = tree.label == "NP" and not tree.is_empty and not _is_coordinated(tree)
     return is_plain and tree.children[-1].label in NOUNS
+
+
+def _names(name: PennTree, noun_phrase: PennTree) -> bool:
+    """In "her friend Ada", unlike "friend Ada", the noun stays the head."""
+    first = noun_phrase.children[0]
+    is_determined = first.label in ("DT", "PRP$") or is_possessive(first)
+    is_common = noun_phrase.children[-1].label in ("NN", "NNS")
+    return is_determined and is_common and all(child.label.startswith("NNP") for child in name.children)
 
 
 def _is_name_in_apposition(tree: PennTree) -> bool:

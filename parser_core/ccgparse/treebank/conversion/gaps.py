@@ -9,22 +9,30 @@ from ccgparse.english.words import ADVERBIAL_NOUNS
 from ccgparse.treebank.conversion.cleaning import prune
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, NOUNS
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content
+from ccgparse.treebank.conversion.tough import restore_tough_gap
+from ccgparse.treebank.conversion.valency import holds_gap
 from ccgparse.treebank.conversion.verb_forms import verb_of
 from ccgparse.treebank.penn import PennTree, phrase, trace
 
 
 def resolve_traces(tree: PennTree) -> None:
-    for parent in list(tree.subtrees())[::-1]:
+    for parent in list(tree.phrases())[::-1]:
         _share_right_node(parent)
-    for parent in list(tree.subtrees()):
-        if parent.label in ("SBAR", "SBARQ"):
-            _mark_operator(parent)
-    for parent in tree.subtrees():
+    if tree.label in ("SBAR", "SBARQ"):
+        _mark_operator(tree)
+    for parent in tree.phrases():
+        if parent.label in ("S", "SQ"):
+            restore_tough_gap(parent)
+        for child in parent.children:
+            if child.label in ("SBAR", "SBARQ"):
+                _mark_operator(child, follows_adjective=parent.label == "ADJP")
+    for parent in tree.phrases():
         _mark_expletive(parent)
         _drop_needless_traces(parent)
     prune(tree)
-    for parent in list(tree.subtrees()):
+    for parent in list(tree.phrases()):
         _raise_embedded_subject(parent)
+        _put_parasitic_gap_last(parent)
 
 
 def _share_right_node(tree: PennTree) -> None:
@@ -57,9 +65,10 @@ def _share_right_node(tree: PennTree) -> None:
             tree.children[start:at] = [conjuncts]
 
 
-def _mark_operator(clause: PennTree) -> None:
+def _mark_operator(clause: PennTree, *, follows_adjective: bool = False) -> None:
     operator = next((child for child in clause.children if child.label.startswith("WH")), None)
-    body = clause.child(*CLAUSES)
+    start = clause.children.index(operator) if operator else 0
+    body = next((child for child in clause.children[start:] if child.label in CLAUSES), None)
     if body is None:
         return
     has_word = any(child.is_word or child.label.startswith("WH") for child in content(clause.children))
@@ -68,7 +77,7 @@ def _mark_operator(clause: PennTree) -> None:
     if operator is None:
         return
     if operator.is_empty:
-        (body if has_word else clause).mark("BINDS")
+        (body if has_word and not follows_adjective else clause).mark("BINDS")
         clause.children.remove(operator)
     elif _is_nominal(operator) and not any(part.trace == "*T*" for part in body.subtrees()):
         restore_gap(body)
@@ -116,7 +125,7 @@ def mark_bare_relatives(noun_phrase: PennTree) -> None:
     for index, clause in enumerate(noun_phrase.children):
         if index and clause.label == "SBAR" and clause.has("BARE"):
             body, noun = clause.child(*CLAUSES), noun_phrase.children[index - 1].words()[-1:]
-            has_gap = any(part.trace == "*T*" and not part.has("SBJ") for part in clause.subtrees())
+            has_gap = any(map(holds_gap, clause.children))
             is_adverbial = not noun or noun[0].text in ADVERBIAL_NOUNS or clause.has("BINDS", "CLR")
             if has_gap or (body and not is_adverbial and restore_gap(body)):
                 clause.functions = clause.functions - {"BINDS"} | {"BARE_RELATIVE"}
@@ -175,3 +184,14 @@ def _raise_embedded_subject(verb_phrase: PennTree) -> None:
         body = clause.child("S") if is_bare else clause if clause.label == "S" else None
         if body and any(child.has("SBJ") and child.trace == "*T*" for child in body.children):
             verb_phrase.children.append(trace("NP", "*T*"))
+
+
+def _put_parasitic_gap_last(verb_phrase: PennTree) -> None:
+    """The verb's own gap goes before an adjunct that has one too."""
+    children = verb_phrase.children
+    if verb_phrase.label == "VP" and children[-1].label == "NP" and children[-1].trace == "*T*":
+        adjuncts = (
+            i for i, child in enumerate(children) if child.label in ("PP", "SBAR") and holds_gap(child)
+        )
+        if (at := next(adjuncts, None)) is not None:
+            children.insert(at, children.pop())

@@ -57,7 +57,8 @@ def plan_adjective_phrase(tree: PennTree) -> Plan:
 def plan_adverb_phrase(tree: PennTree) -> Plan:
     children = tree.children
     if [child.text for child in children] in (["at", "least"], ["at", "most"]):
-        return Take(Word(children[0], ADJECTIVE), Word(children[1].words()[0], _SUPERLATIVE), RIGHT)
+        at, least = tree.words()
+        return Take(Word(at, ADJECTIVE), Word(least, _SUPERLATIVE), RIGHT)
     return _plan_graded(tree, _last_before_dependents(tree, (*_ADVERBS, *_ADJECTIVES, "ADVP", "IN", "FW")))
 
 

@@ -137,6 +137,8 @@ def surround(
 def _punctuated_adjunct(inner: PennTree, outer: PennTree, side: str) -> Plan | None:
     """An adjunct that needs the punctuation mark beside it to become a modifier."""
     first, second = (outer, inner) if side == LEFT else (inner, outer)
+    if side == RIGHT and inner.label in (",", ":") and outer.has("APPOSITIVE"):
+        return Take(mark(inner), plan(outer), side)
     if second.label == "," and (first.has("REPORT") or (side == LEFT and _is_loose_noun_phrase(first))):
         return CommaChange(plan(first), mark(second), RIGHT)
     if side == RIGHT and first.label == "," and _is_loose_noun_phrase(second):
@@ -154,7 +156,8 @@ def _is_loose_noun_phrase(tree: PennTree) -> bool:
 
 def _is_main_clause(tree: PennTree) -> bool:
     is_clausal = tree.label in (*CLAUSES, "VP", "FRAG")
-    return is_clausal and tree.has("FINITE", "IMP") and not tree.has("BARE_RELATIVE")
+    is_condition = tree.label == "SINV" and tree.has("ADV") and tree.children[0].is_word
+    return is_clausal and tree.has("FINITE", "IMP") and not tree.has("BARE_RELATIVE") and not is_condition
 
 
 def head_index(tree: PennTree, *preferences: tuple[str, ...], last: bool = False) -> int:

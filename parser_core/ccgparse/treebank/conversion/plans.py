@@ -9,6 +9,7 @@ complement that stays unfilled: it rises as a gap, by composition, until somethi
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from ccgparse.grammar.category import Category, atomic, functor, parse_category, with_conj
@@ -71,7 +72,7 @@ class Headed(Plan):
 
     def _join(self, head: Built, dependent: Built, category: Category) -> Built:
         left, right = (dependent, head) if self.side == LEFT else (head, dependent)
-        if head.gap and dependent.gap:
+        if head.gap and dependent.gap and not (isinstance(self, Modify) and self.side == RIGHT):
             raise ConversionError("two gaps in one phrase")
         return join(left.derivation, right.derivation, category, head.gap or dependent.gap)
 
@@ -240,6 +241,7 @@ class Retyped(Plan):
         return self.inner.derive(category)
 
 
+@cache
 def modifier_of(head: Category, side: str) -> Category:
     """The category of an adjunct on that side of `head`; it is kept small where composition can join them."""
     base = without_features(head, keep=("adj",))
@@ -266,9 +268,8 @@ def _makes(left: Category, right: Category, category: Category) -> bool:
 
 def join(left: Derivation, right: Derivation, category: Category, gap: Category | None) -> Built:
     wanted = functor(category, RIGHT, gap) if gap else category
-    raised = [
-        Derivation.node(option.category, (left,), True) for option in unary_results(left.category) if gap
-    ]
+    changes = unary_results(left.category) if gap else ()
+    raised = [Derivation.node(option.category, (left,), True) for option in changes]
     for first in (left, *raised):
         for option in combine(first.category, right.category):
             if option.category is wanted:

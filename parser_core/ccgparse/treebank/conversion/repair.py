@@ -7,19 +7,15 @@ from ccgparse.treebank.penn import PennTree, phrase
 
 def repair(tree: PennTree) -> None:
     """Mend what parser-made and older trees leave out, before traces are read."""
-    for parent in list(tree.subtrees())[::-1]:
+    for parent in list(tree.phrases())[::-1]:
         _lift_punctuation(parent)
-    for parent in tree.subtrees():
+    for parent in tree.phrases():
         _group_brackets(parent)
         _split_negated_conjunction(parent)
         children = parent.children
-        if (
-            [child.text for child in children[:1]] == ["in"]
-            and children[-1].label == "FW"
-            and len(children) == 2
-        ):
+        if len(children) == 2 and children[1].label == "FW" and children[0].text == "in":
             parent.label, children[0].label = "PP", "IN"  # in vitro
-        if parent.label == "PP" and parent.text.startswith("in order to ") and len(children) == 2:
+        if parent.label == "PP" and len(children) == 2 and _is_in_order_to(parent):
             parent.label, children[1:] = "SBAR", children[1].children
             parent.mark("PRP")
         if parent.label in ("SBAR", "SBARQ") and len(children) > 1:
@@ -34,10 +30,16 @@ def repair(tree: PennTree) -> None:
                 child.functions -= {"SBJ"}
 
 
+def _is_in_order_to(tree: PennTree) -> bool:
+    return tree.children[0].text == "in" and tree.text.startswith("in order to ")
+
+
 def _lift_punctuation(parent: PennTree) -> None:
     """A comma or colon that ends a phrase stands between it and the next."""
     for index, child in reversed(list(enumerate(parent.children))):
-        while child.label != "PRN" and content(child.children) and child.children[-1].label in (",", ":"):
+        while child.children and child.children[-1].label in (",", ":") and child.label != "PRN":
+            if not content(child.children):
+                break
             parent.children.insert(index + 1, child.children.pop())
 
 

@@ -1,12 +1,14 @@
 """Reshaping clauses and verb phrases into the forms that CCGbank's analyses assume."""
 
 from ccgparse.english.complements import takes_questions
-from ccgparse.english.verbs import SPEECH_VERBS, bases
+from ccgparse.english.verbs import SPEECH_VERBS, TAKING_A_HEARER, bases
+from ccgparse.english.words import NEGATIONS
+from ccgparse.treebank.conversion.clusters import group_clusters
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS
 from ccgparse.treebank.conversion.flattening import flatten_noun_phrase
 from ccgparse.treebank.conversion.gaps import mark_bare_relatives
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content, is_punctuation
-from ccgparse.treebank.conversion.valency import verb_complements
+from ccgparse.treebank.conversion.valency import adjective_takes, holds_gap, verb_complements
 from ccgparse.treebank.conversion.verb_forms import form_of, verb_of
 from ccgparse.treebank.penn import PennTree, phrase
 
@@ -20,10 +22,10 @@ def is_report(clause: PennTree) -> bool:
         host = inner
     verb = verb_of(host)
     has_clause = any(c.label in ("S", "SBAR") and not c.has(*ADVERBIAL) for c in content(host.children))
+    has_object = any(c.label == "NP" and not c.has(*ADVERBIAL, "SBJ") for c in content(host.children))
+    verbs = TAKING_A_HEARER if has_object and clause.label == "S" else SPEECH_VERBS
     is_traced = any(c.label in ("S", "SBAR") and c.trace == "*T*" for c in host.children)
-    return is_traced or (
-        verb is not None and not has_clause and not bases(verb.text).isdisjoint(SPEECH_VERBS)
-    )
+    return is_traced or (verb is not None and not has_clause and not bases(verb.text).isdisjoint(verbs))
 
 
 def mark_quotes(clause: PennTree) -> None:
@@ -64,7 +66,9 @@ def reshape(parent: PennTree) -> None:
     if parent.label == "S":
         _merge_main_clause(parent)
     if parent.label == "VP":
+        group_clusters(parent)
         _lower_into_verb_phrase(parent)
+        _lift_from_adjective(parent)
     if parent.label in ("VP", "PP", "SBAR"):
         _split_small_clauses(parent)
     if parent.label in ("NP", "NML", "WHNP"):
@@ -95,7 +99,7 @@ def _merge_main_clause(parent: PennTree) -> None:
 
 
 def _lower_into_verb_phrase(parent: PennTree) -> None:
-    """What follows an auxiliary's verb phrase belongs to it. An adverb before it does so only after "to"."""
+    """What follows an auxiliary's verb phrase belongs to it. So does an adverb after a non-finite one."""
     children = parent.children
     inner = [child for child in content(children) if child.label == "VP"]
     if len(inner) != 1 or not children[0].is_word or parent.child(*CONJUNCTIONS):
@@ -104,10 +108,30 @@ def _lower_into_verb_phrase(parent: PennTree) -> None:
     if verb in inner[0].children:
         inner[0].children += children[at + 1 :]
         del children[at + 1 :]
-        if children[0].label == "TO" and children[at - 1].label in ("ADVP", "RB"):
+        is_finite = children[0].label not in ("TO", "VB", "VBN", "VBG") or children[at - 1].text in NEGATIONS
+        if (children[0].label == "TO" or not is_finite) and children[at - 1].label in ("ADVP", "RB"):
             inner[0].children.insert(0, children.pop(at - 1))
-        elif children[0].label != "TO" and inner[0].children[0].label in ("ADVP", "RB"):
+        elif children[0].label != "TO" and is_finite and inner[0].children[0].label in ("ADVP", "RB"):
             children.insert(at, inner[0].children.pop(0))
+
+
+def _lift_from_adjective(verb_phrase: PennTree) -> None:
+    """A prepositional phrase that a predicate adjective does not take modifies the verb phrase."""
+    adjective = verb_phrase.child("ADJP")
+    if adjective is None or not verb_phrase.children[0].is_word or adjective.child(*CONJUNCTIONS):
+        return
+    parts, at = adjective.children, verb_phrase.children.index(adjective) + 1
+    while len(parts) > 1 and parts[-1].label == "PP" and not parts[-1].is_empty:
+        is_compared = parts[-1].words()[0].text in ("than", "as")
+        if (
+            is_compared
+            or holds_gap(parts[-1])
+            or (parts[-2].is_word and adjective_takes(parts[-2].text, parts[-1]))
+        ):
+            return
+        if parts[-2].label == "ADJP":
+            return
+        verb_phrase.children.insert(at, parts.pop())
 
 
 def _split_small_clauses(parent: PennTree) -> None:

@@ -42,9 +42,10 @@ def plan_subordinate_clause(tree: PennTree) -> Plan:
     children = tree.children
     spoken = content(children)
     wh = next((child for child in spoken if child.label.startswith("WH")), None)
-    body = next((child for child in spoken if child.label in (*CLAUSES, "FRAG", "VP")), None)
-    if wh and body and children.index(wh) < children.index(body):
-        return _plan_wh_clause(tree, children.index(wh), children.index(body))
+    bodies = [child for child in spoken if child.label in (*CLAUSES, "FRAG", "VP")]
+    if wh and (later := [at for at in map(children.index, bodies) if at > children.index(wh)]):
+        return _plan_wh_clause(tree, children.index(wh), later[0])
+    body = bodies[0] if bodies else None
     if body is None and len(spoken) > 1 and spoken[0].label == "IN":
         body = spoken[-1]
     heads = [c for c in spoken[: spoken.index(body)] if c.is_word or c.label == "HEADS"] if body else []

@@ -13,7 +13,7 @@ from ccgparse.english.complements import (
     TAKING_QUESTIONS,
     VERBS_BY_PREPOSITION,
 )
-from ccgparse.english.verbs import bases
+from ccgparse.english.verbs import TAKING_A_HEARER, bases
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, is_punctuation
 from ccgparse.treebank.penn import PennTree
 
@@ -43,8 +43,10 @@ def verb_complements(verb: PennTree, after: list[PennTree]) -> list[PennTree]:
 def _is_complement(
     forms: frozenset[str], tree: PennTree, taken: list[PennTree], is_close: bool, after_comma: bool
 ) -> bool:
-    if tree.has("PRD", "SECOND", "STRANDED", "EXTRAPOSED") or (tree.label != "ADVP" and holds_gap(tree)):
+    if tree.has("PRD", "SECOND", "STRANDED", "EXTRAPOSED"):
         return True
+    if tree.label != "ADVP" and holds_gap(tree):
+        return not any(map(holds_gap, taken))  # a second gap is parasitic, in an adjunct
     if tree.has("REPORT"):
         return False
     if tree.label == "PP":
@@ -54,7 +56,8 @@ def _is_complement(
     if tree.label == "SBAR":
         if is_close and not taken and tree.words()[0].text == "that":  # whatever its function tag says
             return True
-        return _is_complement_clause(forms, tree) and not (after_comma and taken)
+        is_told = len(taken) == 1 and taken[0].label == "NP" and not forms.isdisjoint(TAKING_A_HEARER)
+        return _is_complement_clause(forms, tree) and (is_told or not (after_comma and taken))
     if tree.label == "S" and not tree.has("FINITE", "IMP"):
         if after_comma and (taken or tree.has(*ADVERBIAL) or "be" not in forms):
             return False
@@ -101,10 +104,13 @@ def holds_gap(tree: PennTree) -> bool:
     """Whether a gap inside is bound outside."""
     if tree.is_empty:
         return tree.trace == "*T*" and not tree.has("SBJ")
-    is_bound = tree.has("BARE_RELATIVE", "BINDS") or any(
+    return any(holds_gap(child) for child in tree.children if not child.word) and not _binds_gap(tree)
+
+
+def _binds_gap(tree: PennTree) -> bool:
+    return tree.has("BARE_RELATIVE", "BINDS") or any(
         child.label.startswith("WH") or child.has("SHARED", "BINDS") for child in tree.children
     )
-    return not is_bound and any(map(holds_gap, tree.children))
 
 
 def adjective_takes(adjective: str, tree: PennTree) -> bool:

@@ -1,9 +1,11 @@
 """The feature that each verb phrase's S takes."""
 
 from ccgparse.english.verbs import bases
+from ccgparse.english.words import FUSED_CONTRACTIONS
 from ccgparse.treebank.penn import PennTree
 
 _FORMS = {"VB": "b", "VBG": "ng", "VBN": "pss", "TO": "to"}
+_IS_OR_HAS = ("'s", "’s", "its", "hes", "shes", "thats", "theres")
 _ALL_FORMS = ("dcl", "b", "pt", "pss", "ng", "to")
 
 
@@ -24,10 +26,18 @@ def form_of(phrase: PennTree) -> str:
 
 def mark_forms(tree: PennTree) -> None:
     """Mark verb phrases whose form follows from their place, whatever the verb's tag says."""
-    for parent in tree.subtrees():
+    for parent in tree.phrases():
         for child in parent.children:
             if child.label == "VP" and (form := _required_form(parent, child)):
                 child.mark(form)
+            if child.label == "VP" and parent.label == "S" and _holds_its_subject(parent, child):
+                child.mark("FUSED")
+
+
+def _holds_its_subject(clause: PennTree, phrase: PennTree) -> bool:
+    """As "theyre" does, for lack of its apostrophe."""
+    is_fused = phrase.children[0].word.lower() in FUSED_CONTRACTIONS
+    return is_fused and not any(child.has("SBJ") for child in clause.children)
 
 
 def _required_form(parent: PennTree, phrase: PennTree) -> str | None:
@@ -41,7 +51,7 @@ def _required_form(parent: PennTree, phrase: PennTree) -> str | None:
         return "pss" if is_participle and parent.label == "NP" else None
     word = governor.words()[-1]
     if is_participle:
-        is_perfect = "have" in bases(word.text) or (word.text in ("'s", "’s") and _is_active(phrase))
+        is_perfect = "have" in bases(word.text) or (word.text in _IS_OR_HAS and _is_active(phrase))
         return "pt" if is_perfect else "pss" if tag == "VBN" or "be" in bases(word.text) else None
     return "b" if tag in ("VBP", "") and (word.label in ("MD", "TO") or "do" in bases(word.text)) else None
 

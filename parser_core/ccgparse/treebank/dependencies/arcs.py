@@ -1,16 +1,12 @@
 """A dependency tree made projective, with its wh-phrases moved to the clauses that they open."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 from ccgparse.treebank.conversion.cleaning import PUNCTUATION
 from ccgparse.treebank.conversion.plans import ConversionError
+from ccgparse.treebank.dependencies.mending import add_parasitic_gap, mend
+from ccgparse.treebank.dependencies.tokens import SUBJECTS, Token
 from ccgparse.treebank.penn import PennTree
-
-SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
-AUXILIARIES = ("aux", "auxpass")
 
 _TAGS = {"HYPH": ":", "NFP": ":", "ADD": "NNP", "XX": "FW", "_SP": "SYM", "AFX": "JJ"}
 _MARKS = (
@@ -18,43 +14,6 @@ _MARKS = (
 )
 _DASHES = frozenset("-–‐/")  # as symbols, the converter would join them to their neighbours
 _INSIDE_WH_PHRASE = ("det", "poss", "amod", "nummod", "quantmod", "compound")
-
-
-@dataclass(eq=False)
-class Token:
-    index: int
-    leaf: PennTree
-    relation: str
-    head: Token | None = None
-    dependents: list[Token] = field(default_factory=list)  # in the order of the text
-    gaps: list[str] = field(default_factory=list)  # the relations of phrases that were moved away
-
-    @property
-    def tag(self) -> str:
-        return self.leaf.label
-
-    @property
-    def text(self) -> str:
-        return self.leaf.word.lower()
-
-    @property
-    def is_verb(self) -> bool:
-        return self.tag.startswith(("VB", "MD"))
-
-    def find(self, *relations: str) -> Token | None:
-        return next((token for token in self.dependents if token.relation in relations), None)
-
-    def ancestors(self) -> Iterator[Token]:
-        token = self.head
-        while token:
-            yield token
-            token = token.head
-
-    def move(self, head: Token, relation: str) -> None:
-        if self.head:
-            self.head.dependents.remove(self)
-        self.head, self.relation = head, relation
-        head.dependents = sorted([*head.dependents, self], key=lambda token: token.index)
 
 
 def make_leaves(words: Sequence[str], tags: Sequence[str]) -> list[PennTree]:
@@ -83,10 +42,12 @@ def link(leaves: list[PennTree], heads: Sequence[int], relations: Sequence[str])
     for extra in roots[1:]:
         extra.move(roots[0], "dep")
     for token in spoken:
+        mend(token)
+    for token in spoken:
         if token.tag.startswith("W") and token.relation != "mark":
             _front_wh_phrase(token)
     _make_projective(spoken)
-    return roots[0]
+    return [roots[0], *roots[0].ancestors()][-1]
 
 
 def _front_wh_phrase(top: Token) -> None:
@@ -96,11 +57,28 @@ def _front_wh_phrase(top: Token) -> None:
     clause = top.head
     if clause is None or clause.index < word.index:
         return
+    if word.text == "what" and top.index < word.index and top.relation != "prep":  # it has stayed in place
+        return
     while clause.head and word.index < clause.head.index < clause.index and clause.relation != "conj":
         clause = clause.head
     if clause.is_verb and not clause.find("wh") and top.head:
-        top.head.gaps.append(top.relation)
+        inner = top.head.find("ccomp")
+        if inner and _lacks_subject(inner) and top.head.find(*SUBJECTS) and not _is_only_subject(top):
+            inner.gaps.append("nsubj")  # "who do you think will win", whatever "who" was hung on
+        else:
+            top.head.gaps.append(top.relation)
+            if top.relation == "dobj":
+                add_parasitic_gap(top.head)
         top.move(clause, "wh")
+
+
+def _lacks_subject(clause: Token) -> bool:
+    return clause.is_finite and not (clause.find(*SUBJECTS, "wh", "attr") or clause.gaps)
+
+
+def _is_only_subject(token: Token) -> bool:
+    siblings = token.head.dependents if token.head else []
+    return [other for other in siblings if other.relation in SUBJECTS] == [token]
 
 
 def _is_inside_wh_phrase(token: Token, head: Token) -> bool:
@@ -126,6 +104,6 @@ def _make_projective(tokens: list[Token]) -> None:
                 continue
             low, high = sorted((token.index, head.index))
             between = tokens[places[low] + 1 : places[high]]
-            if any(head not in other.ancestors() for other in between):
+            if any(other.head not in (head, token) and head not in other.ancestors() for other in between):
                 token.move(head.head, token.relation)
                 changed = True

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
-from ccgparse.english.verbs import SPEECH_VERBS, bases
-from ccgparse.english.words import INVERTING, TIMES
+from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, TAKING_A_HEARER, bases
+from ccgparse.english.words import INVERTING, RANKS, TIMES
 from ccgparse.treebank.conversion.plans import ConversionError
-from ccgparse.treebank.dependencies.arcs import AUXILIARIES, SUBJECTS, Token, link, make_leaves
+from ccgparse.treebank.dependencies.arcs import link, make_leaves
 from ccgparse.treebank.dependencies.punctuation import insert_punctuation
+from ccgparse.treebank.dependencies.tokens import AUXILIARIES, SUBJECTS, Token
 from ccgparse.treebank.penn import PennTree, phrase, trace
 
 _YEAR = re.compile(r"(1\d|20)\d\ds?")
@@ -19,6 +21,8 @@ _FUNCTIONS = {
     **dict.fromkeys(("attr", "acomp", "oprd"), "PRD"),
     "advcl": "ADV",
     "xcomp": "CLR",
+    "appos": "APPOSITIVE",
+    "conj": "CONJUNCT",
 }
 
 
@@ -45,7 +49,11 @@ def _build(token: Token) -> PennTree:
     has_clause = token.find(*SUBJECTS, *AUXILIARIES, "wh", "mark") is not None
     if token.relation in ("cc", "preconj"):
         return _conjunction(token)
-    if has_clause or (token.is_verb and role not in (*_PREMODIFIERS, *_PREPOSITIONAL, *_NOMINAL, "acomp")):
+    if token.cluster:
+        return phrase("VP", [_coordinated(token, "NP"), *map(_build, token.cluster)])
+    if has_clause and not token.is_verb and not token.find(*AUXILIARIES, "wh", "dobj", "ccomp"):
+        tree = _verbless_clause(token)
+    elif has_clause or (token.is_verb and role not in (*_PREMODIFIERS, *_PREPOSITIONAL, *_NOMINAL, "acomp")):
         tree = _clause(token)
     else:
         tree = _coordinated(token, _label(token, role))
@@ -53,9 +61,24 @@ def _build(token: Token) -> PennTree:
         tree.mark(function)
     if token.relation == "npadvmod" and token.head and (token.head.is_verb or token.index > token.head.index):
         tree.mark("TMP" if token.tag != "NNP" or _is_time(token) else "VOC")
+    if tree.label == "PP" and not (token.dependents or token.gaps) and token.head and token.head.tag == "VBN":
+        tree.children.append(trace("NP", "*"))  # "was dealt with"
     if tree.label == "PP" and (noun := token.find("pobj")) and _is_time(noun):
         tree.mark("TMP")
     return tree
+
+
+def _verbless_clause(predicate: Token) -> PennTree:
+    """As in "made [us proud]" and "if necessary"."""
+    left, _ = _sides(predicate, predicate.dependents)
+    cut = max((i + 1 for i, token in enumerate(left) if token.relation in (*SUBJECTS, "mark")), default=0)
+    del predicate.dependents[:cut]
+    parts = [_opener(token) if token.relation == "mark" else _build(token) for token in left[:cut]]
+    start = max((i + 1 for i, token in enumerate(left[:cut]) if token.relation == "mark"), default=0)
+    rest = _coordinated(predicate, _label(predicate, "oprd"))
+    rest.mark("PRD")
+    clause = phrase("S", [*parts[start:], rest])
+    return phrase("SBAR", [*parts[:start], clause]) if start else clause
 
 
 def _is_time(token: Token) -> bool:
@@ -111,6 +134,8 @@ def _coordinated(token: Token, label: str) -> PennTree:
         token.dependents.remove(right[-1])
         return phrase("NP", [*_coordinated(token, "NP").children, right[-1].leaf])
     own, conjuncts, shared = _split_conjuncts(right)
+    if token.shares_determiner:
+        return _under_determiner(token, left, conjuncts, shared)
     openers = left[:1] if conjuncts and left and left[0].relation == "preconj" else []
     tree = _headed(token, label, left[len(openers) :], own)
     if not conjuncts:
@@ -122,6 +147,21 @@ def _coordinated(token: Token, label: str) -> PennTree:
     is_alike = label in ("NML", "ADJP") or all(p.label in (label, "CC", "CONJP") or p.is_word for p in parts)
     tree = phrase(label if is_alike else "UCP", parts)
     return phrase(label, [tree, *map(_build, shared)]) if shared else tree
+
+
+def _under_determiner(
+    noun: Token, left: list[Token], conjuncts: list[Token], shared: list[Token]
+) -> PennTree:
+    cut = max((i + 1 for i, token in enumerate(left) if token.relation in ("det", "poss")), default=0)
+    nouns = _headed(noun, "NML", left[cut:], [])
+    if conjuncts:
+        *others, last = map(_build, conjuncts)  # a list is flat, so that its commas are seen to be marks
+        nouns = phrase("NML", [nouns, *others, *(last.children if conjuncts[-1].find("conj") else [last])])
+    if not cut:
+        return nouns
+    determiners = [_unwrapped(_build(token)) for token in left[:cut]]
+    tree = phrase("NP", [*determiners, nouns])
+    return phrase("NP", [tree, *map(_build, shared)]) if shared else tree
 
 
 def _headed(token: Token, label: str, left: list[Token], right: list[Token]) -> PennTree:
@@ -147,7 +187,7 @@ def _headed(token: Token, label: str, left: list[Token], right: list[Token]) -> 
         return phrase(label, [*base, *after, *_gaps(token)])
     if base[0].label in ("ADJP", "QP") and base[0].children[0].text == "a" and len(base) > 1:
         base[:1] = base[0].children  # a few
-    base = [tree.children[0] if _is_possessive_pronoun(tree) else tree for tree in base]
+    base = list(map(_unwrapped, base))
     while right and (right[0].relation == "nummod" and not right[0].dependents):
         base.append(right.pop(0).leaf)
     if not right:
@@ -155,8 +195,10 @@ def _headed(token: Token, label: str, left: list[Token], right: list[Token]) -> 
     return phrase(label, [phrase("NP", base), *map(_build, right)])
 
 
-def _is_possessive_pronoun(tree: PennTree) -> bool:
-    return len(tree.children) == 1 and tree.children[0].label in ("PRP$", "WP$")
+def _unwrapped(tree: PennTree) -> PennTree:
+    """A possessive pronoun is a determiner, not a phrase."""
+    is_pronoun = len(tree.children) == 1 and tree.children[0].label in ("PRP$", "WP$")
+    return tree.children[0] if is_pronoun else tree
 
 
 def _gaps(token: Token) -> list[PennTree]:
@@ -176,20 +218,25 @@ def _clause(verb: Token) -> PennTree:
     is_spliced = not _reports(verb) and not any(token.relation in SUBJECTS for token in left[:splice])
     spliced = left[:splice] if is_spliced else []
     others = [token for token in conjuncts if token.relation == "conj"]
-    are_clauses = any(token.find(*SUBJECTS, "wh", "mark") for token in others)
-    tree = _simple_clause(verb, left[len(spliced) :], own, [] if are_clauses else conjuncts + shared)
+    phrases = list(takewhile(lambda token: not token.find(*SUBJECTS, "wh", "mark"), others))
+    are_clauses = phrases != others
+    end = conjuncts.index(phrases[-1]) + 1 if phrases else 0  # of the verb phrases, which join first
+    conjoined, conjuncts = conjuncts[:end] + ([] if are_clauses else shared), conjuncts[end:]
+    tree = _simple_clause(verb, left[len(spliced) :], own, conjoined)
     have_openers = any(token.find("wh", "mark") for token in others)
     if are_clauses and not have_openers:
         tree = phrase("S", [tree, *map(_build, conjuncts + shared)])
     if spliced:
         tree = phrase("S", [*map(_build, spliced), tree])
-    is_finite = tree.label != "VP" and _is_finite(verb)
+    is_finite = tree.label != "VP" and verb.is_finite
     if openers:
         is_question = _role(verb) == "ROOT" or tree.label == "SQ"
         label = "SBARQ" if is_question and verb.find("wh") else "SBAR"
         tree = phrase(label, [*map(_opener, openers), tree])
     elif verb.relation in ("ccomp", "relcl", "acl", "pcomp") and is_finite and verb.head:
         tree = phrase("SBAR", [tree]) if verb.index > verb.head.index and tree.label == "S" else tree
+    elif verb.relation == "relcl" and _lacks_object(verb):
+        tree = phrase("SBAR", [tree])
     if are_clauses and have_openers:
         tree = phrase(tree.label, [tree, *map(_build, conjuncts + shared)])
     if verb.relation == "parataxis" and _reports(verb):
@@ -199,11 +246,20 @@ def _clause(verb: Token) -> PennTree:
 
 def _reports(verb: Token) -> bool:
     has_own_clause = any(d.relation == "ccomp" and d.index > verb.index for d in verb.dependents)
-    return not has_own_clause and not bases(verb.text).isdisjoint(SPEECH_VERBS)
+    verbs = TAKING_A_HEARER if verb.find("dobj") else SPEECH_VERBS
+    return not has_own_clause and not bases(verb.text).isdisjoint(verbs)
 
 
-def _is_finite(verb: Token) -> bool:
-    return (verb.find(*AUXILIARIES) or verb).tag in ("VBD", "VBZ", "VBP", "MD")
+def _lacks_object(verb: Token) -> bool:
+    """Whether an infinitive after a noun has a gap for it: "a book to read", "a pen to write with"."""
+    noun, marker = verb.head, verb.find(*AUXILIARIES)
+    if noun is None or marker is None or marker.tag != "TO" or verb.find(*SUBJECTS, "conj"):
+        return False
+    if any(token.relation == "prep" and not token.dependents for token in verb.dependents):
+        return True
+    is_subject = any(token.tag == "JJS" or token.text in RANKS for token in (noun, *noun.dependents))
+    is_whole = verb.find("dobj", "ccomp", "xcomp", "attr", "acomp", "oprd", "auxpass") is not None
+    return not (is_subject or is_whole) and bases(verb.text).isdisjoint(INTRANSITIVES)
 
 
 def _opener(token: Token) -> PennTree:
@@ -258,7 +314,7 @@ def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: 
 
 def _inverted_subject(verb: Token, right: list[Token]) -> Token | None:
     subject = next((token for token in right if token.relation in SUBJECTS), None)
-    if subject is None and "be" in bases(verb.text) and _role(verb) == "ROOT" and _is_finite(verb):
+    if subject is None and "be" in bases(verb.text) and _role(verb) == "ROOT" and verb.is_finite:
         subject = next((token for token in right if token.relation == "attr"), None)
         if subject and set(verb.gaps) & set(SUBJECTS):  # "What is X" is read as inverted
             verb.gaps = ["attr"]
@@ -277,7 +333,8 @@ def _inverted_clause(verb: Token, left: list[Token], right: list[Token], subject
             verb.gaps = ["attr" if wh.tag == "WRB" else "acomp"]  # "Where is X", "How long is X"
         if verb.gaps and right[0] is subject and after[1:] and all(tree.label == "PP" for tree in after[1:]):
             after = [phrase("NP", [phrase("NP", after[0].children), *after[1:]], "SBJ")]
-        return phrase("SQ", [*before, verb.leaf, *after, *_gaps(verb)])
+        is_condition = verb.relation == "advcl" and wh is None
+        return phrase("SINV" if is_condition else "SQ", [*before, verb.leaf, *after, *_gaps(verb)])
     if not _reports(verb) and before[-1].label != "ADVP":
         before[-1].mark("PRD")
     return phrase("SINV", [*before, phrase("VP", [verb.leaf]), *after])

@@ -21,13 +21,22 @@ def insert_punctuation(tree: PennTree, leaves: list[PennTree]) -> None:
     for index, leaf in enumerate(leaves):
         if leaf.label in PUNCTUATION and index not in placed:
             parent = _lowest_around(tree, position, index, index)
-            before = [i for i, c in enumerate(parent.children) if c.words() and _span(c, position)[0] < index]
+            before = [i for i, c in enumerate(parent.children) if 0 <= _edge(c, position, 1) < index]
             parent.children.insert(before[-1] + 1 if before else 0, leaf)
 
 
 def _span(tree: PennTree, position: dict[PennTree, int]) -> tuple[int, int]:
-    words = tree.words()
-    return (position[words[0]], position[words[-1]]) if words else (-1, -1)
+    return _edge(tree, position, 1), _edge(tree, position, -1)
+
+
+def _edge(tree: PennTree, position: dict[PennTree, int], step: int) -> int:
+    """The place of the first word in that direction, or -1 if there is none."""
+    if tree.word:
+        return position.get(tree, -1)
+    for child in tree.children[::step]:
+        if (place := _edge(child, position, step)) >= 0:
+            return place
+    return -1
 
 
 def _lowest_around(tree: PennTree, position: dict[PennTree, int], start: int, end: int) -> PennTree:
@@ -44,7 +53,7 @@ def _enclose(
     inside = [index for index in map(position.__getitem__, tree.words()) if start < index < end]
     if not inside or len(inside) == len(tree.words()):
         return False
-    for parent in tree.subtrees():
+    for parent in tree.phrases():
         spans = [_span(child, position) for child in parent.children]
         run = [i for i, (first, last) in enumerate(spans) if start < first and last < end]
         if run and spans[run[0]][0] == inside[0] and spans[run[-1]][1] == inside[-1]:
