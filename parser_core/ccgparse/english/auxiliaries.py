@@ -4,6 +4,9 @@ from ccgparse.english.words import word_set
 
 BE = word_set("be am is are was were been being 'm 's 're ai")
 
+# Before their subject, these open a condition: "had she known".
+CONDITIONAL = ("should", "had", "were")
+
 # By the CCG feature of the verb that follows.
 AUXILIARIES = {
     "b": word_set("can ca could may might must shall sha should need will wo would 'll 'd do does did"),

@@ -3,12 +3,15 @@
 A slot's role gives the relation, under constraints on the word and on its argument's category. The
 two schemes then differ in their heads. CCG's are auxiliaries, "to" and complementisers, where the
 relations want the main verb; and CCG links to each conjunct, where they want the coordinator.
+
+A model without arcs keeps the relations of release 0.1.0, which has no rule for a repeated conjunction,
+a condition made by inversion or a subject taken out of an embedded clause.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ccgparse.english.auxiliaries import AUXILIARIES, BE
+from ccgparse.english.auxiliaries import AUXILIARIES, BE, CONDITIONAL
 from ccgparse.english.words import COORDINATORS, RELATIVE_WORDS
 from ccgparse.grammar.category import Category, parse_category
 from ccgparse.semantics import ParsedSentence
@@ -17,13 +20,14 @@ from ccgparse.semantics.relations.slots import Role, is_predicate, modifier_type
 from ccgparse.semantics.relations.structure import Coordination, Structure
 from ccgparse.text.lemmas import straighten
 
+_FINITE_VERB_PHRASE = parse_category(r"S[dcl]\NP")
 _TEXT_ADJUNCTS = dict.fromkeys(["(", "[", "-lrb-"], "brack") | dict.fromkeys(["--", "-", "–", "—"], "dash")
 _TEXT_ADJUNCTS |= {":": "colon", ";": "colon", ",": "comma"}
 
 
 def relations_of(parse: ParsedSentence) -> list[Relation]:
     """A sentence's relations, in the order of their dependents."""
-    structure = Structure(parse.trees)
+    structure = Structure(parse.trees, joins_lists=parse.has_arcs)
     mapping = _Mapping(parse)
     relations = set(mapping.with_main_verbs([*mapping.lexical_relations(), *structure.modifiers]))
     for coordination in structure.coordinations:
@@ -38,12 +42,15 @@ def relations_of(parse: ParsedSentence) -> list[Relation]:
 class _Mapping:
     def __init__(self, parse: ParsedSentence) -> None:
         self._words = [straighten(word).lower() for word in parse.words]
-        self._pos = parse.pos
+        self._pos, self._has_arcs = parse.pos, parse.has_arcs
         self._categories = list(map(parse_category, parse.categories))
         self._links: dict[int, list[tuple[Role, Category, int]]] = defaultdict(list)
         for head, slot, argument, _ in parse.dependencies:
             role, wanted = slots_of(self._categories[head])[slot - 1]
-            self._links[head].append((role, wanted, argument))
+            if role is Role.OBJECT and self._is_condition(head):
+                role = Role.SUBJECT
+            if not (role is Role.OBJECT and self._takes_subjectless_clause(head)):
+                self._links[head].append((role, wanted, argument))
         # The words that only introduce a verb, each with the verbs that it introduces.
         self._introduced = {word: verbs for word in self._links if (verbs := self._verbs_after(word))}
         # In "from under the bed", CCG's head is "under".
@@ -61,6 +68,8 @@ class _Mapping:
                     yield from self._relations(word, role, wanted, argument)
             elif self._is_auxiliary(word):
                 yield from (Relation("aux", verb, word) for verb, _ in self._main_verbs(word))
+                if self._is_condition(word):
+                    yield from (Relation("cmod", head, word) for head in self._fillers(word, Role.MODIFIED))
 
     def with_main_verbs(self, relations: Iterable[Relation]) -> Iterator[Relation]:
         for name, head, dependent, detail in relations:
@@ -74,7 +83,7 @@ class _Mapping:
 
     def _relations(self, word: int, role: Role, wanted: Category, argument: int) -> Iterator[Relation]:
         category = self._categories[word]
-        is_be = self._words[word] in BE and is_predicate(category)
+        is_be = self._words[word] in BE and (is_predicate(category) or self._is_condition(word))
         match role:
             case Role.SUBJECT:
                 name = SUBJECTS[0 if wanted.target.atom != "S" else 1 if wanted.is_functor else 2]
@@ -98,7 +107,7 @@ class _Mapping:
                 yield Relation(self._prepositional_type(word, argument, is_be), word, argument)
             case Role.CLAUSE if category.result.atom == "NP":
                 yield Relation("cmod", word, argument)  # a free relative
-            case Role.CLAUSE if not wanted.is_functor:
+            case Role.CLAUSE if not wanted.is_functor or self._takes_subjectless_clause(word):
                 yield Relation("ccomp", word, argument)
 
     def _modifications(self, word: int, modified: int) -> Iterator[Relation]:
@@ -108,6 +117,8 @@ class _Mapping:
             for role, _, argument in self._links[word]:
                 if role not in (Role.MODIFIED, Role.DETERMINED):
                     yield Relation("ta" if mark else "cmod", modified, argument, mark or word)
+        elif self._is_condition(word):
+            yield Relation("cmod", modified, word)
         elif self._takes_preposition(word):
             yield Relation("pcomp", word, modified)
         elif spelling in COORDINATORS and category.text == "S/S":
@@ -129,6 +140,15 @@ class _Mapping:
     def _takes_preposition(self, word: int) -> bool:
         return self._categories[word].text == "PP/PP" and self._pos[word] in ("IN", "TO")
 
+    def _is_condition(self, word: int) -> bool:
+        is_modifier = any(role is Role.MODIFIED for role, _ in slots_of(self._categories[word]))
+        return self._has_arcs and self._words[word] in CONDITIONAL and is_modifier
+
+    def _takes_subjectless_clause(self, word: int) -> bool:
+        """In "who she said left", `said` has a slot for the subject of `left`, which is not its object."""
+        category = self._categories[word]
+        return self._has_arcs and is_predicate(category) and category.argument is _FINITE_VERB_PHRASE
+
     def _is_link_word(self, word: int) -> bool:
         """A relative pronoun or a punctuation mark, which only ties what follows to what it modifies."""
         roles = {role for role, _ in slots_of(self._categories[word])}
@@ -146,7 +166,8 @@ class _Mapping:
         return []
 
     def _is_auxiliary(self, word: int) -> bool:
-        if not is_predicate(self._categories[word]) or self._fillers(word, Role.OBJECT):
+        is_verb = is_predicate(self._categories[word]) or self._is_condition(word)
+        if not is_verb or self._fillers(word, Role.OBJECT):
             return False
         forms = (wanted.target.feature for role, wanted, _ in self._links[word] if role is Role.UNSATURATED)
         return any(self._words[word] in AUXILIARIES.get(form, ()) for form in forms)

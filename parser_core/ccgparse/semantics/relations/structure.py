@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ccgparse.english.words import ADDING
 from ccgparse.grammar.derivation import Derivation, fold
 from ccgparse.grammar.rules import Rule
 from ccgparse.semantics.relations.notation import Relation
@@ -28,7 +29,10 @@ class _Phrase(NamedTuple):
 class Structure:
     """Inner coordinations come before those that hold them."""
 
-    def __init__(self, trees: Sequence[Derivation]) -> None:
+    def __init__(self, trees: Sequence[Derivation], *, joins_lists: bool) -> None:
+        """With `joins_lists`, "A and B and C" is one list, as "A , B and C" always is."""
+        self._joins_lists = joins_lists
+        self._conjunctions: dict[int, str] = {}
         self.modifiers: list[Relation] = []
         self._coordinations: dict[int, Coordination] = {}
         self._marks: set[int] = set()
@@ -40,6 +44,8 @@ class Structure:
         if not children:
             if tree.category.is_punctuation:
                 self._marks.add(tree.start)
+            elif tree.category.atom == "conj":
+                self._conjunctions[tree.start] = "and" if tree.word.lower() in ADDING else tree.word.lower()
             return _Phrase((tree.start,), tree.start)
         head, other = children[tree.head], children[-1 - tree.head]
         if tree.rule in _CHANGES:
@@ -55,11 +61,13 @@ class Structure:
     def _coordinated(self, tree: Derivation, left: _Phrase, right: _Phrase) -> _Phrase:
         assert right.coordinator is not None
         whole = Coordination(right.coordinator, (left.name, right.name))
-        if right.coordinator in self._marks:
-            if rest := self._coordinations.pop(right.name, None):  # "A , B and C" is one list
-                whole = Coordination(rest.coordinator, (left.name, *rest.conjuncts))
-            elif tree.category.atom == "NP":
-                whole = whole._replace(is_apposition=True)
+        is_mark = right.coordinator in self._marks
+        is_repeated = self._conjunctions.get(right.coordinator, "") == self._conjunctions.get(right.name)
+        if (is_mark or (is_repeated and self._joins_lists)) and right.name in self._coordinations:
+            rest = self._coordinations.pop(right.name)
+            whole = Coordination(rest.coordinator, (left.name, *rest.conjuncts))
+        elif is_mark and tree.category.atom == "NP":
+            whole = whole._replace(is_apposition=True)
         self._coordinations[whole.coordinator] = whole
         return _Phrase(left.heads + right.heads, whole.coordinator, left.modifies_as)
 
