@@ -21,6 +21,7 @@ CASES = {
         r"S[wq]/(S[q]/NP) (S[q]/(S[b]\NP))/NP NP (S[b]\NP)/PP PP/NP ."
     ),
     "1400/CD/0/ROOT –/SYM/0/dep 1464/CD/0/nummod": "N : N",
+    "Of/RB/1/advmod course/RB/3/advmod geese/NNS/3/nsubj fly/VBP/3/ROOT": r"(S/S)/NP N N S[dcl]\NP",
     "Where/WRB/1/advmod is/VBZ/1/ROOT Leeds/NNP/1/nsubj": "S[wq]/(S[q]/NP) (S[q]/NP)/NP N",
     "How/WRB/1/advmod many/JJ/2/amod geese/NNS/3/nsubj flew/VBD/3/ROOT": (
         r"((S[wq]/(S[dcl]\NP))/N)/(NP/N) NP/N N S[dcl]\NP"

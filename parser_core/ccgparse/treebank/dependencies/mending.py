@@ -161,10 +161,12 @@ def _take_for_clause(verb: Token) -> None:
 def _share_determiner(noun: Token) -> None:
     """In "its aims and methods", the nouns are joined under the determiner, and share what follows."""
     determiner, later = noun.find(*_DETERMINERS), noun.conjuncts()
+    if not later:
+        return
     amount = noun.dependents[0]
-    if later and determiner is None and amount.text in ("many", "much") and amount.dependents:
+    if determiner is None and amount.text in ("many", "much") and amount.dependents:
         determiner, amount.relation = amount, "det"  # "how many cats and dogs"
-    if determiner is None or not later:
+    if determiner is None:
         return
     singular_only = determiner.text in ("a", "an", "each", "every", "this", "that")
     for token in later:
