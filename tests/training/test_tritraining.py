@@ -14,13 +14,10 @@ from ccgparse.training.teacher.quantised import quantise
 from ccgparse.training.teacher.store import AnalysisStore
 from ccgparse.training.trainer import train
 from ccgparse.training.tritraining import labelling
-from ccgparse.training.tritraining.decoding import SupertagParser
 from ccgparse.training.tritraining.raw_text import sample_sentences
-from ccgparse.training.tritraining.variation import variations
 from ccgparse.training.tritraining.voters import RuleVoter, TeacherVoter
 from ccgparse.training.tritraining.votes import Ballot, Vote
 from ccgparse.treebank.corpus import Corpus
-from ccgparse.treebank.tagged import parse_stagged
 
 GOLD = Corpus(toy_sentences(200), Counter())
 PLAIN = ["N", TRANSITIVE, "N"]
@@ -38,7 +35,7 @@ class FixedVoter:
 
 
 def label(sentences, voters, work, **options):
-    return labelling.label([sentences], GOLD, voters, work, report=lambda _: None, **options).sentences()
+    return labelling.label([sentences], GOLD, voters, work, report=lambda _: None, **options).sentences
 
 
 def test_agreed_sentences_get_their_tags_and_disputed_ones_a_mixture(tmp_path):
@@ -66,7 +63,7 @@ def test_a_stopped_run_redoes_only_unfinished_shards(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         label(sentences, (FixedVoter("a", votes, fails_on=sentences[3]), FixedVoter("b", votes)), tmp_path)
     voters = FixedVoter("a", votes), FixedVoter("b", votes)
-    assert [s.words for s in label(sentences, voters, tmp_path)][:4] == sentences
+    assert [s.words for s in label(sentences, voters, tmp_path)] == sentences
     assert voters[0].asked == voters[1].asked == sentences[2:]
 
     next((tmp_path / "votes" / "a").iterdir()).write_bytes(b"spoiled")
@@ -114,44 +111,6 @@ def test_eight_bit_layers_survive_an_outlier_channel():
         exact = model(inputs)
         quantise(model, lambda: model(inputs))
         assert (model(inputs) - exact).abs().mean() < 0.03 * exact.abs().mean()
-
-
-def test_varied_copies_keep_categories_that_parse():
-    lines = [
-        r"Ada|NNP|N said|VBD|(S[dcl]\NP)/S[dcl] the|DT|NP[nb]/N well-fed|JJ|N/N owl|NN|N"
-        r" sang|VBD|S[dcl]\NP .|.|.",
-        r"Tom|NNP|N will|MD|(S[dcl]\NP)/(S[b]\NP) mend|VB|(S[b]\NP)/NP nets|NNS|N .|.|.",
-        r"Owls|NNS|N hunt|VBP|(S[dcl]\NP)/NP mice|NNS|N .|.|.",
-        r"Cats|NNS|N eat|VBP|(S[dcl]\NP)/NP voles|NNS|N .|.|.",
-    ]
-    sentences = [parse_stagged(line) for line in lines]
-    extra = [
-        "(N/N)/(N/N)",
-        ":",
-        ",",
-        "LQU",
-        "RQU",
-        "conj",
-        r"(NP\NP)/(S[dcl]/NP)",
-        r"(S[dcl]\S[dcl])\NP",
-        r"(S[dcl]\S[dcl])/NP",
-    ]
-    decoder = SupertagParser([*dict.fromkeys(c for s in sentences for c in s.categories), *extra], None)
-    texts = {
-        " ".join(sentence.words)
-        for group in variations(sentences * 100, decoder).values()
-        for sentence in group
-    }
-    assert texts >= {
-        "Ada said the well - fed owl sang .",
-        '" The well-fed owl sang , " said Ada .',
-        "Ada Said Well-fed Owl Sang",
-        "Mend nets .",
-        '" Cats eat voles , " owls said .',
-        "Voles that cats eat hunt mice .",
-        "owls hunt mice .",
-        "Owls hunt and cats eat voles .",
-    }
 
 
 def test_a_larger_sample_extends_a_smaller_one(tmp_path):

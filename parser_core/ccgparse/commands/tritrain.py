@@ -60,4 +60,4 @@ def run(args: argparse.Namespace) -> None:
         silver = label(
             texts, job.gold, (first, second), work, agreed_only=args.agreed_only, report=show_progress
         )
-    job.train(Corpus(job.gold.sentences * args.gold_copies + silver.sentences(), silver.rule_counts))
+    job.train(Corpus(job.gold.sentences * args.gold_copies + silver.sentences, silver.rule_counts))

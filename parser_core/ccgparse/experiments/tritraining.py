@@ -36,7 +36,7 @@ class SearchVoter:
         scores = self._tagger.tag(batch, DEFAULT_BEAM, [POS] if self._pos_tags else [])
         parses = decoded(batch, self._searcher.decode(batch, scores).parses, self._names)
         pos, spans = [self._pos_tags[tag] for tag in scores.pos.tolist()], pairwise(batch.sentence_bounds)
-        votes = [Vote(parse.categories, pos[a:b], []) for parse, (a, b) in zip(parses, spans, strict=True)]
+        votes = [Vote(parse, pos[a:b], []) for parse, (a, b) in zip(parses, spans, strict=True)]
         return Ballot(votes, Counter())
 
 

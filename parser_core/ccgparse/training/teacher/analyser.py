@@ -1,4 +1,4 @@
-"""Word vectors, POS tags and a dependency tree from a frozen spaCy transformer pipeline."""
+"""Word vectors, POS tags, a dependency tree and entities from a frozen spaCy transformer pipeline."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import CcgError
 from ccgparse.english.spelling import JOINS_LEFT, JOINS_RIGHT
+from ccgparse.training.teacher.annotations import Annotation
 from ccgparse.training.teacher.quantised import quantise
 
 DEFAULT_PIPELINE = "en_core_web_trf"
@@ -36,7 +37,7 @@ class Analyser:
         try:
             import spacy
 
-            self._nlp = spacy.load(pipeline, exclude=["ner", "lemmatizer", "attribute_ruler"])
+            self._nlp = spacy.load(pipeline, exclude=["lemmatizer", "attribute_ruler"])
         except (ImportError, OSError, ValueError) as error:
             raise CcgError(
                 f"the teacher needs ccgparse's `teacher` extra and the spaCy pipeline {pipeline}: {error}"
@@ -47,15 +48,28 @@ class Analyser:
         quantise(encoder, lambda: list(self._nlp.pipe(self._doc(text.split()) for text in _CALIBRATION)))
 
     def analyse(self, sentences: Sequence[Sequence[str]]) -> Iterator[Analysis]:
-        """Analyse each sentence once, in order of length, so that batches hold little padding."""
+        """Each sentence once, the longest first."""
+        return (_analysis(sentences[index], doc) for index, doc in self._read(sentences, without=["ner"]))
+
+    def annotate(self, sentences: Sequence[Sequence[str]]) -> list[Annotation]:
+        """Each sentence's tree and entities, in the order given."""
+        found = {
+            index: _annotation(sentences[index], doc) for index, doc in self._read(sentences, without=[])
+        }
+        return [found[index] for index in range(len(sentences))]
+
+    def _read(self, sentences: Sequence[Sequence[str]], without: list[str]) -> Iterator[tuple[int, Any]]:
+        """In order of length, so that batches hold little padding."""
         docs = [self._doc(words) for words in sentences]
         sizes = [len(pieces.dataXd) for pieces in self._piece_encoder.predict(docs)]
         order = sorted(range(len(docs)), key=sizes.__getitem__, reverse=True)
         while order:
             count = max(1, _BATCH_PIECES // sizes[order[0]])
             batch, order = order[:count], order[count:]
-            for index, doc in zip(batch, self._nlp.pipe(docs[i] for i in batch), strict=True):
-                yield _analysis(sentences[index], doc)
+            for index, doc in zip(
+                batch, self._nlp.pipe((docs[i] for i in batch), disable=without), strict=True
+            ):
+                yield index, doc
                 docs[index] = None
 
     def _doc(self, words: Sequence[str]) -> Any:
@@ -83,10 +97,14 @@ def _analysis(words: Sequence[str], doc: Any) -> Analysis:
     pieces = doc._.trf_data.last_hidden_layer_state
     starts = np.cumsum(pieces.lengths) - pieces.lengths
     vectors = np.add.reduceat(pieces.dataXd, starts) / pieces.lengths[:, None]
-    return Analysis(
-        words,
-        [token.tag_ for token in doc],
-        [token.head.i for token in doc],
-        [token.dep_ for token in doc],
-        vectors.astype(np.float16),
+    return Analysis(*_annotation(words, doc)[:4], vectors.astype(np.float16))
+
+
+def _annotation(words: Sequence[str], doc: Any) -> Annotation:
+    return Annotation(
+        tuple(words),
+        tuple(token.tag_ for token in doc),
+        tuple(token.head.i for token in doc),
+        tuple(token.dep_ for token in doc),
+        tuple(f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type_ else "O" for token in doc),
     )

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,9 +16,7 @@ from ccgparse.training.tritraining.votes import Opinion, Words
 _MAX_STEPS = 30_000  # a sentence that needs more would get poor labels anyway
 
 
-class Decoded(NamedTuple):
-    categories: list[str]  # empty with no full parse
-    root: str | None
+Supertags = list[str]  # empty with no full parse
 
 
 class SupertagParser:
@@ -28,7 +25,7 @@ class SupertagParser:
         self._ids = {category: index for index, category in enumerate(categories)}
         self._searcher = AStarDecoder(self._tables, max_steps=_MAX_STEPS)
 
-    def decode(self, sentences: Sequence[Words], opinions: Sequence[Sequence[Opinion]]) -> list[Decoded]:
+    def decode(self, sentences: Sequence[Words], opinions: Sequence[Sequence[Opinion]]) -> list[Supertags]:
         ids = self._ids
         rows = [
             sorted(((p, ids[c]) for c, p in opinion.items() if c in ids and p > 0), reverse=True)
@@ -47,11 +44,9 @@ class SupertagParser:
         )
 
 
-def decoded(batch: TokenBatch, parses: ParseBatch, names: Sequence[str]) -> list[Decoded]:
+def decoded(batch: TokenBatch, parses: ParseBatch, names: Sequence[str]) -> list[Supertags]:
     tags = parses.categories.tolist()
     return [
-        Decoded([names[tag] for tag in tags[start:stop]], names[parses.root[index]])
-        if parses.status[index] == Status.PARSED
-        else Decoded([], None)
+        [names[tag] for tag in tags[start:stop]] if parses.status[index] == Status.PARSED else []
         for index, (start, stop) in enumerate(pairwise(batch.sentence_bounds))
     ]

@@ -1,14 +1,11 @@
 """Labelling raw text shard by shard, and mixing it with the gold data."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from ccgparse.training.tritraining.decoding import SupertagParser
 from ccgparse.training.tritraining.silver import Agreement, agree, agreed_sentence, disputed_sentences
-from ccgparse.training.tritraining.variation import variations
 from ccgparse.training.tritraining.votes import Vote, Voter, Words, ballot_of
 from ccgparse.treebank.corpus import Corpus
 from ccgparse.treebank.tagged import TaggedSentence
@@ -16,16 +13,6 @@ from ccgparse.treebank.tagged import TaggedSentence
 SHARD_SENTENCES = 2000
 
 _MIN_COUNT = 5  # of a category or a rule instance that only parsers' output attests
-
-
-class Silver(NamedTuple):
-    labelled: list[TaggedSentence]
-    varied: dict[str, list[TaggedSentence]]  # copies of agreed sentences, by style
-    rule_counts: Counter[tuple[str, str]]  # with the gold data's
-
-    def sentences(self, without: Collection[str] = ()) -> list[TaggedSentence]:
-        copies = (sentences for style, sentences in self.varied.items() if style not in without)
-        return list(chain(self.labelled, *copies))
 
 
 def label(
@@ -36,7 +23,8 @@ def label(
     *,
     agreed_only: bool = False,
     report: Callable[[str], None],
-) -> Silver:
+) -> Corpus:
+    """The model-labelled sentences, with the rule counts of the gold data too."""
     agreed: list[TaggedSentence] = []
     disputes: list[tuple[Words, Vote, Vote]] = []
     agreement, rules = Agreement(), Counter[tuple[str, str]]()
@@ -55,9 +43,8 @@ def label(
         report(f"shard {number}/{len(shards)}: {agreement}")
     rule_counts = gold.rule_counts + Counter({pair: n for pair, n in rules.items() if n >= _MIN_COUNT})
     known = [category for category, count in categories.most_common() if category and count >= _MIN_COUNT]
-    decoder = SupertagParser(known, rule_counts)
-    soft = disputed_sentences(disputes, decoder, known)
-    return Silver([*agreed, *soft], variations(agreed, decoder), rule_counts)
+    soft = disputed_sentences(disputes, SupertagParser(known, rule_counts), known)
+    return Corpus([*agreed, *soft], rule_counts)
 
 
 def check_agreement(dev: Sequence[TaggedSentence], voters: tuple[Voter, Voter], work: Path) -> str:

@@ -59,17 +59,17 @@ def disputed_sentences(
     parses = decoder.decode([words for words, _, _ in disputes], pooled)
     sentences = []
     for (words, first, second), opinions, parse in zip(disputes, pooled, parses, strict=True):
-        if not parse.categories:
+        if not parse:
             continue
         tags = np.zeros((len(words), _SOFT_TARGETS), np.int16)
         shares = np.zeros((len(words), _SOFT_TARGETS), np.float32)
-        for word, (opinion, chosen) in enumerate(zip(opinions, parse.categories, strict=True)):
+        for word, (opinion, chosen) in enumerate(zip(opinions, parse, strict=True)):
             known = Counter({ids[category]: p for category, p in opinion.items() if category in ids})
             known[ids[chosen]] += 1
             for place, (tag, share) in enumerate(known.most_common(_SOFT_TARGETS)):
                 tags[word, place], shares[word, place] = tag, share
         soft = SoftTargets(categories, tags, shares / shares.sum(axis=1, keepdims=True))
-        sentences.append(TaggedSentence(words, _pos(words, first, second), tuple(parse.categories), soft))
+        sentences.append(TaggedSentence(words, _pos(words, first, second), tuple(parse), soft))
     return sentences
 
 

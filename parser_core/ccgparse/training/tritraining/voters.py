@@ -17,15 +17,14 @@ from ccgparse.grammar.tables import load_rule_counts, load_tables
 from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder
 from ccgparse.taggers import load_tagger
 from ccgparse.text.batch import from_tokens
+from ccgparse.training.teacher.annotations import Annotation
 from ccgparse.training.teacher.store import AnalysisStore
 from ccgparse.training.teacher.tagger import Teacher, train_teacher
 from ccgparse.training.tritraining.decoding import SupertagParser, decoded
 from ccgparse.training.tritraining.votes import Ballot, Opinion, Vote, Words, digest
-from ccgparse.treebank.conversion.converter import convert
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.corpus import Corpus
 from ccgparse.treebank.dependencies.arcs import correct_tags
-from ccgparse.treebank.dependencies.phrases import tree_from_dependencies
 
 _LEAST_PROBABILITY = 0.002
 _MIN_CATEGORY_COUNT = 5
@@ -46,7 +45,7 @@ class RuleVoter:
         for words in sentences:
             _, tags, heads, relations, _ = self._store[words]
             try:
-                derivation = convert(tree_from_dependencies(words, tags, heads, relations))
+                derivation = Annotation(words, tuple(tags), tuple(heads), tuple(relations)).derivation()
             except ConversionError:
                 categories = []
             else:
@@ -85,7 +84,7 @@ class TeacherVoter:
         scores = self._teacher.log_probabilities([self._store[words] for words in sentences])
         opinions = [_opinions(np.exp(rows), self._categories) for rows in scores]
         parses = self._decoder.decode(sentences, opinions)
-        return Ballot([Vote(p.categories, [], o) for p, o in zip(parses, opinions, strict=True)], Counter())
+        return Ballot([Vote(p, [], o) for p, o in zip(parses, opinions, strict=True)], Counter())
 
 
 def _opinions(probabilities: NDArray[np.float32], categories: Sequence[str]) -> list[Opinion]:
@@ -130,5 +129,5 @@ class ModelVoter:
             parses = decoded(batch, self._searcher.decode(batch, scores).parses, self._tables.category_names)
         else:
             parses = self._decoder.decode(sentences, [by_word[a:b] for a, b in spans])
-        votes = [Vote(p.categories, pos[a:b], by_word[a:b]) for p, (a, b) in zip(parses, spans, strict=True)]
+        votes = [Vote(p, pos[a:b], by_word[a:b]) for p, (a, b) in zip(parses, spans, strict=True)]
         return Ballot(votes, Counter())

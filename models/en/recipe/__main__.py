@@ -1,0 +1,66 @@
+"""Rebuild the shipped English model from the open data that its card lists.
+
+    python -m models.en.recipe DATA START WORK OUTPUT
+
+DATA holds treebanks/, ud/, and text/ or labelled/, as the card describes. START is the model folder
+of release 0.1.0. WORK keeps every step's results, so a run that is stopped goes on where it was.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ccgparse.commands.main import main as run_command
+from ccgparse.model.folder import ModelFolder
+from ccgparse.training.lemma_rules import build_lemma_rules
+from ccgparse.training.trainer import train
+from ccgparse.training.vectors import read_vectors
+from ccgparse.treebank.corpus import read_corpus
+from models.en.recipe.passes import PASSES, data_of
+
+NAME = "en-2.0.0"
+
+
+def run_pass(
+    number: int, start: ModelFolder, data: Path, work: Path, output: Path, threads: int | None
+) -> ModelFolder:
+    step = PASSES[number - 1]
+    sentences, rule_counts = data_of(step, data, work)
+    return train(
+        sentences,
+        output,
+        dev=read_corpus([work / "gum-dev.auto"]).sentences,
+        rule_counts=rule_counts,
+        settings=step.settings,
+        vectors=read_vectors(step.vectors) if step.vectors else None,
+        warm_start=start,
+        name=NAME if number == len(PASSES) else f"{NAME}-pass-{number}",
+        checkpoint=work / f"pass-{number}.checkpoint",
+        resume=True,
+        overwrite=True,
+        threads=threads,
+    )
+
+
+def finish(data: Path, work: Path, output: Path) -> None:
+    """Add the lemma rules and the parse model."""
+    build_lemma_rules([data / "ud" / f"{name}.conllu.xz" for name in ("ewt-train", "gum")], output)
+    masc, gum, dev = (str(work / f"{part}.auto") for part in ("masc", "gum", "gum-dev"))
+    sys.exit(run_command(["train-parser", masc, gum, "--dev", dev, f"--model={output}", "--overwrite"]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for name in ("data", "start", "work", "output"):
+        parser.add_argument(name, type=Path, metavar=name.upper())
+    parser.add_argument("--threads", type=int)
+    args = parser.parse_args()
+    model = ModelFolder.open(args.start)
+    for number in range(1, len(PASSES) + 1):
+        output = args.output if number == len(PASSES) else args.work / f"pass-{number}"
+        model = run_pass(number, model, args.data, args.work, output, args.threads)
+    finish(args.data, args.work, args.output)
+
+
+if __name__ == "__main__":
+    main()

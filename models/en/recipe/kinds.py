@@ -1,0 +1,55 @@
+"""Recognising the rare constructions of a derivation, so that real sentences with them can count for more."""
+
+import re
+
+from ccgparse.english.words import FUSED_CONTRACTIONS
+from ccgparse.grammar.derivation import Derivation, leaves, walk
+
+# The words that mark each kind (None for any), and a pattern for their category.
+_BY_WORD: dict[str, tuple[frozenset[str] | None, re.Pattern[str]]] = {
+    "tough adjective": (None, re.compile(r"\(S\[adj\]\\NP\)/\(.*S\[(to|for)\].*/NP\)$")),
+    "embedded subject": (None, re.compile(r"\(\(S\[\w+\]\\NP\)/NP\)/\(S\[dcl\]\\NP\)$")),
+    "whose object": (frozenset({"whose"}), re.compile(r".*\(S\[dcl\]/NP\)")),
+    "inverted condition": (frozenset({"should", "had", "were"}), re.compile(r"\(+S[/\\]")),
+    "object relative": (
+        frozenset({"that", "which", "who", "whom"}),
+        re.compile(r"\(NP\\NP\)/\(S\[dcl\]/NP\)"),
+    ),
+    "report last": (None, re.compile(r"\(+S\[dcl\]\\S\[dcl\]")),
+    "no apostrophe": (FUSED_CONTRACTIONS, re.compile(r"\(*S\[dcl\]")),
+}
+_BY_CHILDREN = {
+    "parasitic gap": (r"\(S\[\w+\]\\NP\)/NP$", r"\(\(S\\NP\)\\\(S\\NP\)\)/NP$"),
+    "cluster": (r".*/(NP|PP)$", r"\(S\\NP\)\\\(+S\\NP\)/[NP]P\)"),
+}
+_LACKING_AN_OBJECT = re.compile(r"S\[dcl\]/NP$")
+
+
+def _has_appositive(tree: Derivation) -> bool:
+    return any(leaf.word == "," and leaf.category.is_functor for leaf in leaves(tree))
+
+
+def kinds_of(derivation: Derivation) -> set[str]:
+    kinds, previous = set(), ""
+    for tree in walk(derivation):
+        if not tree.children:
+            word, text = tree.word.lower(), tree.category.text
+            if "S" in text:
+                fitting = (kind for kind, (words, _) in _BY_WORD.items() if words is None or word in words)
+                kinds.update(kind for kind in fitting if _BY_WORD[kind][1].match(text))
+            if word in ("'s", "’s") and tree.pos == "VBZ" and previous.startswith("NN"):
+                kinds.add("noun and 's")
+            if not previous and tree.pos == "VB" and text.lstrip("(").startswith("S[b]"):
+                kinds.add("imperative")
+            previous = tree.pos
+        elif tree.category.conj:
+            if _LACKING_AN_OBJECT.match(tree.children[-1].category.text):
+                kinds.add("shared object")
+            elif tree.category.atom == "NP" and _has_appositive(tree):
+                kinds.add("appositive in a list")
+        elif len(tree.children) == 2 and tree.children[0].category.slash == "/":
+            left, right = (child.category.text for child in tree.children)
+            if right.startswith(("((S\\NP)\\", "(S\\NP)\\((")) and tree.children[1].children:
+                fits = (k for k, (a, b) in _BY_CHILDREN.items() if re.match(a, left) and re.match(b, right))
+                kinds.update(fits)
+    return kinds

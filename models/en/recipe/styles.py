@@ -1,0 +1,176 @@
+"""Real sentences in the forms that edited prose lacks: typed otherwise, cut short or turned round.
+
+No style adds a word, so all the vocabulary is the corpus's own.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from ccgparse.english.verbs import SPEECH_VERBS, bases
+from ccgparse.grammar.category import parse_category
+from ccgparse.grammar.derivation import Derivation
+from ccgparse.training.teacher.annotations import Annotation
+from ccgparse.treebank.conversion.plans import LEFT, modifier_of
+from models.en.recipe.editing import Word, annotation_of, dependents, mark, phrase_of, words_of
+
+_ARTICLES = ("the", "a", "an")
+_QUOTES = ("``", "''")
+_SHORT = 16
+_HYPHEN = Derivation.leaf(parse_category(":"), "-", "HYPH")
+
+
+def retyped(tree: Annotation, chance: Random) -> Annotation:
+    """Now and then in lower case, with no final stop, or with no comma after its opening phrase."""
+    if chance.random() < 0.015:
+        tree = tree._replace(words=tuple(word.lower() for word in tree.words))
+    dropped = set()
+    if tree.pos[-1] == "." and len(tree.words) > 2 and chance.random() < 0.02:
+        dropped.add(len(tree.words) - 1)
+    if tree.relations[0] == "prep" and "," in tree.words[:8] and chance.random() < 0.25:
+        comma = tree.words.index(",")
+        if tree.relations[tree.heads[comma]] == "ROOT" and tree.heads[comma] > comma:
+            dropped.add(comma)
+    if not dropped:
+        return tree
+    return annotation_of([word for place, word in enumerate(words_of(tree)) if place not in dropped])
+
+
+def split_hyphens(derivation: Derivation) -> Derivation:
+    """As other tokenisers do. A word's last part keeps its category, and the others modify it."""
+    if derivation.children:
+        return derivation._replace(children=tuple(map(split_hyphens, derivation.children)))
+    first, _, rest = derivation.word.partition("-")
+    if not first or not all(rest.split("-")):
+        return derivation
+    modifier = modifier_of(derivation.category, LEFT)
+    before = Derivation.node(modifier, (Derivation.leaf(modifier, first, derivation.pos), _HYPHEN), True)
+    return Derivation.node(
+        derivation.category, (before, split_hyphens(derivation._replace(word=rest))), False
+    )
+
+
+class Styles:
+    """Makes new sentences of a corpus's. Each verb gets a few turns, so that rare ones count too."""
+
+    def __init__(self, corpus: Sequence[Annotation]) -> None:
+        self._corpus = corpus
+        self._chance = Random(0)
+        self._turns = Counter[tuple[str, str]]()
+        self._uses = Counter(
+            pair
+            for tree in corpus
+            for pair in zip(tree.words, tree.pos, strict=True)
+            if pair[1] in ("NN", "VB")
+        )
+
+    def sentences(self) -> Iterator[tuple[str, Annotation]]:
+        styles: dict[str, tuple[Callable[[list[Word]], list[Word]], Callable[[Annotation], bool], float]] = {
+            "headline": (self._headline, lambda tree: len(tree.words) <= _SHORT, 0.08),
+            "command": (self._command, lambda tree: "dobj" in tree.relations, 0.6),
+            "noun phrase": (self._noun_phrase, lambda tree: "relcl" in tree.relations, 0.25),
+            "report last": (self._report_last, lambda tree: "ccomp" in tree.relations, 1.0),
+        }
+        for name, (rewrite, fits, share) in styles.items():
+            for tree in filter(fits, self._corpus):
+                if self._chance.random() < share and (words := rewrite(words_of(tree))):
+                    yield name, annotation_of(words)
+
+    def _has_turn(self, style: str, verb: str, turns: int) -> bool:
+        self._turns[style, verb] += 1
+        return self._turns[style, verb] <= turns
+
+    def _headline(self, words: list[Word]) -> list[Word]:
+        """The present tense, no articles and no stop; mostly in title case."""
+        root = next(word for word in words if word.head is None)
+        if words[-1].text != "." or any(word.pos in ("PRP", *_QUOTES) for word in words):
+            return []
+        if (
+            root.pos == "VBD"
+            and (base := self._base(root))
+            and (subjects := dependents(root, words, "nsubj"))
+        ):
+            if subjects[0].pos.endswith("S"):
+                root.text, root.pos = base, "VBP"
+            elif base[-1] not in "sxzhoy":
+                root.text, root.pos = base + "s", "VBZ"
+        kept = [word for word in words[:-1] if word.relation != "det" or word.text.lower() not in _ARTICLES]
+        for word in kept if self._chance.random() < 0.6 else kept[:1]:
+            word.capitalise()
+        return kept
+
+    def _command(self, words: list[Word]) -> list[Word]:
+        """A verb and what follows it, at times with no articles. A verb that is a noun too has more turns."""
+        verb = self._chance.choice([word.head for word in words if word.relation == "dobj"])
+        if not verb or not verb.pos.startswith("VB") or not (base := self._base(verb)):
+            return []
+        phrase = phrase_of(verb, words)
+        phrase = phrase[phrase.index(verb) :]
+        if (
+            len(phrase) > _SHORT - 4
+            or not dependents(verb, phrase, "dobj")
+            or dependents(verb, phrase, "conj", "cc", "ccomp")
+            or any(word.pos in _QUOTES for word in phrase)
+            or not self._has_turn("command", base, 12 if self._uses[base, "NN"] > 2 else 2)
+        ):
+            return []
+        if self._chance.random() < 0.4:
+            phrase = [word for word in phrase if word.relation != "det" or word.text not in _ARTICLES]
+        verb.text, verb.pos, verb.head = base.capitalize(), "VB", None
+        return [*phrase, mark(".", ".", verb)]
+
+    def _noun_phrase(self, words: list[Word]) -> list[Word]:
+        """A noun with its relative clause. Those whose gap is not the subject are rarer, so all are kept."""
+        clause = next(word for word in words if word.relation == "relcl")
+        if not clause.head or not clause.head.pos.startswith("NN"):
+            return []
+        subjects = dependents(clause, words, "nsubj", "nsubjpass")
+        if all(word.pos.startswith("W") for word in subjects) and self._chance.random() < 0.8:
+            return []
+        phrase = phrase_of(clause.head, words)
+        return phrase if len(phrase) <= _SHORT - 4 else []
+
+    def _report_last(self, words: list[Word]) -> list[Word]:
+        """From "She said that S." to "S, she said." or "S, said Ada.", half of them with quotation marks."""
+        verb = next(word for word in words if word.head is None)
+        contents, subjects = dependents(verb, words, "ccomp"), dependents(verb, words, "nsubj")
+        if len(contents) != 1 or not subjects or words[-1].text != "." or len(words) > 2 * _SHORT:
+            return []
+        words = [word for word in words[:-1] if word.pos not in _QUOTES]
+        content = contents[0]
+        if content not in words or words.index(content) < words.index(verb):
+            return []
+        said = phrase_of(content, words)
+        said = said[1:] if said[0].text == "that" and said[0].relation == "mark" else said
+        report = [word for word in words if not word.is_under(content)]
+        while report[-1].pos in (",", ":"):
+            report.pop()
+        speaker = phrase_of(subjects[0], words)
+        if (
+            not (base := min(bases(verb.text) & SPEECH_VERBS, default=None))
+            or verb.pos not in ("VBD", "VBZ", "VBP")
+            or not dependents(content, said, "nsubj", "nsubjpass", "expl")
+            or said[0].pos.startswith("W")
+            or said[0].relation == "mark"
+            or report[0] is not speaker[0]
+            or dependents(verb, words, "conj", "cc")
+            or not self._has_turn("report last", base, 400 if base == "say" else 120)
+        ):
+            return []
+        speaker[0].uncapitalise()
+        said[0].capitalise()
+        if report == [*speaker, verb] and speaker[0].pos != "PRP" and self._chance.random() < 0.3:
+            report = [verb, *speaker]
+        quote = [*said, mark(",", ",", verb)]
+        if self._chance.random() < 0.5:
+            quote = [mark('"', "``", verb), *quote, mark('"', "''", verb)]
+        return [*quote, *report, mark(".", ".", verb)]
+
+    def _base(self, verb: Word) -> str | None:
+        """The form that the corpus uses as an infinitive; none for what may be an auxiliary."""
+        if not bases(verb.text.lower()).isdisjoint(("be", "have", "do")):
+            return None
+        if verb.pos in ("VB", "VBP"):
+            return verb.text.lower() if verb.text.isalpha() else None
+        uses, base = max((self._uses[base, "VB"], base) for base in bases(verb.text.lower()))
+        return base if uses and base != verb.text.lower() else None
