@@ -1,4 +1,4 @@
-"""Rewrites the pages' generated tables from `docs/results/`: python docs/tables.py
+"""Rewrites experiments.md's generated tables from `docs/results/`: python docs/tables.py
 
 With --report it prints every table of the recorded experiment instead.
 """
@@ -8,18 +8,15 @@ import json
 import re
 from pathlib import Path
 
-from ccgparse.experiments.report import claims_table, markdown, markdown_table, scores_table
+from ccgparse.experiments.report import claims_table, markdown, scores_table
 
 DOCS = Path(__file__).parent
-PAGES = [DOCS / "experiments.md", DOCS.parent / "models/en/README.md"]
+PAGE = DOCS / "experiments.md"
 EXPERIMENT = json.loads((DOCS / "results/experiment.json").read_text("utf-8"))
-NETWORKS = json.loads((DOCS / "results/networks.json").read_text("utf-8"))
 GENERATED = re.compile(r"^<!-- table: (\S+) -->\n(?:\|.*\n)*", re.MULTILINE)
 
 
 def table(name: str) -> str:
-    if name == "networks":
-        return markdown_table(NETWORKS[0], NETWORKS[1:])
     if name == "failed-claims":
         return claims_table([row for row in EXPERIMENT["claims"] if row["verdict"] == "does not hold"])
     return scores_table(EXPERIMENT["tables"][name]["rows"])
@@ -35,5 +32,4 @@ if __name__ == "__main__":
     if parser.parse_args().report:
         print(markdown(EXPERIMENT), end="")
     else:
-        for path in PAGES:
-            path.write_text(with_tables(path.read_text("utf-8")), "utf-8")
+        PAGE.write_text(with_tables(PAGE.read_text("utf-8")), "utf-8")

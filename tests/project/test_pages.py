@@ -28,9 +28,8 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", tables.PAGES, ids=name_of)
-def test_generated_tables_match_the_results(page):
-    text = page.read_text("utf-8")
+def test_generated_tables_match_the_results():
+    text = tables.PAGE.read_text("utf-8")
     assert tables.GENERATED.search(text)
     assert text == tables.with_tables(text), "run python docs/tables.py"
 
