@@ -47,8 +47,8 @@ def read_annotations(path: Path) -> Iterator[Annotation]:
 
 def write_annotations(annotations: Iterable[Annotation], path: Path) -> None:
     """Write an xz file, which appears only when it is whole."""
-    with whole_file(path) as raw, lzma.open(raw, "wt", encoding="utf-8") as file:
+    with whole_file(path) as raw, lzma.open(raw, "wb") as file:
         for words, pos, heads, relations, entities in annotations:
             numbers = [str(0 if head == own else head + 1) for own, head in enumerate(heads)]
             rows = zip(words, pos, numbers, relations, entities or [_NOT_RUN] * len(words), strict=True)
-            file.writelines([*("\t".join(row) + "\n" for row in rows), "\n"])
+            file.write(("".join("\t".join(row) + "\n" for row in rows) + "\n").encode())
