@@ -98,9 +98,8 @@ class Engine:
         self._preparer = Preparer(self.setup)
         if self.setup.device:
             await self._start_tagger()
-        await self._workers.start(
-            self.workers, self.setup._replace(lobby=self._lobby.for_workers if self._lobby else None)
-        )
+        lobby = self._lobby.for_workers if self._lobby and self.setup.device else None
+        await self._workers.start(self.workers, self.setup._replace(lobby=lobby))
         self._scheduler = Scheduler(
             self._workers,
             self._tagger,
