@@ -17,6 +17,12 @@ def processed(client):
     return sum(value for key, value in scrape(client).items() if key[0] == "ccg_sentences_total")
 
 
+def occupy_the_stopped_worker(client):
+    """What a worker has been handed cannot be called back, so it gets a text to split and none to parse."""
+    reply = client.post("/v1/parse", json={"text": "Owls hunt. " * 200}, headers={"X-Request-Timeout": "0.1"})
+    assert reply.status_code == 504
+
+
 @pytest.mark.parametrize("header", [None, "Bearer", "Bearer a key", "Basic a key for tests", b"Bearer \xe9"])
 def test_the_key_guards_the_api_and_not_the_probes(production_server, connect, header):
     with connect(production_server) as client:
@@ -41,6 +47,7 @@ def test_replies_are_gzipped_only_for_those_who_ask(client, varied_sentences):
 def test_work_past_its_deadline_is_dropped(production_server, keyed_client, varied_sentences):
     before = processed(keyed_client)
     with stopped_workers(production_server):
+        occupy_the_stopped_worker(keyed_client)
         for body in ({"sentences": varied_sentences}, SMALL):
             reply = keyed_client.post("/v1/parse", json=body, headers={"X-Request-Timeout": "0.1"})
             assert error_of(reply, 504)["code"] == "deadline_exceeded"
@@ -59,6 +66,7 @@ def test_work_for_a_departed_client_is_dropped(production_server, keyed_client, 
     before = processed(keyed_client), metric(keyed_client, "ccg_rejections_total", "client_gone")
     body = json.dumps({"sentences": varied_sentences}).encode()
     with stopped_workers(production_server):
+        occupy_the_stopped_worker(keyed_client)
         with open_post(keyed_client, "/v1/parse", f"Content-Length: {len(body)}") as connection:
             connection.sendall(body)
             wait_until(lambda: metric(keyed_client, "ccg_queued_words"))
