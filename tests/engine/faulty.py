@@ -56,8 +56,6 @@ def load_device(folder, device):
     if _has("crash at start"):
         _die()
 
-    import torch
-
     from ccgparse.taggers import load_device_tagger
     from ccgparse.taggers.lstm import cuda
 
@@ -67,7 +65,7 @@ def load_device(folder, device):
         def __init__(self, folder, device):
             if _has("old driver"):
                 raise RuntimeError("The NVIDIA driver on your system is too old.\nPlease update it.")
-            super().__init__(folder, device, dtype=torch.float32 if device == "cpu" else torch.float16)
+            super().__init__(folder, device)
 
         def finish(self, started):
             if self.is_checked and _has("sticky error") and _is_first_time():

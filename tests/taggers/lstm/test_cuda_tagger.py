@@ -58,7 +58,7 @@ def test_in_float32_it_equals_the_plain_network(variant, device, tmp_path):
 
 
 def test_half_precision_is_close_batch_after_batch(folder, device):
-    tagger = CudaTagger(folder, device)
+    tagger = CudaTagger(folder, device, dtype=torch.float16)
     for seed, count in enumerate([60, 60, 20, 60]):  # shapes come again, with other words
         batch = random_batch(count, seed=seed)
         assert_beam_matches(

@@ -46,10 +46,12 @@ class CudaTagger:
         folder: ModelFolder,
         device: str = "cuda",
         *,
-        dtype: torch.dtype = torch.float16,
+        dtype: torch.dtype | None = None,
         token_budget: int = TOKEN_BUDGET,
     ) -> None:
         target = torch_device(device)
+        # Most processors only emulate half precision, far too slowly to serve.
+        dtype = dtype or (torch.float16 if target.type == "cuda" else torch.float32)
         self._folder = folder
         self._vocabulary = folder.read_vocabulary()
         self._budget = self._full_budget = token_budget
