@@ -16,7 +16,7 @@ def node(category, *children):
 
 
 NP, VP, COMMA, STOP = map(leaf, ("NP", r"S\NP", ",", "."))
-TRANSITIVE = leaf(r"(S\NP)/NP")
+TRANSITIVE, ADVERB = leaf(r"(S\NP)/NP"), leaf(r"S\S")
 
 
 @pytest.mark.parametrize(
@@ -29,8 +29,9 @@ TRANSITIVE = leaf(r"(S\NP)/NP")
         (node("S", COMMA, node("S", NP, VP)), (0, 1, 1)),
         (node("S", NP, node(r"S\NP", leaf("LRB"), node(r"S\NP", VP, leaf("RRB")))), (0, 1, 1, 1)),
         (node("NP", NP, node("NP[conj]", COMMA, NP)), (0, 1, 1)),
+        (node("S", NP, node(r"S\NP", node(r"S\NP", VP, ADVERB), ADVERB)), (0, 1, 2, 3)),
     ],
-    ids=["word", "plain", "low stop", "comma on the right", "first mark", "brackets", "comma that joins"],
+    ids=["word", "plain", "low stop", "right comma", "first mark", "brackets", "joining comma", "composed"],
 )
 def test_arcs(derivation, arcs):
     assert head_first_arcs(parse_auto(derivation)) == arcs
