@@ -12,11 +12,12 @@ from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.training.teacher.annotations import Annotation
 from ccgparse.treebank.conversion.plans import LEFT, modifier_of
-from models.en.recipe.editing import Word, annotation_of, dependents, mark, phrase_of, words_of
+from models.en.recipe.editing import Word, annotation_of, copied, dependents, hung, mark, phrase_of, words_of
 
 _ARTICLES = ("the", "a", "an")
 _QUOTES = ("``", "''")
 _SHORT = 16
+_WHEN = ("later", "earlier", "afterwards")
 _HYPHEN = Derivation.leaf(parse_category(":"), "-", "HYPH")
 
 
@@ -57,6 +58,7 @@ class Styles:
         self._corpus = corpus
         self._chance = Random(0)
         self._turns = Counter[tuple[str, str]]()
+        self._circumstances: list[list[Word]] = []  # of the reports so far, such as "on Monday"
         self._uses = Counter(
             pair
             for tree in corpus
@@ -154,17 +156,31 @@ class Styles:
             or said[0].relation == "mark"
             or report[0] is not speaker[0]
             or dependents(verb, words, "conj", "cc")
-            or not self._has_turn("report last", base, 400 if base == "say" else 120)
+            or not self._has_turn("report last", base, 600 if base == "say" else 250)
         ):
             return []
         speaker[0].uncapitalise()
         said[0].capitalise()
         if report == [*speaker, verb] and speaker[0].pos != "PRP" and self._chance.random() < 0.3:
             report = [verb, *speaker]
+        report += self._circumstance(verb, report)
         quote = [*said, mark(",", ",", verb)]
         if self._chance.random() < 0.5:
             quote = [mark('"', "``", verb), *quote, mark('"', "''", verb)]
         return [*quote, *report, mark(".", ".", verb)]
+
+    def _circumstance(self, verb: Word, report: list[Word]) -> list[Word]:
+        """Few reports say when or where they were made, so those that do lend their words to others."""
+        own = [phrase_of(top, report) for top in dependents(verb, report, "npadvmod", "prep", "advmod")]
+        self._circumstances += [
+            copied(words)
+            for words in own
+            if len(words) <= 4 and (words[-1] is report[-1] or words[0].text in _WHEN)
+        ]
+        if own or not self._circumstances or self._chance.random() < 0.5:
+            return []
+        lent = copied(self._chance.choice(self._circumstances))
+        return hung(lent, verb, next(word.relation for word in lent if word.head is None))
 
     def _base(self, verb: Word) -> str | None:
         """The form that the corpus uses as an infinitive; none for what may be an auxiliary."""
