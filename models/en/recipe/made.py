@@ -31,7 +31,7 @@ def made_shard(name: str, sources: Sequence[Path], folder: Path) -> Path:
             "styles": lambda: _of_dependencies(Styles(corpus).sentences()),
             "constructions": lambda: _of_dependencies(Constructions(corpus).sentences(count)),
             "shared-objects": lambda: _of_phrases(shared_objects(Constructions(corpus), count)),
-            "appositives": lambda: converted(appositives_in_lists(corpus, 2 * count), Random(0)),
+            "appositives": lambda: converted(appositives_in_lists(corpus, 3 * count), Random(0)),
         }
         Shard.of(makers[name]()).save(path)
     return path
