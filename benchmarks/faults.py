@@ -1,4 +1,4 @@
-"""The fault run: twice the load that a server can take, while its workers are killed at random."""
+"""The fault run: twice the load that a server can take while its workers are killed, and bad neighbours."""
 
 import argparse
 import http.client
@@ -21,6 +21,7 @@ from urllib.parse import urlsplit
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from benchmarks import faults_neighbours
 from benchmarks.faults_clients import Clients, random_arrivals
 from benchmarks.load import CONNECTIONS, REQUEST_SENTENCES, read_corpus, request_bodies
 from benchmarks.machine import describe
@@ -159,6 +160,7 @@ def read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--seconds", type=float, default=600, help="of overload (default: 600)")
     parser.add_argument("--peak-seconds", type=float, default=30, help="to measure capacity (default: 30)")
     parser.add_argument("--kill-seconds", type=float, default=20, help="mean gap between kills (default: 20)")
+    parser.add_argument("--neighbour-seconds", type=float, default=15, help="beside each (default: 15)")
     parser.add_argument("--size", type=int, default=REQUEST_SENTENCES, help="sentences in a request")
     parser.add_argument("--max-queued-words", type=int, default=1_000_000, help="the server's queue")
     parser.add_argument("--workers", type=int, default=usable_cores())
@@ -168,19 +170,31 @@ def read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=Path("benchmark-results/faults.json"))
     args = parser.parse_args(argv)
-    if min(args.seconds, args.peak_seconds, args.kill_seconds, args.size, args.workers) <= 0:
+    if (
+        min(
+            args.seconds,
+            args.peak_seconds,
+            args.kill_seconds,
+            args.neighbour_seconds,
+            args.size,
+            args.workers,
+        )
+        <= 0
+    ):
         parser.error("times, sizes and the number of workers must be above 0")
     return args
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = read_arguments(argv)
-    options = ["--device", args.device, "--workers", str(args.workers), "--log-requests", "none"]
-    options += [
-        "--max-queued-words",
-        str(args.max_queued_words),
+    options = [
+        "--device",
+        args.device,
+        "--log-requests",
+        "none",
         *(["--model", args.model] if args.model else []),
     ]
+    overloaded = ["--workers", str(args.workers), "--max-queued-words", str(args.max_queued_words)]
     try:
         if not (sentences := read_corpus(args.corpus)):
             sys.exit(f"{args.corpus} has no sentences")
@@ -188,8 +202,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (OSError, UnicodeDecodeError) as error:
         sys.exit(str(error))
     machine = describe(SimpleNamespace(cores=args.workers))
-    with Server(*options, **(replaying(args.corpus) if args.replay else {})) as server:
+    with Server(*options, *overloaded, **(replaying(args.corpus) if args.replay else {})) as server:
         result = {"machine": machine, "corpus": args.corpus.name, **run(server, sentences, args)}
+    with Server(*options, "--workers", "1") as server:
+        result["neighbours"] = faults_neighbours.run(server, sentences, args.neighbour_seconds)
+    result["checks"] |= result["neighbours"].pop("checks")
     args.output.write_text(report := json.dumps(result, indent=2) + "\n")
     print(report, end="")
     return 0 if all(result["checks"].values()) else 1

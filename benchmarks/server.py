@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import psutil
@@ -18,14 +18,19 @@ class Server:
     """As a context manager it is ready on entry, and stopped on exit. See `stand_in.py` for `stand_in`."""
 
     def __init__(
-        self, *arguments: str, env: Mapping[str, str] | None = None, stand_in: str | None = None
+        self,
+        *arguments: str,
+        env: Mapping[str, str] | None = None,
+        stand_in: str | None = None,
+        prefix: Sequence[str] = (),
     ) -> None:
+        """`prefix` is a command that becomes the server, having set a limit."""
         program = ["benchmarks.stand_in", stand_in] if stand_in else ["ccgserve"]
         self.log: list[str] = []
         self._logged = threading.Condition()
         self._log_ended = False
         self.process = subprocess.Popen(
-            [sys.executable, "-m", *program, "--host", "127.0.0.1", "--port", "0", *arguments],
+            [*prefix, sys.executable, "-m", *program, "--host", "127.0.0.1", "--port", "0", *arguments],
             stderr=subprocess.PIPE,
             text=True,
             env={**os.environ, **(env or {})},

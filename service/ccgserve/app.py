@@ -2,8 +2,9 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse
+from fastapi_offline import FastAPIOffline
 from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -17,6 +18,7 @@ from ccgparse.model.folder import ModelFolder
 from ccgparse.text.entities import EntityScheme
 from ccgserve import openapi
 from ccgserve.access import check_key
+from ccgserve.budget import ReplyBudget
 from ccgserve.errors import Refusal, add_error_handlers
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
@@ -38,13 +40,19 @@ class _Deferred(Response):
         await self._routes.serve(Request(scope, receive), send)
 
 
-def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings) -> ASGIApp:
-    app = FastAPI(
-        title="ccgserve", version=version("ccgparse"), summary="A CCG parser for English.", redoc_url=None
+def create_app(
+    engine: Engine, gate: Gate, budget: ReplyBudget, metrics: Metrics, settings: Settings
+) -> ASGIApp:
+    app = FastAPIOffline(
+        title="ccgserve",
+        version=version("ccgparse"),
+        summary="A CCG parser for English.",
+        redoc_url=None,
+        static_url="/docs/static",
     )
     add_error_handlers(app)
     folder = engine.folder
-    routes = ParseRoutes(engine, gate, metrics, settings)
+    routes = ParseRoutes(engine, gate, budget, metrics, settings)
 
     @app.post(PARSE_PATH, responses=openapi.PARSE_REPLIES, openapi_extra=openapi.PARSE_REQUEST)
     async def parse() -> Response:
@@ -82,7 +90,9 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
                 max_word_bytes=MAX_WORD_BYTES,
                 max_nbest=MAX_NBEST,
                 max_queued_words=settings.max_queued_words,
-                max_open_requests=settings.max_open_requests,
+                max_open_requests=gate.max_requests,
+                max_reply_bytes=settings.max_reply_bytes,
+                idle_timeout_seconds=settings.idle_timeout_seconds,
                 request_timeout_seconds=settings.request_timeout_seconds,
             ),
             roots=[*shared_tables(folder.path).roots],
@@ -118,6 +128,8 @@ def create_app(engine: Engine, gate: Gate, metrics: Metrics, settings: Settings)
         """Parse requests skip the framework's middleware and dependency solver, which they do not use."""
         if scope["method"] == "POST" and scope["path"] in (PARSE_PATH, STREAM_PATH):
             await routes.serve(Request(scope, receive), send)
+        elif scope["method"] == "HEAD":  # uvicorn leaves the body out
+            await app({**scope, "method": "GET"}, receive, send)
         else:
             await app(scope, receive, send)
 

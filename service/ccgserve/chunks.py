@@ -1,5 +1,6 @@
 """Parts of a reply, which the workers join and compress so that the front end only has to send them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,7 +21,13 @@ class Deflated(NamedTuple):
     size: int  # likewise
 
 
-Chunk = bytes | memoryview | Deflated
+Plain = bytes | memoryview
+Chunk = Plain | Deflated
+
+
+def size_of(chunks: Iterable[Chunk]) -> int:
+    """The bytes that they hold."""
+    return sum(len(chunk.data if isinstance(chunk, Deflated) else chunk) for chunk in chunks)
 
 
 def deflate(plain: bytes) -> Deflated:
@@ -43,11 +50,25 @@ class Chunker:
             items = [record[:-1] for record in records] if self.in_line else records
             data = b",".join([b"", *items] if first else items)
         else:
-            data = self.text(FORMATS[self.format].join(records, first + 1))
+            data = self._text(FORMATS[self.format].join(records, first + 1))
         if len(data) < MIN_GZIP_BYTES:
             return data
         return deflate(data) if self.gzip else memoryview(data)  # a view reaches the front end uncopied
 
-    def text(self, data: bytes) -> bytes:
+    def opening(self, members: bytes) -> bytes:
+        """What stands before the records. Where that is a JSON object, it begins with `members`."""
+        if self.format == "json":
+            return b'{%b,"sentences":[' % members
+        preface = self._text(FORMATS[self.format].preface)
+        return b'{%b,"output":"%b' % (members, preface) if self.in_line else preface
+
+    def closing(self, members: bytes = b"") -> bytes:
+        """What stands after them. `members` end a line that is cut short, and begin with a comma."""
+        if self.format == "json":
+            return b"]%b}\n" % members
+        ending = self._text(FORMATS[self.format].ending)
+        return b'%b"%b}\n' % (ending, members) if self.in_line else ending
+
+    def _text(self, data: bytes) -> bytes:
         """In a line, a document stands inside a JSON string."""
         return orjson.dumps(data.decode())[1:-1] if self.in_line else data

@@ -34,6 +34,9 @@ def read_settings(argv: Sequence[str] | None) -> Settings:
             _flag(name), metavar=name.split("_")[-1].upper(), help=f"{field.description}{default}"
         )
     flags = vars(parser.parse_args(argv))
+    if os.environ.get("CCGSERVE_PORT", "").startswith("tcp://"):
+        # Kubernetes sets this in every pod, if a Service is named ccgserve. It is not this server's port.
+        flags.setdefault("port", Settings.model_fields["port"].default)
     try:
         return Settings(**flags)
     except ValidationError as error:

@@ -16,7 +16,13 @@ from ccgparse.pipeline.options import TooManySentencesError
 
 logger = logging.getLogger(__name__)
 
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    408: {"Connection": "close"},
+    415: {"Accept-Encoding": "gzip"},
+    429: {"Retry-After": "1"},
+    503: {"Retry-After": "1"},
+}
 
 
 class ErrorDetail(BaseModel):
@@ -74,6 +80,16 @@ def refusal_for(error: Exception) -> Refusal:
 
 def invalid(field: str, message: str) -> Refusal:
     return Refusal(422, "invalid_request", f"{field}: {message}", field)
+
+
+def too_large(part: str, limit: int) -> Refusal:
+    return Refusal(413, "too_large", f"the {part} is larger than the limit of {limit:,} bytes", "body")
+
+
+def idle(seconds: float) -> Refusal:
+    return Refusal(
+        408, "idle_timeout", f"nothing was sent for {seconds:g} seconds, which is the limit", "body"
+    )
 
 
 def add_error_handlers(app: FastAPI) -> None:

@@ -4,10 +4,11 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoMetricFamily, Metric
@@ -19,6 +20,8 @@ from ccgparse.engine.messages import DeviceUse, Reason
 from ccgparse.engine.observer import Observer
 from ccgparse.pipeline.tally import Tally
 from ccgparse.taggers.runs import BUCKET_SIZE, BUCKET_WIDTH
+from ccgserve import connections
+from ccgserve.budget import ReplyBudget
 from ccgserve.errors import Refusal
 from ccgserve.gate import Gate
 
@@ -28,7 +31,9 @@ _STATUSES = [status.name.lower() for status in Status]
 _STAGES = ("tokenise", "tag", "search", "write")
 _REJECTIONS = {
     "unauthorized": 401,
+    "idle_timeout": 408,
     "too_large": 413,
+    "unsupported_media_type": 415,
     "invalid_request": 422,
     "overloaded": 429,
     "client_gone": 499,
@@ -50,7 +55,7 @@ class _Totals(defaultdict[str, float]):
         super().__init__(float, dict.fromkeys(known, 0.0))
         self._family = partial(CounterMetricFamily, f"ccg_{name}", description, labels=[label])
 
-    def add(self, amounts: Mapping[str, float]) -> None:
+    def add(self, amounts: Mapping[Any, float]) -> None:
         for label, amount in amounts.items():
             self[label] += amount
 
@@ -92,8 +97,8 @@ class Metrics(Observer, Collector):
             registry=self.registry,
         )
 
-    def watch(self, engine: Engine, gate: Gate) -> None:
-        self.registry.register(_Gauges(engine, gate))
+    def watch(self, engine: Engine, gate: Gate, budget: ReplyBudget, open: connections.Connections) -> None:
+        self.registry.register(_Gauges(engine, gate, budget, open))
 
     def collect(self) -> Iterator[Metric]:
         for totals in (
@@ -137,23 +142,32 @@ class Metrics(Observer, Collector):
         self._restarts[role] += 1
 
 
+@dataclass(eq=False)
 class _Gauges(Collector):
     """Values that are read when they are scraped, and cost nothing in between."""
 
-    def __init__(self, engine: Engine, gate: Gate) -> None:
-        self._engine = engine
-        self._gate = gate
+    engine: Engine
+    gate: Gate
+    budget: ReplyBudget
+    open: connections.Connections
 
     def collect(self) -> Iterator[Metric]:
-        engine = self._engine
+        engine, gate, budget = self.engine, self.gate, self.budget
         build = {"version": version("ccgparse"), "model": engine.folder.name, "device": engine.device}
         yield InfoMetricFamily("ccg_build", "What is running.", build)
         yield GaugeMetricFamily("ccg_workers", "Worker processes that are configured.", engine.workers)
         yield GaugeMetricFamily("ccg_ready_workers", "Worker processes that are warm.", engine.ready_workers)
-        yield GaugeMetricFamily("ccg_ready", "1 while the readiness probe passes.", self._gate.is_ready)
-        yield GaugeMetricFamily("ccg_open_requests", "Parse requests under way.", self._gate.open_requests)
-        yield GaugeMetricFamily("ccg_max_queued_words", "The queue's limit.", self._gate.max_words)
-        yield GaugeMetricFamily("ccg_queued_words", "Estimated words not yet answered.", self._gate.words)
+        yield GaugeMetricFamily("ccg_ready", "1 while the readiness probe passes.", gate.is_ready)
+        yield GaugeMetricFamily("ccg_open_requests", "Parse requests under way.", gate.open_requests)
+        yield GaugeMetricFamily("ccg_max_queued_words", "The queue's limit.", gate.max_words)
+        yield GaugeMetricFamily("ccg_queued_words", "Estimated words not yet answered.", gate.words)
+        yield GaugeMetricFamily("ccg_reply_bytes", "Held for clients that have not read them.", budget.held)
+        yield GaugeMetricFamily("ccg_max_reply_bytes", "The limit on reply bytes.", budget.limit)
+        yield GaugeMetricFamily("ccg_connections", "Open connections.", len(self.open))
+        yield GaugeMetricFamily("ccg_max_connections", "The limit on connections.", self.open.limit)
+        closed = _Totals("closed_connections", "Closed by a limit.", "reason", get_args(connections.Reason))
+        closed.add(self.open.closed)
+        yield closed.family()
         depth = GaugeMetricFamily("ccg_bucket_sentences", "Sentences awaiting the tagger.", labels=["words"])
         depths = engine.queue_depths()
         for bucket, label in enumerate(_BUCKETS):

@@ -19,6 +19,7 @@ UNAUTHORIZED: Replies = {
 UNAVAILABLE: Replies = {503: {"model": ErrorReply, "description": "Starting or draining."}}
 _REFUSALS: Replies = {
     **UNAUTHORIZED,
+    415: {"model": ErrorReply, "description": "An unknown `charset` or `Content-Encoding`."},
     422: {"model": ErrorReply, "description": "Malformed; `field` names the part at fault."},
     429: {"model": ErrorReply, "description": "The queue is full. Try again after `Retry-After` seconds."},
     **UNAVAILABLE,
@@ -31,6 +32,7 @@ PARSE_REPLIES: Replies = {
         "model": ParseReply,
         "content": {media_type: {} for media_type in sorted(_OTHER_TYPES)},
     },
+    408: {"model": ErrorReply, "description": "The body stopped coming."},
     413: {"model": ErrorReply, "description": "Past one of the limits that `/v1/model` states."},
     **_REFUSALS,
     504: {"model": ErrorReply, "description": "The deadline passed, and the work was dropped."},
@@ -46,11 +48,19 @@ LAMBEQ_REPLIES: Replies = {
     200: {"description": "The tree, in the `lambeq` format."},
     **{
         status: {"description": "The cause, as text. No full parse is a 422.", "content": {"text/plain": {}}}
-        for status in (*_REFUSALS, 504)
+        for status in (401, 422, 429, 503, 504)
     },
 }
 LAMBEQ_REQUEST = {
-    "parameters": [{"name": "sentence", "in": "query", "required": True, "schema": {"type": "string"}}]
+    "parameters": [
+        {
+            "name": "sentence",
+            "in": "query",
+            "required": True,
+            "schema": {"type": "string"},
+            "example": "Owls hunt mice.",
+        }
+    ]
 }
 
 _IF_NOT_IN_BODY = "For a body that does not give it."
@@ -98,7 +108,9 @@ STREAM_REQUEST = {
     "requestBody": {
         "description": "Each line is a JSON body of `/v1/parse`, with any string or integer as `id`.",
         "content": {
-            MEDIA_TYPE: {"schema": {"type": "string"}, "example": '{"id": 1, "text": "Owls hunt."}\n'}
+            # Swagger UI sends text of any JSON type in quotes, so that type is offered as a file.
+            "text/plain": {"schema": {"type": "string"}, "example": '{"id": 1, "text": "Owls hunt."}\n'},
+            MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}},
         },
     },
     "parameters": _PARAMETERS,

@@ -9,21 +9,23 @@ from itertools import count
 
 import orjson
 from starlette.requests import Request
-from starlette.responses import Response
 from starlette.types import Send
 
 from ccgparse.base.logs import request_id
 from ccgparse.engine.core import Engine
+from ccgparse.formats import FORMATS
 from ccgserve.access import check_key
+from ccgserve.answer import Answer
+from ccgserve.budget import ReplyBudget
 from ccgserve.chunks import Chunker
 from ccgserve.departure import WhileConnected
 from ccgserve.errors import invalid, refusal_for
-from ccgserve.gate import Gate
+from ccgserve.gate import Charge, Gate
 from ccgserve.metrics import Metrics
-from ccgserve.replies import accepts_gzip, parsed_chunks, whole_reply
+from ccgserve.outbox import Outbox
 from ccgserve.requests import read_lambeq_query, read_request, read_timeout
 from ccgserve.settings import Settings
-from ccgserve.stream import Stream
+from ccgserve.stream import MEDIA_TYPE, Stream
 
 logger = logging.getLogger(__name__)
 
@@ -32,12 +34,13 @@ STREAM_PATH = "/v1/parse/stream"
 LAMBEQ_PATH = "/v1/lambeq"
 _USABLE_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
 
-Headers = list[tuple[bytes, bytes]]
-
 
 class ParseRoutes:
-    def __init__(self, engine: Engine, gate: Gate, metrics: Metrics, settings: Settings) -> None:
+    def __init__(
+        self, engine: Engine, gate: Gate, budget: ReplyBudget, metrics: Metrics, settings: Settings
+    ) -> None:
         self._engine, self._gate, self._metrics, self._settings = engine, gate, metrics, settings
+        self._budget = budget
         self._handlers = {PARSE_PATH: self._parse, STREAM_PATH: self._stream, LAMBEQ_PATH: self._lambeq}
         self._model_member = b'"model":' + orjson.dumps(engine.folder.name)
         prefix = secrets.token_hex(6)
@@ -48,20 +51,23 @@ class ParseRoutes:
         given = request.headers.get("x-request-id", "")
         request_id.set(id := given if _USABLE_ID.fullmatch(given) else next(self._new_ids))
         headers = [(b"x-request-id", id.encode())]
-        path = request.scope["path"]
+        path, outbox = request.scope["path"], Outbox(request, send, self._budget, [*headers])
         outcome: dict[str, object]
         try:
             check_key(request, self._settings.api_key)
             with self._gate.request():
-                words = await self._handlers[path](request, send, headers)
+                words = await self._handlers[path](request, outbox)
             status, outcome = 200, {"words": words}
         except Exception as error:
             refusal = refusal_for(error)
             self._metrics.refused(refusal)
             status, outcome = refusal.status, {"code": refusal.detail.code}
-            response = refusal.plain_response() if path == LAMBEQ_PATH else refusal.response()
-            response.raw_headers += headers
-            await response(request.scope, request.receive, send)
+            if outbox.has_begun:
+                await outbox.abort()
+            else:
+                response = refusal.plain_response() if path == LAMBEQ_PATH else refusal.response()
+                response.raw_headers += headers
+                await response(request.scope, request.receive, send)
         seconds = time.perf_counter() - started
         self._metrics.request_done(status, seconds if path == PARSE_PATH else None)
         if self._settings.log_requests == "all" or (
@@ -70,33 +76,47 @@ class ParseRoutes:
             fields = {"path": path, "status": status, **outcome, "seconds": round(seconds, 4)}
             logger.info("request", extra={"fields": fields})
 
-    async def _parse(self, request: Request, send: Send, headers: Headers) -> int:
-        engine, folder = self._engine, self._engine.folder
-        async with asyncio.timeout(read_timeout(request, self._settings)):
-            source, output = await read_request(request, folder, self._settings)
-            words = source.estimated_words()
-            chunker = Chunker(output.format, accepts_gzip(request.headers.get("accept-encoding", "")))
-            with self._gate.queued(words * output.effort), WhileConnected(request.receive):
-                chunks = await parsed_chunks(engine, source, output, chunker, self._model_member)
-        response = whole_reply(chunks, chunker)
-        response.raw_headers += headers
-        await response(request.scope, request.receive, send)
+    async def _parse(self, request: Request, outbox: Outbox) -> int:
+        deadline = asyncio.get_running_loop().time() + read_timeout(request, self._settings)
+        async with asyncio.timeout_at(deadline):
+            source, output = await read_request(request, self._engine.folder, self._settings)
+        words = source.estimated_words()
+        _set_media_type(
+            outbox, "application/json" if output.format == "json" else FORMATS[output.format].media_type
+        )
+        answer = Answer(outbox, Chunker(output.format, outbox.compresses), self._model_member, lambda _: True)
+        try:
+            with self._admit(words * output.effort, outbox) as charge, WhileConnected(request.receive):
+                await answer.complete(self._engine, source, output, charge, deadline)
+            await outbox.send(answer.chunks, last=True)
+        finally:
+            answer.release()
         return words
 
-    async def _lambeq(self, request: Request, send: Send, headers: Headers) -> int:
+    async def _lambeq(self, request: Request, outbox: Outbox) -> int:
         source, output = read_lambeq_query(request, self._settings)
         words = source.estimated_words()
         async with asyncio.timeout(read_timeout(request, self._settings)):
-            with self._gate.queued(words * output.effort):
+            with self._admit(words * output.effort, outbox):
                 (record,) = await self._engine.parse(source, output)
         if record == b"null\n":
             raise invalid("sentence", "it has no full parse")
-        response = Response(record, media_type="application/json")
-        response.raw_headers += headers
-        await response(request.scope, request.receive, send)
+        _set_media_type(outbox, "application/json")
+        await outbox.send([record], last=True)
         return words
 
-    async def _stream(self, request: Request, send: Send, headers: Headers) -> int:
-        stream = Stream(request, self._engine, self._gate, self._settings, self._metrics.refused)
-        await stream.run(send, headers)
+    async def _stream(self, request: Request, outbox: Outbox) -> int:
+        stream = Stream(request, self._engine, self._gate, self._settings, outbox, self._metrics.refused)
+        _set_media_type(outbox, MEDIA_TYPE)
+        await stream.run()
         return stream.words
+
+    def _admit(self, words: int, outbox: Outbox) -> Charge:
+        outbox.is_small = self._gate.is_small(words)
+        self._gate.check_room(words)
+        self._budget.check_room(is_small=outbox.is_small)
+        return Charge(self._gate, words)
+
+
+def _set_media_type(outbox: Outbox, media_type: str) -> None:
+    outbox.headers.append((b"content-type", media_type.encode()))

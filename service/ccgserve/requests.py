@@ -17,6 +17,7 @@ from ccgparse.formats import check_options
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
+from ccgserve.bodies import Body
 from ccgserve.errors import Refusal, invalid, refusal_for
 from ccgserve.schemas import ParseRequest, StreamDocument
 from ccgserve.settings import Settings
@@ -44,7 +45,7 @@ class _Identified(BaseModel):
 
 
 async def read_request(request: Request, folder: ModelFolder, settings: Settings) -> tuple[Source, Output]:
-    body = await _read_body(request, settings.max_body_bytes)
+    body = await Body(request).read(settings.max_body_bytes, settings.idle_timeout_seconds)
     is_plain = request.headers.get("content-type", "").lower().startswith("text/plain")
     given = _from_plain_text(body) if is_plain else _from_json(body, ParseRequest)
     if request.scope["query_string"]:
@@ -92,28 +93,13 @@ def read_timeout(request: Request, settings: Settings) -> float:
     raise invalid(_TIMEOUT_HEADER, "should be a number of seconds above 0")
 
 
-def too_large(part: str, limit: int) -> Refusal:
-    return Refusal(413, "too_large", f"the {part} is larger than the limit of {limit:,} bytes", "body")
-
-
-async def _read_body(request: Request, limit: int) -> bytes:
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large("body", limit)
-    chunks = []
-    size = 0
-    async for chunk in request.stream():
-        size += len(chunk)
-        if size > limit:
-            raise too_large("body", limit)
-        chunks.append(chunk)
-    return b"".join(chunks)
-
-
 def _from_plain_text(body: bytes) -> ParseRequest:
     try:
         return ParseRequest(text=body.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise invalid("body", f"not UTF-8, at byte {error.start}") from None
+        raise invalid(
+            "body", f"not UTF-8, at byte {error.start}; Content-Type can name another charset"
+        ) from None
 
 
 def _from_json(body: bytes, schema: type[_Body]) -> _Body:

@@ -151,6 +151,8 @@ class Limits(BaseModel):
     max_nbest: int
     max_queued_words: int
     max_open_requests: int
+    max_reply_bytes: int
+    idle_timeout_seconds: float
     request_timeout_seconds: float
 
 

@@ -3,10 +3,10 @@
 import asyncio
 import gc
 import logging
-import math
 import os
 import signal
 import socket
+from functools import partial
 
 import uvicorn
 import uvloop
@@ -16,6 +16,8 @@ from ccgparse.decoders import check_decoder
 from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.model.folder import ModelFolder
 from ccgserve.app import create_app
+from ccgserve.budget import ReplyBudget
+from ccgserve.connections import KEEP_ALIVE_SECONDS, Connections
 from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
 from ccgserve.protocol import BoundedProtocol, SignalFreeServer
@@ -24,10 +26,8 @@ from ccgserve.tasks import first
 
 logger = logging.getLogger(__name__)
 
-# After the drain: how long finished replies may take to reach slow clients.
+# After the drain: how long the refusals of unfinished requests may take to leave.
 _FLUSH_SECONDS = 4
-# Longer than the minute for which proxies commonly reuse an idle connection.
-_KEEP_ALIVE_SECONDS = 75
 _REUSED_BYTES = 8 << 20
 
 
@@ -35,10 +35,6 @@ def serve(settings: Settings) -> None:
     folder = ModelFolder.open(settings.model)
     check_decoder(folder, settings.decoder, read=True)
     with _listen(settings.host, settings.port) as listener:
-        if hasattr(socket, "TCP_USER_TIMEOUT"):
-            # Connections inherit this: the kernel ends one whose client takes no bytes for so long.
-            milliseconds = math.ceil(1000 * settings.request_timeout_seconds)
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, milliseconds)
         uvloop.run(_run(settings, folder, listener))
 
 
@@ -59,23 +55,26 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
         workers=settings.workers,
         max_wait=settings.max_wait_ms / 1000,
         task_timeout=settings.task_timeout_seconds,
+        is_shared=True,
         warm_nbest=True,
         warm_decoder=settings.decoder,
     )
     engine = Engine(folder, engine_settings, metrics)
-    gate = Gate(engine, settings.max_queued_words, settings.max_open_requests)
-    metrics.watch(engine, gate)
+    connections = Connections(settings, engine.workers)
+    gate = Gate(engine, settings.max_queued_words, min(settings.max_open_requests, connections.max_requests))
+    budget = ReplyBudget(settings.max_reply_bytes, engine.resume)
+    metrics.watch(engine, gate, budget, connections)
     server = SignalFreeServer(
         uvicorn.Config(
-            create_app(engine, gate, metrics, settings),
-            http=BoundedProtocol,
+            create_app(engine, gate, budget, metrics, settings),
+            http=partial(BoundedProtocol, connections),  # type: ignore[arg-type]
             ws="none",
             lifespan="off",
             log_config=None,
             access_log=False,
             proxy_headers=False,
             server_header=False,
-            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_FLUSH_SECONDS,
         )
     )
@@ -86,16 +85,21 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
     host, port = listener.getsockname()[:2]
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     logger.info("starting on %s", url)
-    serving = asyncio.create_task(server.serve([listener]))
+    serving = asyncio.create_task(first(server.serve([listener]), connections.watch()))
     try:
         await first(_run_engine(engine, url), signals.get(), asyncio.shield(serving))
         logger.info("draining")
         # A second signal cuts the drain short.
-        await first(gate.drain(), signals.get(), asyncio.sleep(settings.drain_seconds))
+        await first(_drain(gate, connections), signals.get(), asyncio.sleep(settings.drain_seconds))
     finally:
         await engine.close()
         server.should_exit = True
         await serving
+
+
+async def _drain(gate: Gate, connections: Connections) -> None:
+    await gate.drain()
+    await connections.wait_until_sent()
 
 
 async def _run_engine(engine: Engine, url: str) -> None:

@@ -3,24 +3,25 @@
 import asyncio
 import codecs
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import aclosing
+from itertools import takewhile
 from typing import NamedTuple
 
 from pydantic_core import to_json
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import Send
 
 from ccgparse.engine.core import Engine
-from ccgparse.engine.queue import Flow
 from ccgparse.pipeline.options import Output, Source
+from ccgserve.answer import Answer
+from ccgserve.bodies import Body, Chunks
 from ccgserve.chunks import Chunk, Chunker
 from ccgserve.departure import wait_for_departure
-from ccgserve.errors import DRAINING, Refusal, refusal_for
-from ccgserve.gate import Gate
+from ccgserve.errors import DRAINING, Refusal, idle, refusal_for, too_large
+from ccgserve.gate import Charge, Gate
 from ccgserve.lines import read_lines
-from ccgserve.replies import Gzip, accepts_gzip, parsed_chunks, plain
-from ccgserve.requests import DocumentId, check_query, id_of, read_document, read_timeout, too_large
+from ccgserve.outbox import Outbox
+from ccgserve.requests import DocumentId, check_query, id_of, read_document, read_timeout
 from ccgserve.settings import Settings
 from ccgserve.tasks import first
 
@@ -28,11 +29,13 @@ MEDIA_TYPE = "application/x-ndjson"
 # A line of few words still takes memory, so it counts as at least this many.
 _MIN_LINE_WORDS = 16
 _BYTES_PER_WORD = 16
+_LINES_BETWEEN_PAUSES = 1000  # blank lines fill no window, and must not hold the event loop
 
 
 class _Owed(NamedTuple):
-    answer: asyncio.Future[list[Chunk]]
+    rest: asyncio.Future[list[Chunk]]  # what is left to send of its line
     weight: int
+    answer: Answer | None = None
 
 
 class Stream:
@@ -44,42 +47,53 @@ class Stream:
         engine: Engine,
         gate: Gate,
         settings: Settings,
+        outbox: Outbox,
         on_refusal: Callable[[Refusal], None],
     ) -> None:
         """Raises the refusals that apply to the stream as a whole."""
         check_query(request, engine.folder, settings)
         self._timeout = read_timeout(request, settings)
+        self._body = Body(request)
         gate.check_room(1)
+        outbox.budget.check_room(is_small=True)
         self._request, self._engine, self._gate, self._settings = request, engine, gate, settings
-        self._on_refusal = on_refusal
-        self._gzip = Gzip() if accepts_gzip(request.headers.get("accept-encoding", "")) else None
-        self._flow = Flow()
+        self._outbox, self._on_refusal = outbox, on_refusal
+        self._now = asyncio.get_running_loop().time
+        self._last_active = self._now()
         self._owed: deque[_Owed] = deque()
         self._room = engine.window_words
         self._taken, self._added = asyncio.Event(), asyncio.Event()
         self._next_line = 1
-        self._has_read_all = False
+        self._ending: Refusal | None = DRAINING  # why reading stopped, unless the body ended
+        self._is_receiving = False
         self._has_ended = False
         self.words = 0
 
-    async def run(self, send: Send, headers: list[tuple[bytes, bytes]]) -> None:
-        headers = [*headers, (b"content-type", MEDIA_TYPE.encode()), (b"x-accel-buffering", b"no")]
-        if self._gzip:
-            headers += [(b"content-encoding", b"gzip"), (b"vary", b"Accept-Encoding")]
+    async def run(self) -> None:
+        self._outbox.headers.append((b"x-accel-buffering", b"no"))
         if self._request.headers.get("expect", "").lower() == "100-continue":
             # The server sends "100 Continue" on the first read, and never once the reply has begun.
-            self._request = await _with_first_read_done(self._request)
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
+            try:
+                async with asyncio.timeout(self._settings.idle_timeout_seconds):
+                    self._body = Body(await _with_first_read_done(self._request))
+            except TimeoutError:
+                raise idle(self._settings.idle_timeout_seconds) from None
+        await self._outbox.begin()
         try:
-            await first(self._write(send), self._read())
+            await first(self._write(), self._read())
         finally:
             for owed in self._owed:
-                owed.answer.cancel()
+                owed.rest.cancel()
+            await asyncio.gather(*(owed.rest for owed in self._owed), return_exceptions=True)
+            self._release(self._owed)
 
     async def _read(self) -> None:
-        await first(self._accept_lines(), self._gate.wait_for_drain())
-        if not self._has_read_all:
-            self._refuse(None, DRAINING, _MIN_LINE_WORDS)
+        try:
+            await first(self._accept_lines(), self._gate.wait_for_drain(), self._watch_for_idleness())
+        except Refusal as refusal:
+            self._ending = refusal
+        if self._ending:
+            self._refuse(None, self._ending, _MIN_LINE_WORDS)
         self._has_ended = True
         self._added.set()
         await wait_for_departure(self._request.receive)
@@ -87,21 +101,40 @@ class Stream:
             raise ClientDisconnect
         await asyncio.Future()  # the writer is about to finish
 
+    async def _watch_for_idleness(self) -> None:
+        """A client that is waiting for answers, or for room, is not idle."""
+        seconds = self._settings.idle_timeout_seconds
+        while (left := self._last_active + seconds - self._now()) > 0 or self._owed or not self._is_receiving:
+            await asyncio.sleep(left if left > 0 else seconds)
+        raise idle(seconds)
+
+    async def _chunks(self) -> Chunks:
+        self._is_receiving = True
+        async for chunk in self._body.chunks():
+            self._is_receiving = False
+            yield chunk
+            self._is_receiving, self._last_active = True, self._now()
+        self._is_receiving = False
+
     async def _accept_lines(self) -> None:
-        async with aclosing(read_lines(self._request.stream(), self._settings.max_body_bytes)) as lines:
+        async with aclosing(read_lines(self._chunks(), self._settings.max_body_bytes)) as lines:
             async for line in lines:
                 while self._room <= 0:
-                    self._taken.clear()
-                    await self._taken.wait()
-                await self._gate.wait_for_room()
+                    await self._wait_until_taken()
                 if line is None:
                     self._refuse(None, too_large("line", self._settings.max_body_bytes), _MIN_LINE_WORDS)
                 elif line.removeprefix(codecs.BOM_UTF8).strip():
-                    self._accept(line)
+                    await self._accept(line)
                 self._next_line += 1
-        self._has_read_all = True
+                if not self._next_line % _LINES_BETWEEN_PAUSES:
+                    await asyncio.sleep(0)
+        self._ending = None
 
-    def _accept(self, line: bytes) -> None:
+    async def _wait_until_taken(self) -> None:
+        self._taken.clear()
+        await self._taken.wait()
+
+    async def _accept(self, line: bytes) -> None:
         weight = max(len(line) // _BYTES_PER_WORD, _MIN_LINE_WORDS)
         try:
             id, source, output = read_document(line, self._request, self._engine.folder, self._settings)
@@ -109,54 +142,73 @@ class Stream:
             self._refuse(id_of(line), refusal, weight)
             return
         words = source.estimated_words()
-        self.words += words
         work = words * output.effort
-        self._gate.enqueue(work)
-        answer = asyncio.create_task(self._answer(id, self._next_line, source, output))
-        answer.add_done_callback(lambda _: self._gate.dequeue(work))
-        self._owe(answer, max(work, weight))
+        # Only the next line can be sent in parts, so one that is larger than the window waits to be it.
+        while self._owed and work > self._engine.window_words:
+            await self._wait_until_taken()
+        await self._gate.wait_for_room(work)
+        self.words += words
+        chunker, charge = (
+            Chunker(output.format, self._outbox.compresses, in_line=True),
+            Charge(self._gate, work),
+        )
+        answer = Answer(self._outbox, chunker, b'"id":' + to_json(id), self._is_next)
+        rest = asyncio.create_task(self._complete(answer, id, self._next_line, source, output, charge))
+        rest.add_done_callback(lambda _: charge.close())
+        self._owe(_Owed(rest, max(work, weight), answer))
+
+    def _is_next(self, answer: Answer) -> bool:
+        return self._owed[0].answer is answer
 
     def _refuse(self, id: DocumentId, refusal: Refusal, weight: int) -> None:
-        answer: asyncio.Future[list[Chunk]] = asyncio.Future()
-        answer.set_result(self._error_line(id, self._next_line, refusal))
-        self._owe(answer, weight)
+        rest: asyncio.Future[list[Chunk]] = asyncio.Future()
+        rest.set_result([to_json({"id": id} | self._error(self._next_line, refusal)) + b"\n"])
+        self._owe(_Owed(rest, weight))
 
-    def _owe(self, answer: asyncio.Future[list[Chunk]], weight: int) -> None:
-        self._owed.append(_Owed(answer, weight))
-        self._room -= weight
+    def _owe(self, owed: _Owed) -> None:
+        self._owed.append(owed)
+        self._room -= owed.weight
         self._added.set()
 
-    async def _answer(self, id: DocumentId, line: int, source: Source, output: Output) -> list[Chunk]:
-        chunker, members = Chunker(output.format, bool(self._gzip), in_line=True), b'"id":' + to_json(id)
+    async def _complete(
+        self, answer: Answer, id: DocumentId, line: int, source: Source, output: Output, charge: Charge
+    ) -> list[Chunk]:
         try:
-            async with asyncio.timeout(self._timeout):
-                return await parsed_chunks(self._engine, source, output, chunker, members, self._flow)
+            await answer.complete(self._engine, source, output, charge, self._now() + self._timeout)
+        except ClientDisconnect:
+            raise
         except Exception as error:
-            return self._error_line(id, line, refusal_for(error))
+            members = self._error(line, refusal_for(error))
+            if answer.has_begun:
+                return answer.cut_short(b"," + to_json(members)[1:-1])
+            return [to_json({"id": id} | members) + b"\n"]
+        return answer.chunks
 
-    def _error_line(self, id: DocumentId, line: int, refusal: Refusal) -> list[Chunk]:
+    def _error(self, line: int, refusal: Refusal) -> dict[str, object]:
         self._on_refusal(refusal)
-        return [to_json({"id": id, "line": line, "error": refusal.detail}) + b"\n"]
+        return {"line": line, "error": refusal.detail}
 
-    async def _write(self, send: Send) -> None:
+    async def _write(self) -> None:
+        """A line is owed until the connection has taken it."""
         while self._owed or not self._has_ended:
             if not self._owed:
                 self._added.clear()
                 await self._added.wait()
                 continue
-            await self._owed[0].answer
-            done = []
-            while self._owed and self._owed[0].answer.done():
-                done.append(self._owed.popleft())
-            await self._send(send, [chunk for owed in done for chunk in owed.answer.result()], last=False)
-            self._room += sum(owed.weight for owed in done)
+            await self._owed[0].rest
+            done = [*takewhile(lambda owed: owed.rest.done(), self._owed)]
+            await self._outbox.send([chunk for owed in done for chunk in owed.rest.result()], last=False)
+            self._release([self._owed.popleft() for _ in done])
+            del done  # or an idle stream would keep its last lines
+            self._last_active = self._now()
             self._taken.set()
-        await self._send(send, [], last=True)
+        await self._outbox.send([], last=True)
 
-    async def _send(self, send: Send, chunks: list[Chunk], *, last: bool) -> None:
-        """Waits while the client's connection is full."""
-        data = self._gzip.encode(chunks, last=last) if self._gzip else plain(chunks)
-        await send({"type": "http.response.body", "body": data, "more_body": not last})
+    def _release(self, lines: Iterable[_Owed]) -> None:
+        for owed in lines:
+            self._room += owed.weight
+            if owed.answer:
+                owed.answer.release()
 
 
 async def _with_first_read_done(request: Request) -> Request:

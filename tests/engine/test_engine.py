@@ -1,10 +1,12 @@
 import asyncio
 import json
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from ccgparse.decoders.options import SearchOptions
+from ccgparse.engine.flow import Flow
 from ccgparse.engine.messages import EngineError
 from ccgparse.pipeline.options import Output, Source
 from tests.engine.asking import expected, parse
@@ -78,7 +80,17 @@ def test_workers_that_cannot_be_replaced_stop_the_engine(run, tmp_path):
 def test_sentences_that_are_retried_alone_keep_their_constraints_and_numbers(run):
     sentences = ["Owls hunt mice.", "RAISE", "Ada saw the man with the telescope."]
     source = Source("sentences", sentences, constraints=[{"spans": [[0, 2], [1, 3]]}, None, None])
-    packed = run(lambda engine: engine.parse_packed(source, Output(), slice))
+    packed, shares = [], []
+
+    async def take(found, share):
+        packed.extend(found), shares.append(share)
+
+    run(
+        lambda engine: engine.parse_packed(
+            source, Output(), slice, SimpleNamespace(arrived=len, take=take), Flow()
+        )
+    )
+    assert sum(shares) == pytest.approx(1)
     assert [(json.loads(*one.start)["status"], one.stop) for one in packed] == [
         ("fragments", 0),
         ("error", 1),
@@ -112,3 +124,15 @@ def test_a_decoder_that_is_slow_to_compile_holds_up_only_its_own_requests(run, p
 
     run(scenario)
     assert not events.deaths
+
+
+def test_what_workers_hand_back_is_finished_in_order(run, parser, events, varied_sentences):
+    """Some are costly to search, and the commas are far more words than their length suggests."""
+    sentences = [*varied_sentences[:40], *["is " * 40] * 6, *["," * 200] * 12, *varied_sentences[:40]]
+
+    async def scenario(engine):
+        return await asyncio.gather(parse(engine, sentences), parse(engine, sentences[::-1]))
+
+    wanted = expected(parser, sentences)
+    assert run(scenario, is_shared=True, workers=2) == [wanted, wanted[::-1]]
+    assert events.sentences.total() == 2 * len(sentences) < sum(size for _, size in events.batches)

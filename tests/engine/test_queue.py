@@ -1,9 +1,9 @@
-import asyncio
 
 import pytest
 
+from ccgparse.engine.flow import Flow
 from ccgparse.engine.messages import Piece
-from ccgparse.engine.queue import FairQueue, Flow
+from ccgparse.engine.queue import FairQueue, Ticket
 from ccgparse.pipeline.options import Output
 from ccgparse.taggers.runs import BUCKET_SIZE
 
@@ -15,15 +15,12 @@ def queue():
 
 @pytest.fixture
 def add(queue):
-    loop = asyncio.new_event_loop()
-
     def add(name, *, sentences=1, words=10, flow=None, alone=False):
-        piece, answer = Piece(name, Output(), None, 0, sentences, words), loop.create_future()
-        queue.add(piece, flow or Flow(), answer, 0.0, alone=alone)
-        return answer
+        ticket = Ticket(flow or Flow(), None, Piece(name, Output(), None, 0, sentences, words), 0.0, alone)
+        queue.add(ticket)
+        return ticket
 
-    yield add
-    loop.close()
+    return add
 
 
 def names(work):
@@ -72,8 +69,30 @@ def test_a_suspect_gets_no_company(queue, add):
 
 
 def test_work_whose_caller_has_gone_is_dropped(queue, add):
-    add("gone").cancel()
+    add("gone").is_over = True
     assert queue.take(0.0, 100) is None
-    add("gone").cancel(), add("kept", words=7)
+    add("gone").is_over = True
+    add("kept", words=7)
     queue.drop_abandoned()
     assert queue.words == 7 and names(queue.take(0.0, 100)) == ["kept"]
+
+
+def test_a_flow_that_was_charged_for_costly_work_waits_and_then_goes_alone(queue, add):
+    costly, usual = Flow(), Flow()
+    for _ in range(3):
+        add("costly", words=20, flow=costly), add("usual", words=1000, flow=usual)
+    costly.turn, costly.cost = 2500, 200
+    served = [names(work) for work in iter(lambda: queue.take(0.0, 1000), None)]
+    assert served == [["usual"]] * 3 + [["costly"]] * 3
+
+
+def test_a_paused_flow_keeps_its_work_until_it_may_run(queue, add):
+    paused = Flow()
+    paused.may_run = lambda: False
+    add("paused", flow=paused), add("other")
+    assert names(queue.take(0.0, 100)) == ["other"]
+    queue.resume()
+    assert queue.take(0.0, 100) is None and not queue
+    del paused.may_run
+    queue.resume()
+    assert names(queue.take(0.0, 100)) == ["paused"]

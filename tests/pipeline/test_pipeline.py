@@ -65,3 +65,20 @@ def test_a_logged_error_keeps_its_place_and_loses_its_message(as_json):
     line = (logs._JsonFormatter() if as_json else logs._TextFormatter("test")).format(record)
     trace = json.loads(line)["traceback"] if as_json else line
     assert "test_pipeline.py" in trace and trace.endswith("KeyError") and word not in line
+
+
+@pytest.mark.parametrize("format", ["json", "auto"])
+@pytest.mark.parametrize("search", SEARCHES)
+def test_a_batch_that_runs_out_of_time_ends_early_with_the_same_records(
+    pipeline, varied_sentences, search, format
+):
+    odd = ["is " * 40, "of the the of", "m" * 5000, "", "a " * 300, "is " * 30, ", ,"]
+    source = Source("sentences", [*odd, *varied_sentences[:30], *odd])
+    output, batch = Output(format, search=search), tokenise(source)
+    records, turns = [], 0
+    while len(records) < batch.n_sentences:
+        rest = batch.slice(len(records), batch.n_sentences)
+        found = pipeline.parse(pipeline.plan(rest, output, seconds=0.0), output)
+        assert found
+        records, turns = records + found, turns + 1
+    assert turns > 2 and records == pipeline.run(source, output)

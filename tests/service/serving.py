@@ -1,5 +1,6 @@
 """Ways to watch and hold up a real server."""
 
+import http.client
 import shutil
 import socket
 import sys
@@ -41,6 +42,10 @@ def metric(client, *key):
     return scrape(client)[key]
 
 
+def processed(client):
+    return sum(value for key, value in scrape(client).items() if key[0] == "ccg_sentences_total")
+
+
 def error_of(reply, status):
     assert reply.status_code == status
     (error,) = reply.json().values()
@@ -67,6 +72,12 @@ def open_post(client, path, *headers):
     keys = [f"Authorization: {key}" for key in client.headers.get_list("authorization")]
     connection.sendall("\r\n".join([f"POST {path} HTTP/1.1", "Host: test", *keys, *headers, "", ""]).encode())
     return connection
+
+
+def reply_on(connection):
+    reply = http.client.HTTPResponse(connection)
+    reply.begin()
+    return reply
 
 
 def chunk(data):

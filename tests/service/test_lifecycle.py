@@ -49,7 +49,7 @@ def test_a_starting_server_is_live_but_not_ready(launch, connect, tmp_path):
 
 
 def test_a_full_queue_refuses_and_a_killed_worker_loses_nothing(launch, connect, parser, varied_sentences):
-    with launch("--workers", "1", "--max-queued-words", "100") as server, connect(server) as client:
+    with launch("--workers", "1", "--max-queued-words", "1") as server, connect(server) as client:
         with held_request(server, client, {"sentences": varied_sentences}) as (worker, reply):
             refused = client.post("/v1/parse", json=SMALL)
             worker.kill()

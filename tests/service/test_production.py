@@ -5,16 +5,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from serving import PLAIN, SMALL, error_of, metric, open_post, scrape, stopped_workers, wait_until
+from serving import PLAIN, SMALL, error_of, metric, open_post, processed, stopped_workers, wait_until
 
 from ccgparse.derivations.results import MAX_WORD_BYTES
 from ccgparse.formats import FORMATS
+from ccgserve.compression import accepts_gzip
 from ccgserve.protocol import MAX_HEAD_BYTES
-from ccgserve.replies import accepts_gzip
-
-
-def processed(client):
-    return sum(value for key, value in scrape(client).items() if key[0] == "ccg_sentences_total")
 
 
 def occupy_the_stopped_worker(client):

@@ -1,12 +1,11 @@
 import asyncio
-import http.client
 import json
 import random
 import socket
 import zlib
 
 import pytest
-from serving import SMALL, chunk, error_of, metric, open_post, stopped_workers, wait_until
+from serving import SMALL, chunk, error_of, metric, open_post, reply_on, stopped_workers, wait_until
 
 from ccgserve.lines import read_lines
 
@@ -22,12 +21,6 @@ def answers(client, body, **options):
     reply = client.post(PATH, content=body, **options)
     assert (reply.status_code, reply.headers["content-type"]) == (200, "application/x-ndjson")
     return [json.loads(line) for line in reply.content.split(b"\n")[:-1]]
-
-
-def begun_reply(connection):
-    reply = http.client.HTTPResponse(connection)
-    reply.begin()
-    return reply
 
 
 def test_documents_come_back_in_order_with_their_ids(client, parser, varied_sentences):
@@ -76,7 +69,7 @@ def test_each_answer_arrives_before_the_next_line_is_sent_even_gzipped(client):
     with open_post(client, PATH, CHUNKED, "Accept-Encoding: gzip", "Expect: 100-continue") as connection:
         assert connection.recv(100).startswith(b"HTTP/1.1 100 Continue")
         connection.sendall(chunk(b"\n"))
-        reply, unzip = begun_reply(connection), zlib.decompressobj(wbits=31)
+        reply, unzip = reply_on(connection), zlib.decompressobj(wbits=31)
         for id in range(3):
             connection.sendall(chunk(line_of({"id": id, **SMALL})))
             assert json.loads(unzip.decompress(reply.read1()))["id"] == id
@@ -110,7 +103,7 @@ def test_a_stream_waits_for_room_survives_a_kill_and_says_where_a_drain_stopped_
         connect(server) as client,
         open_post(client, PATH, CHUNKED) as connection,
     ):
-        reply = begun_reply(connection)
+        reply = reply_on(connection)
         with stopped_workers(server) as (worker,):
             connection.sendall(chunk(b"".join(line_of({"id": id, **SMALL}) for id in range(5))))
             wait_until(lambda: metric(client, "ccg_queued_words") == 4)

@@ -34,8 +34,12 @@ class Decoder(Protocol):
         scores: "Scores",
         options: "SearchOptions" = ...,
         constraints: "Sequence[Constraints | None] | None" = None,
+        seconds: float = ...,
     ) -> RankedParses:
-        """Parse each sentence, under its own entry of `constraints`. None has any effect on another."""
+        """Parse each sentence, under its own entry of `constraints`. None has any effect on another.
+
+        A pass that spends its `Allowance` of `seconds` ends there, and the later sentences get no rows.
+        """
 
 
 class DecoderEntry(NamedTuple):

@@ -84,6 +84,10 @@ class RankedParses(NamedTuple):
     sentences: NDArray[np.int32]  # the sentence of each row
     bounds: NDArray[np.int32]  # sentence i owns the rows bounds[i]:bounds[i + 1]
 
+    @property
+    def n_sentences(self) -> int:
+        return len(self.bounds) - 1
+
 
 def dependencies(parses: ParseBatch, sentence: int) -> list[FilledSlot]:
     """Return one sentence's dependencies as objects."""

@@ -7,6 +7,8 @@ from ccgparse.derivations.results import NONE, ParseBatch, RankedParses, Status
 from ccgparse.model.scores import Scores
 from ccgparse.text.batch import TokenBatch, bounds_of, concatenate, ranges
 
+_Rows = tuple[TokenBatch, Scores, ParseBatch]
+
 
 def unparsed(batch: TokenBatch, scores: Scores, status: Status) -> RankedParses:
     """Every sentence gets this status, and no derivation."""
@@ -34,31 +36,48 @@ def unparsed(batch: TokenBatch, scores: Scores, status: Status) -> RankedParses:
 
 
 def spliced(old: RankedParses, sentences: NDArray[np.integer], new: RankedParses) -> RankedParses:
-    """`old`, but with the results in `new` for these sentences."""
+    """`old`, but with the results in `new` for these sentences. It ends at the first that `new` lacks."""
+    replaced, lacking = np.split(sentences, [new.n_sentences])
     starts, stops = old.bounds[:-1].copy(), old.bounds[1:].copy()
-    starts[sentences], stops[sentences] = old.bounds[-1] + new.bounds[:-1], old.bounds[-1] + new.bounds[1:]
-    rows = ranges(starts, stops)
-    batch = concatenate([old.batch, new.batch])
-    words = batch.words_of(rows)
-    return RankedParses(
-        batch.take(rows),
-        Scores.joined([old.scores, new.scores]).take(words),
-        _rows_of(old.parses, new.parses, rows, words),
-        np.repeat(np.arange(len(starts), dtype=np.int32), stops - starts),
-        bounds_of(stops - starts),
+    starts[replaced], stops[replaced] = old.bounds[-1] + new.bounds[:-1], old.bounds[-1] + new.bounds[1:]
+    end = lacking[0] if len(lacking) else None
+    return _runs_of(_joined(old, new), starts[:end], stops[:end])
+
+
+def part_of(ranked: RankedParses, start: int, stop: int) -> RankedParses:
+    """The results of these sentences."""
+    if start == 0 and stop >= ranked.n_sentences:
+        return ranked
+    rows = ranked.batch, ranked.scores, ranked.parses
+    return _runs_of(rows, ranked.bounds[:-1][start:stop], ranked.bounds[1:][start:stop])
+
+
+def _joined(first: RankedParses, second: RankedParses) -> _Rows:
+    columns = (
+        np.concatenate([one, one[-1] + other[1:] if name.endswith("_bounds") else other])
+        for (name, one), other in zip(
+            first.parses._asdict().items(), second.parses._asdict().values(), strict=True
+        )
     )
+    batch = concatenate([first.batch, second.batch])
+    return batch, Scores.joined([first.scores, second.scores]), ParseBatch(*columns)
 
 
-def _rows_of(old: ParseBatch, new: ParseBatch, rows: NDArray[np.intp], words: NDArray[np.intp]) -> ParseBatch:
-    """Rows and words count through `old` and then `new`. A column's prefix says what it has an entry for."""
+def _runs_of(given: _Rows, starts: NDArray[np.int32], stops: NDArray[np.int32]) -> RankedParses:
+    """Each run of rows becomes a sentence. A column's prefix says what it has an entry for."""
+    batch, scores, parses = given
+    rows = ranges(starts, stops)
+    words = batch.words_of(rows)
     columns: dict[str, NDArray] = {}
-    entries = {"categories": words}
+    entries: dict[str, NDArray[np.integer]] = {"categories": words}
     for kind in ("dependency", "node"):
-        first, second = getattr(old, name := f"{kind}_bounds"), getattr(new, name)
-        bounds = np.concatenate([first, first[-1] + second[1:]])
+        bounds = getattr(parses, name := f"{kind}_bounds")
         columns[name] = bounds_of(np.diff(bounds)[rows])
         entries[kind] = ranges(bounds[rows], bounds[rows + 1])
-    for name, first, second in zip(ParseBatch._fields, old, new, strict=True):
+    for name, column in parses._asdict().items():
         if name not in columns:
-            columns[name] = np.concatenate([first, second])[entries.get(name.partition("_")[0], rows)]
-    return ParseBatch(**columns)
+            columns[name] = column[entries.get(name.partition("_")[0], rows)]
+    sentences = np.repeat(np.arange(len(starts), dtype=np.int32), stops - starts)
+    return RankedParses(
+        batch.take(rows), scores.take(words), ParseBatch(**columns), sentences, bounds_of(stops - starts)
+    )

@@ -12,8 +12,8 @@ from typing import Protocol
 from ccgparse.base.errors import InputError
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.core import Engine, EngineSettings
+from ccgparse.engine.flow import Flow
 from ccgparse.engine.messages import EngineError
-from ccgparse.engine.queue import Flow
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline

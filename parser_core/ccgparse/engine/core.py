@@ -2,18 +2,16 @@
 
 import asyncio
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
 
 from ccgparse.base.hardware import DeviceError, cuda_device, usable_cores
 from ccgparse.decoders import DEFAULT_DECODER
+from ccgparse.engine.flow import Collector, Flow, Receiver
 from ccgparse.engine.lobby import Lobby
 from ccgparse.engine.messages import EngineError, Failure, Pack, Report, Setup
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pieces import as_records, piece_of
 from ccgparse.engine.pool import Pool
 from ccgparse.engine.preparing import Preparer
-from ccgparse.engine.queue import Flow
 from ccgparse.engine.scheduler import Scheduler
 from ccgparse.engine.submission import Submission
 from ccgparse.model.folder import ModelFolder
@@ -27,6 +25,7 @@ class EngineSettings:
     workers: int | None = None  # None: one for each usable core
     max_wait: float = 0.01  # seconds that a bucket waits for company
     task_timeout: float = 120.0  # seconds after which a silent process counts as hung
+    is_shared: bool = False  # by callers who must not hold each other up, so slices are bounded in time
     warm_nbest: bool = False
     warm_decoder: str = DEFAULT_DECODER
 
@@ -106,6 +105,7 @@ class Engine:
             self._observer,
             max_wait=self._settings.max_wait,
             task_timeout=self._settings.task_timeout,
+            is_shared=self._settings.is_shared,
         )
         self._workers.on_ready, self._workers.on_broken = self._scheduler.dispatch, self._stop
 
@@ -124,23 +124,30 @@ class Engine:
 
     async def parse(self, source: Source, output: Output, flow: Flow | None = None) -> list[bytes]:
         """One record a sentence, in input order. Cancelling the call drops the work that still waits."""
-        return [*chain.from_iterable(await self.parse_packed(source, output, as_records, flow))]
+        records = Collector()
+        await self.parse_packed(source, output, as_records, records, flow or Flow())
+        return records
 
     async def parse_packed(
-        self, source: Source, output: Output, pack: Pack, flow: Flow | None = None
-    ) -> list[Any]:
-        """The same, but the workers `pack` each piece's records, which spares this process that work."""
+        self, source: Source, output: Output, pack: Pack, receiver: Receiver, flow: Flow
+    ) -> None:
+        """The same, but the workers `pack` the records, and the receiver gets them as they are done."""
         if self._scheduler is None or self._preparer is None:
             raise EngineError("the parser has not started")
         if not source.items and not source.constraints:
-            return []
+            return
         if output.decoder not in self._preparer.ready and self.running:
             await self._preparer.prepare(output.decoder)
         try:
-            return await Submission(self._scheduler, flow or Flow()).run(piece_of(source, output, pack))
-        except asyncio.CancelledError:
+            await Submission(self._scheduler, flow, receiver).run(piece_of(source, output, pack))
+        except BaseException:
             self._scheduler.sweep_soon()
             raise
+
+    def resume(self) -> None:
+        """Some flows that were paused may now run."""
+        if self._scheduler:
+            self._scheduler.resume()
 
     @property
     def _pools(self) -> list[Pool]:

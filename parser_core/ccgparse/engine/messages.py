@@ -47,6 +47,27 @@ class Piece(NamedTuple):
     words: int  # times the output's effort
 
 
+class Shift(NamedTuple):
+    """A worker's work on one slice, and its bounds."""
+
+    pieces: list[Piece]
+    limits: list[int]  # the most words of each piece to begin on
+    seconds: float  # for each pass over them
+
+
+class Progress(NamedTuple):
+    """How far a worker got with a piece."""
+
+    packed: list[Any]  # of the sentences that it finished, if there are any
+    rest: Piece | None  # what it hands back
+
+
+class ShiftDone(NamedTuple):
+    progress: list[Progress]  # for each piece
+    seconds: float  # of CPU time
+    last: int  # the piece that it worked on last, which is to blame for running over
+
+
 class Task(NamedTuple):
     """A call of one of a worker's methods."""
 

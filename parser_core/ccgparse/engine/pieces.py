@@ -11,6 +11,8 @@ from ccgparse.engine.messages import Pack, Piece
 from ccgparse.pipeline.options import CHARACTERS_PER_WORD, Output, Source
 from ccgparse.text.batch import TokenBatch
 
+_BYTES_PER_EXTRA_WORD = 64  # long words take time and room to write, and do so for each parse
+
 
 def as_records(records: list[bytes], first: int) -> list[bytes]:
     """The `Pack` that leaves records as they are."""
@@ -50,6 +52,27 @@ def cut_batch(
         )
         for start, stop, work in _spans(batch.lengths, piece.output, words)
     ]
+
+
+def sentences_within(piece: Piece, batch: TokenBatch, words: int) -> int:
+    """How many of its first sentences make so much work, now that their words are known. One at least."""
+    effort, each_byte = piece.output.effort, piece.output.nbest / _BYTES_PER_EXTRA_WORD
+    if batch.n_words * effort + len(batch.text) * each_byte <= words:
+        return batch.n_sentences
+    ends = batch.sentence_bounds[1:]
+    return max(int(np.searchsorted(ends * effort + batch.word_bounds[ends] * each_byte, words)), 1)
+
+
+def rest_of(
+    piece: Piece, batch: TokenBatch, constraints: Sequence[Constraints | None], done: int
+) -> Piece | None:
+    """What follows its first `done` sentences, with their share of its estimated work."""
+    if not (count := batch.n_sentences - done):
+        return None
+    rest = batch.slice(done, batch.n_sentences)
+    words = piece.words * (rest.n_words + count) // (batch.n_words + batch.n_sentences)
+    content = pickle.dumps((rest, constraints[done:]))
+    return Piece(content, piece.output, piece.pack, piece.first + done, count, max(words, 1))
 
 
 def halves(piece: Piece) -> list[Piece]:

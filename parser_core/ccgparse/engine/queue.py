@@ -2,35 +2,48 @@
 
 import asyncio
 import heapq
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from ccgparse.derivations.results import MAX_WORDS
-from ccgparse.engine.messages import Piece, Reason
+from ccgparse.engine.flow import Flow, Receiver
+from ccgparse.engine.messages import Failure, Piece, Progress, Reason
 from ccgparse.taggers.runs import BUCKET_SIZE, bucket_of
 
 # Less work than this is quick: it never waits for larger pieces in its slice, nor for the tagger process.
 QUICK_WORDS = 128
 
 
-@dataclass(eq=False)
-class Flow:
-    """One caller's place in the fair queue. Requests that share a flow are served in order."""
-
-    turn: int = 0
-
-
-@dataclass(order=True, slots=True)
+@dataclass(slots=True)
 class Ticket:
-    """A waiting piece, and where its packed records or its `Failure` go."""
+    """A waiting piece, and what has come of it so far."""
 
-    turn: int
-    flow: Flow = field(compare=False)
-    piece: Piece = field(compare=False)
-    answer: asyncio.Future[Any] = field(compare=False)
-    since: float = field(compare=False)
-    alone: bool = field(compare=False)  # suspected of a crash, so given no company
+    flow: Flow
+    receiver: Receiver
+    piece: Piece  # or what the workers have left of it
+    since: float
+    alone: bool  # suspected of a crash, so given no company
+    packed: list[Any] = field(default_factory=list)  # not yet taken
+    failure: Failure | None = None
+    is_over: bool = False  # it is done, it has failed, or its caller has gone
+    news: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def work(self) -> int:
+        return round(self.piece.words * self.flow.cost)
+
+    def advance(self, progress: Progress) -> None:
+        self.packed += progress.packed
+        self.receiver.arrived(progress.packed)
+        self.piece, self.is_over = progress.rest or self.piece, progress.rest is None
+        self.news.set()
+
+    def fail(self, failure: Failure) -> None:
+        self.failure, self.is_over = failure, True
+        self.news.set()
 
 
 class Slice(NamedTuple):
@@ -40,45 +53,55 @@ class Slice(NamedTuple):
     words: int
     reason: Reason
 
-    @property
-    def pieces(self) -> list[Piece]:
-        return [ticket.piece for ticket in self.tickets]
-
 
 class FairQueue:
     """Start-time fair queueing.
 
-    A piece's turn is the queue's clock when it came plus the words that its own flow has before it,
-    and the clock follows the turns served. So a new request goes next, however much a large one has
-    waiting, and requests that wait together share the machine evenly.
+    A flow's turn starts at the queue's clock and grows by the work that is done for it, and the clock
+    follows the turns served. So a new request goes next, however much a large one has waiting, and
+    requests that wait together share the machine evenly.
     """
 
     def __init__(self, max_wait: float) -> None:
         self._max_wait = max_wait
-        self._tickets: list[Ticket] = []  # a heap
-        self._flows: Counter[Flow] = Counter()
+        self._tickets: dict[Flow, deque[Ticket]] = {}
+        self._turns: list[tuple[int, int, Flow]] = []  # a heap of the flows that are not paused
+        self._paused: list[Flow] = []
+        self._arrivals = count()
         self._clock = 0
         self._sentences = 0
         self.words = 0
 
     def __bool__(self) -> bool:
-        return bool(self._tickets)
+        return bool(self._turns)
 
-    def add(self, piece: Piece, flow: Flow, answer: asyncio.Future[Any], now: float, *, alone: bool) -> None:
-        turn = max(flow.turn, self._clock)
-        flow.turn = turn + piece.words
-        self._push(Ticket(turn, flow, piece, answer, now, alone))
+    def __iter__(self) -> Iterator[Ticket]:
+        return chain.from_iterable(self._tickets.values())
+
+    def add(self, ticket: Ticket, *, first: bool = False) -> None:
+        if (own := self._tickets.get(ticket.flow)) is None:
+            own = self._tickets[ticket.flow] = deque()
+            self._line_up(ticket.flow)
+        own.insert(0 if first else len(own), ticket)
+        self._count(ticket, 1)
+
+    def resume(self) -> None:
+        """Ask the paused flows again."""
+        paused, self._paused = self._paused, []
+        for flow in paused:
+            self._line_up(flow)
 
     def drop_abandoned(self) -> None:
         """Forget the tickets whose callers have gone. Their turns might be a long time coming."""
-        for ticket in [self._pop() for _ in range(len(self._tickets))]:
-            if not ticket.answer.done():
-                self._push(ticket)
+        kept = [ticket for ticket in self if not ticket.is_over]
+        self._tickets, self._turns, self._paused, self._sentences, self.words = {}, [], [], 0, 0
+        for ticket in kept:
+            self.add(ticket)
 
     def depths(self) -> Counter[int]:
         """Waiting sentences, by the length bucket of their piece's mean."""
         depths: Counter[int] = Counter()
-        for piece in (ticket.piece for ticket in self._tickets):
+        for piece in (ticket.piece for ticket in self):
             mean = piece.words // (piece.output.effort * piece.sentences) - 1
             depths[bucket_of(min(max(mean, 1), MAX_WORDS + 1))] += piece.sentences
         return depths
@@ -87,39 +110,54 @@ class FairQueue:
         """About `max_words`, from any requests."""
         is_full = self._sentences >= BUCKET_SIZE
         tickets: list[Ticket] = []
-        words = 0
-        while self._tickets and (not tickets or _may_join(tickets[0], self._tickets[0], words, max_words)):
-            flows = len(self._flows)
-            if (ticket := self._pop()).answer.done():
-                continue
+        words = work = 0
+        while (ticket := self._next()) and (not tickets or _may_join(tickets[0], ticket, work, max_words)):
             if not tickets:
-                self._clock = max(self._clock, ticket.turn)
+                self._clock = max(self._clock, ticket.flow.turn)
             # New requests all start at the clock, so if it stood still they could starve an older one.
-            self._clock += 1 + ticket.piece.words // (2 * flows)
+            self._clock += 1 + ticket.piece.words // (2 * len(self._turns))
+            ticket.flow.turn += ticket.piece.words
+            self._remove(ticket)
             tickets.append(ticket)
             words += ticket.piece.words
+            work += ticket.work
         if not tickets:
             return None
         has_waited = now >= tickets[0].since + self._max_wait
         return Slice(tickets, words, "full" if is_full else "waited" if has_waited else "idle")
 
-    def _push(self, ticket: Ticket) -> None:
-        heapq.heappush(self._tickets, ticket)
-        self._sentences += ticket.piece.sentences
-        self.words += ticket.piece.words
-        self._flows[ticket.flow] += 1
+    def _next(self) -> Ticket | None:
+        while self._turns:
+            turn, _, flow = self._turns[0]
+            ticket = self._tickets[flow][0]
+            if turn < flow.turn:
+                heapq.heapreplace(self._turns, (flow.turn, next(self._arrivals), flow))
+            elif ticket.is_over:
+                self._remove(ticket)
+            elif flow.may_run():
+                return ticket
+            else:
+                self._paused.append(heapq.heappop(self._turns)[-1])
+        return None
 
-    def _pop(self) -> Ticket:
-        ticket = heapq.heappop(self._tickets)
-        self._sentences -= ticket.piece.sentences
-        self.words -= ticket.piece.words
-        self._flows[ticket.flow] -= 1
-        if not self._flows[ticket.flow]:
-            del self._flows[ticket.flow]
-        return ticket
+    def _remove(self, ticket: Ticket) -> None:
+        """The one that is next."""
+        self._tickets[ticket.flow].popleft()
+        self._count(ticket, -1)
+        if not self._tickets[ticket.flow]:
+            del self._tickets[ticket.flow]
+            heapq.heappop(self._turns)
+
+    def _line_up(self, flow: Flow) -> None:
+        flow.turn = max(flow.turn, self._clock)
+        heapq.heappush(self._turns, (flow.turn, next(self._arrivals), flow))
+
+    def _count(self, ticket: Ticket, sign: int) -> None:
+        self._sentences += sign * ticket.piece.sentences
+        self.words += sign * ticket.piece.words
 
 
-def _may_join(first: Ticket, ticket: Ticket, words: int, max_words: int) -> bool:
-    if first.alone or ticket.alone or words < QUICK_WORDS <= ticket.piece.words:
+def _may_join(first: Ticket, ticket: Ticket, work: int, max_words: int) -> bool:
+    if first.alone or ticket.alone or work < QUICK_WORDS <= ticket.work:
         return False
-    return words + ticket.piece.words // 2 < max_words
+    return work + ticket.work // 2 < max_words

@@ -5,15 +5,17 @@ from collections import deque
 from functools import partial
 from typing import Any, NamedTuple
 
-from ccgparse.engine.messages import Failure, Piece, Task
+from ccgparse.base.allowance import UNLIMITED
+from ccgparse.engine.flow import Flow, Receiver
+from ccgparse.engine.messages import Failure, Piece, Shift, ShiftDone, Task
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pool import Pool
 from ccgparse.engine.process import ChildProcess, Reply
-from ccgparse.engine.queue import QUICK_WORDS, FairQueue, Flow, Slice
+from ccgparse.engine.queue import QUICK_WORDS, FairQueue, Slice, Ticket
 
 _SWEEP_SECONDS = 0.1
 
-_Packed = list[object] | Failure  # for each piece of a slice
+_Done = ShiftDone | Failure
 
 
 class Sizes(NamedTuple):
@@ -22,11 +24,16 @@ class Sizes(NamedTuple):
     least: int
     largest_piece: int
     largest_slice: int
+    seconds: float  # for one pass over a slice; usual text needs less, even on a slow processor
+
+    def words_in(self, seconds: float) -> int:
+        """What so much of a worker's time is charged as. A slice has two long passes."""
+        return round(seconds / (2 * self.seconds) * self.largest_slice)
 
 
-_ON_CPU = Sizes(QUICK_WORDS, 2048, 4096)
+_ON_CPU = Sizes(QUICK_WORDS, 1536, 3072, 0.04)
 # A worker that does not tag is four times as quick, and a device's blocks should be large.
-_ON_DEVICE = Sizes(2048, 16384, 24576)
+_ON_DEVICE = Sizes(2048, 16384, 24576, 0.32)
 
 
 class Scheduler:
@@ -36,8 +43,16 @@ class Scheduler:
     """
 
     def __init__(
-        self, workers: Pool, tagger: Pool, observer: Observer, *, max_wait: float, task_timeout: float
+        self,
+        workers: Pool,
+        tagger: Pool,
+        observer: Observer,
+        *,
+        max_wait: float,
+        task_timeout: float,
+        is_shared: bool,
     ) -> None:
+        self._is_shared = is_shared
         self._workers = workers
         self._tagger = tagger
         self._observer = observer
@@ -66,14 +81,18 @@ class Scheduler:
         self.dispatch()
         return answer
 
-    def parse(self, pieces: list[Piece], flow: Flow, *, alone: bool = False) -> list[asyncio.Future[Any]]:
-        """Queue pieces. Cancelling one's future drops it if it is still waiting."""
+    def parse(self, pieces: list[Piece], flow: Flow, receiver: Receiver, *, alone: bool) -> list[Ticket]:
+        """Queue pieces. Retries go ahead of the rest of their flow."""
         now = self._loop.time()
-        answers = [self._loop.create_future() for _ in pieces]
-        for piece, answer in zip(pieces, answers, strict=True):
-            self.queue.add(piece, flow, answer, now, alone=alone)
+        tickets = [Ticket(flow, receiver, piece, now, alone) for piece in pieces]
+        for ticket in reversed(tickets) if alone else tickets:
+            self.queue.add(ticket, first=alone)
         self.dispatch()
-        return answers
+        return tickets
+
+    def resume(self) -> None:
+        self.queue.resume()
+        self.dispatch()
 
     def sweep_soon(self) -> None:
         """Free the work of callers who have gone: once, however many go at about the same time."""
@@ -111,15 +130,23 @@ class Scheduler:
             if on_device and (self.queue or worker in self._held):
                 self._exchange(worker, work)
                 return
-            self._send(worker, Task("parse", (work.pieces, on_device)), partial(self._finished, work))
+            self._send(worker, Task("parse", (self._shift(work), on_device)), partial(self._finished, work))
             if not on_device:
-                self._observer.batch_left(work.reason, sum(piece.sentences for piece in work.pieces))
+                self._observer.batch_left(work.reason, sum(t.piece.sentences for t in work.tickets))
         if worker in self._held:  # or a stream of quick work could keep it waiting
             self._exchange(worker, None)
 
     def _exchange(self, worker: ChildProcess, new: Slice | None) -> None:
-        task = Task("exchange", (new.pieces if new else [],))
+        task = Task("exchange", (new and self._shift(new),))
         self._send(worker, task, partial(self._exchanged, worker, self._held.pop(worker, None), new))
+
+    def _shift(self, work: Slice) -> Shift:
+        """A piece's words may be an estimate, and far too low."""
+        sizes, tickets = self.sizes, work.tickets
+        limits = [
+            min(2 * t.piece.words + QUICK_WORDS, int(sizes.largest_slice / t.flow.cost)) for t in tickets
+        ]
+        return Shift([t.piece for t in tickets], limits, sizes.seconds if self._is_shared else UNLIMITED)
 
     def _send(self, worker: ChildProcess, task: Task, reply: Reply) -> None:
         worker.send(task, reply, self._task_timeout)
@@ -128,34 +155,58 @@ class Scheduler:
         self._sweep_is_due = False
         self._errands = deque(errand for errand in self._errands if not errand[1].done())
         self.queue.drop_abandoned()
+        self.dispatch()
 
     def _errand_done(self, future: asyncio.Future[Any], answer: object) -> None:
         _settle(future, answer)
         self.dispatch()
 
-    def _exchanged(self, worker: ChildProcess, old: Slice | None, new: Slice | None, packed: _Packed) -> None:
-        if new and isinstance(packed, Failure):
-            self._answer(new, packed)
+    def _exchanged(self, worker: ChildProcess, old: Slice | None, new: Slice | None, done: _Done) -> None:
+        if new and isinstance(done, Failure):
+            self._answer(new, done)
         elif new:
             self._held[worker] = new
-        self._finished(old, packed)
+        self._finished(old, done)
 
-    def _finished(self, work: Slice | None, packed: _Packed) -> None:
+    def _finished(self, work: Slice | None, done: _Done) -> None:
         if work:
-            self._answer(work, packed)
+            self._answer(work, done)
         self.dispatch()
 
-    def _answer(self, work: Slice, packed: _Packed) -> None:
+    def _answer(self, work: Slice, done: _Done) -> None:
         self._words_at_work -= work.words
-        for i, ticket in enumerate(work.tickets):
-            _settle(ticket.answer, packed if isinstance(packed, Failure) else packed[i])
+        if isinstance(done, Failure):
+            for ticket in work.tickets:
+                ticket.fail(done)
+            return
+        self._charge(work, done)
+        # Backwards, so that what is handed back keeps its order at the front of its flow.
+        for ticket, progress in zip(work.tickets[::-1], done.progress[::-1], strict=True):
+            if not ticket.is_over:
+                ticket.advance(progress)
+            if not ticket.is_over:
+                self.queue.add(ticket, first=True)
+
+    def _charge(self, work: Slice, done: ShiftDone) -> None:
+        """Flows pay for words in advance. Give back what was not done, and add time beyond the usual."""
+        words = []
+        for ticket, (packed, rest) in zip(work.tickets, done.progress, strict=True):
+            left = rest.words if rest else 0
+            words.append(ticket.piece.words - left)
+            ticket.flow.turn -= left
+            if packed:
+                ticket.flow.cost = 1.0
+        if self._is_shared and (excess := self.sizes.words_in(done.seconds) - sum(words)) > QUICK_WORDS:
+            flow = work.tickets[done.last].flow
+            flow.turn += excess
+            flow.cost = 1 + excess / max(words[done.last], 1)
 
     def _refuse_all(self, failure: Failure) -> None:
         while self._errands:
             _settle(self._errands.popleft()[1], failure)
-        while work := self.queue.take(0.0, self.queue.words):
-            for ticket in work.tickets:
-                _settle(ticket.answer, failure)
+        for ticket in self.queue:
+            ticket.fail(failure)
+        self.queue.drop_abandoned()
 
 
 def _settle(future: asyncio.Future[Any], answer: object) -> None:

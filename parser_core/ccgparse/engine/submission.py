@@ -1,16 +1,14 @@
 """One source's way through the engine, with the retries that single out a fatal sentence."""
 
-import asyncio
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from ccgparse.base.errors import ModelError
+from ccgparse.engine.flow import Flow, Receiver
 from ccgparse.engine.messages import EngineError, Failure, Piece, Task
 from ccgparse.engine.pieces import cut_items, halves
-from ccgparse.engine.queue import QUICK_WORDS, Flow
+from ccgparse.engine.queue import QUICK_WORDS, Ticket
 from ccgparse.engine.scheduler import Scheduler
 from ccgparse.pipeline.options import Source
 
@@ -23,46 +21,68 @@ _NO_WORDS = Source("tokens", [[]])
 
 @dataclass
 class Submission:
-    """Its methods return packed records, for pieces in input order."""
-
     scheduler: Scheduler
     flow: Flow
+    receiver: Receiver
 
-    async def run(self, whole: Piece) -> list[Any]:
+    async def run(self, whole: Piece) -> None:
         source = whole.content
         assert isinstance(source, Source)
         words = self.scheduler.piece_words(whole.words)
         # Constraints are checked as a worker divides the source, where a fault can fail no other request.
         if source.constraints is not None or (source.kind == "text" and whole.words > QUICK_WORDS):
-            return await self._divide(whole, words)
-        return await self._parse(cut_items(whole, words))
+            await self._divide(whole, words)
+        else:
+            await self._parse(cut_items(whole, words))
 
-    async def _divide(self, piece: Piece, words: int, tries_alone: int = 0) -> list[Any]:
+    async def _divide(self, piece: Piece, words: int, tries_alone: int = 0, share: float = 1) -> None:
         pieces = await self._ask(Task("divide", (piece, words)))
         if not isinstance(pieces, Failure):
-            return await self._parse(pieces, tries_alone)
-        if parts := halves(piece):
-            return [packed for part in parts for packed in await self._divide(part, words, tries_alone)]
-        return [await self._give_up(piece)]
+            await self._parse(pieces, tries_alone, share)
+        elif parts := halves(piece):
+            for part in parts:
+                await self._divide(part, words, tries_alone, share / 2)
+        else:
+            await self._pass_on_given_up(piece, share)
 
-    async def _parse(self, pieces: list[Piece], tries_alone: int = 0) -> list[Any]:
+    async def _parse(self, pieces: list[Piece], tries_alone: int = 0, share: float = 1) -> None:
         """The sentences of a piece that failed are tried again one by one."""
-        results = []
-        with _cancelling(self.scheduler.parse(pieces, self.flow, alone=tries_alone > 0)) as answers:
-            # The last is likely to finish last, so this wakes about once and not once a piece.
-            for piece, answer in zip(pieces[::-1], answers[::-1], strict=True):
-                if not isinstance(found := await answer, Failure):
-                    results.append(found)
-                    continue
-                # In company, a parse model that cannot be loaded may be another request's.
-                lacks_model = tries_alone > 0 and isinstance(found.error, ModelError)
-                if found.error and (lacks_model or isinstance(found.error, EngineError)):
-                    raise found.error
-                if tries_alone == _TRIES_ALONE:
-                    results.append(await self._give_up(piece))
-                else:
-                    results += reversed(await self._divide(piece, 1, tries_alone + 1))
-        return results[::-1]
+        each_word = share / max(sum(piece.words for piece in pieces), 1)
+        tickets = self.scheduler.parse(pieces, self.flow, self.receiver, alone=tries_alone > 0)
+        try:
+            for piece, ticket in zip(pieces, tickets, strict=True):
+                words = await self._pass_on(ticket, piece.words, each_word)
+                if ticket.failure:
+                    await self._retry(ticket.piece, ticket.failure, tries_alone, words * each_word)
+        finally:
+            for ticket in tickets:
+                ticket.is_over = True
+
+    async def _pass_on(self, ticket: Ticket, words: int, each_word: float) -> int:
+        """Give the receiver the ticket's records as they come. Returns the words that are left undone."""
+        while ticket.packed or not ticket.is_over:
+            if not ticket.packed:
+                ticket.news.clear()
+                await ticket.news.wait()
+                continue
+            packed, ticket.packed = ticket.packed, []
+            before, words = words, 0 if ticket.is_over and not ticket.failure else ticket.piece.words
+            await self.receiver.take(packed, (before - words) * each_word)
+        return words
+
+    async def _retry(self, piece: Piece, failure: Failure, tries_alone: int, share: float) -> None:
+        # In company, a parse model that cannot be loaded may be another request's.
+        lacks_model = tries_alone > 0 and isinstance(failure.error, ModelError)
+        if failure.error and (lacks_model or isinstance(failure.error, EngineError)):
+            raise failure.error
+        if tries_alone == _TRIES_ALONE:
+            await self._pass_on_given_up(piece, share)
+        else:
+            await self._divide(piece, 1, tries_alone + 1, share)
+
+    async def _pass_on_given_up(self, piece: Piece, share: float) -> None:
+        self.receiver.arrived(packed := [await self._give_up(piece)])
+        await self.receiver.take(packed, share)
 
     async def _give_up(self, piece: Piece) -> object:
         """A record with the status `error`: with its words, unless even reading or writing those fails."""
@@ -81,12 +101,3 @@ class Submission:
             if answer.error:
                 raise answer.error
         return answer
-
-
-@contextmanager
-def _cancelling(futures: list[asyncio.Future]) -> Iterator[list[asyncio.Future]]:
-    try:
-        yield futures
-    finally:
-        for future in futures:
-            future.cancel()

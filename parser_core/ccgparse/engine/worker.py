@@ -3,14 +3,16 @@
 import logging
 import pickle
 import socket
+import time
 from collections import defaultdict
 from typing import NamedTuple
 
+from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.errors import CcgError
 from ccgparse.decoders.options import Constraints
 from ccgparse.engine.channel import receive, send
-from ccgparse.engine.messages import Failure, Piece, Report, Setup, Task
-from ccgparse.engine.pieces import cut_batch
+from ccgparse.engine.messages import Failure, Piece, Progress, Report, Setup, Shift, ShiftDone, Task
+from ccgparse.engine.pieces import cut_batch, rest_of, sentences_within
 from ccgparse.engine.tagger_link import TaggerLink
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
@@ -29,6 +31,15 @@ class _Member(NamedTuple):
     piece: Piece
     batch: TokenBatch
     constraints: list[Constraints | None]
+    begun: int  # how many of its sentences are in the plan
+
+    @property
+    def is_cut(self) -> bool:
+        return self.begun < self.batch.n_sentences
+
+    def progress(self, records: list[bytes]) -> Progress:
+        packed = [self.piece.pack(records, self.piece.first)] if records else []
+        return Progress(packed, rest_of(self.piece, self.batch, self.constraints, len(records)))
 
 
 class _Group(NamedTuple):
@@ -64,16 +75,16 @@ class Worker:
             news = self._link.take_news() if self._link else ([], False)
             send(channel, (answer, Report(self.pipeline.take_tally(), *news)))
 
-    def parse(self, pieces: list[Piece], on_device: bool) -> list[object]:
-        """Each piece's packed records."""
-        return self._complete(self._prepare(pieces, on_device))
+    def parse(self, shift: Shift, on_device: bool) -> ShiftDone:
+        started = time.thread_time()
+        return self._complete(self._prepare(shift, on_device), started)
 
-    def exchange(self, pieces: list[Piece]) -> list[object]:
-        """Send these to the tagger process and hold them. Parse those that were held, if there are any."""
+    def exchange(self, shift: Shift | None) -> ShiftDone:
+        """Send this to the tagger process and hold it. Parse what was held, if anything was."""
         held, self._held = self._held, []
         try:
-            self._held = self._prepare(pieces, on_device=True)
-            return self._complete(held)
+            self._held = self._prepare(shift, on_device=True) if shift else []
+            return self._complete(held, time.thread_time())
         except Exception:  # the front end takes both slices for failed
             for group in [*held, *self._held]:
                 self._collect(group)
@@ -91,15 +102,17 @@ class Worker:
         content = piece.content
         return pickle.loads(content) if isinstance(content, bytes) else self.pipeline.read(content)
 
-    def _prepare(self, pieces: list[Piece], on_device: bool) -> list[_Group]:
+    def _prepare(self, shift: Shift, on_device: bool) -> list[_Group]:
         alike = defaultdict(list)
-        for place, piece in enumerate(pieces):
-            member = _Member(place, piece, *self._read(piece))
-            alike[piece.output, bool(member.constraints)].append(member)
+        for place, (piece, limit) in enumerate(zip(shift.pieces, shift.limits, strict=True)):
+            batch, constraints = self._read(piece)
+            member = _Member(place, piece, batch, constraints, sentences_within(piece, batch, limit))
+            alike[piece.output, bool(constraints)].append(member)
         groups = []
         for (output, _), members in alike.items():
-            batch = concatenate([member.batch for member in members])
-            plan = self.pipeline.plan(batch, output, [c for member in members for c in member.constraints])
+            batch = concatenate([m.batch.slice(0, m.begun) if m.is_cut else m.batch for m in members])
+            constraints = [one for member in members for one in member.constraints[: member.begun]]
+            plan = self.pipeline.plan(batch, output, constraints, shift.seconds)
             groups.append(_Group(members, output, plan, None))
         return [group._replace(order=self._order(group.plan)) for group in groups] if on_device else groups
 
@@ -113,13 +126,19 @@ class Worker:
             return None
         return for_all_words(group.plan.batch, scores)
 
-    def _complete(self, groups: list[_Group]) -> list[object]:
-        packed = {}
+    def _complete(self, groups: list[_Group], started: float) -> ShiftDone:
+        progress, last = {}, 0
+        allowance = Allowance(groups[0].plan.seconds if groups else UNLIMITED)
         # All orders are collected first, so that an error below leaves none behind.
-        for group, scores in [(group, self._collect(group)) for group in groups]:
-            records, stop = self.pipeline.parse(group.plan, group.output, scores), 0
+        for number, (group, scores) in enumerate([(group, self._collect(group)) for group in groups]):
+            records = (
+                self.pipeline.parse(group.plan, group.output, scores) if allowance.admits(number) else []
+            )
+            stop = 0
             with self.pipeline.tally.stage("write"):
-                for place, piece, batch, _ in group.members:
-                    start, stop = stop, stop + batch.n_sentences
-                    packed[place] = piece.pack(records[start:stop], piece.first)
-        return [packed[place] for place in range(len(packed))]
+                for member in group.members:
+                    start, stop = stop, stop + member.begun
+                    progress[member.place] = member.progress(records[start:stop])
+                    last = member.place if start < len(records) else last
+        in_order = [progress[place] for place in range(len(progress))]
+        return ShiftDone(in_order, time.thread_time() - started, last)

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ccgparse.base.errors import InputError, ModelError
-from ccgparse.formats.fields import DEFAULT_FIELDS, FIELDS, PACKED_TREE
+from ccgparse.formats.fields import DEFAULT_FIELDS, FIELDS, FLAT_FIELDS, PACKED_TREE
 from ccgparse.formats.objects.packed import PackedTreeWriter
 from ccgparse.formats.writer import Format, Legend, Records, Writer
 from ccgparse.text.entities import EntityScheme
@@ -31,6 +31,7 @@ __all__ = [
     "Records",
     "Writer",
     "check_options",
+    "is_compiled",
     "make_writer",
 ]
 
@@ -85,6 +86,11 @@ def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolde
         )
     if folder is not None and "lemmas" in fields:
         lemma_file(folder.path)
+
+
+def is_compiled(format: str, fields: Sequence[str] | None) -> bool:
+    """Whether a kernel writes all of it, so that writing costs little beside parsing."""
+    return format in COMPILED_FORMATS and all(field in FLAT_FIELDS for field in fields or ())
 
 
 def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder", tables: "Tables") -> Writer:

@@ -1,17 +1,19 @@
 """One batch from words to bytes: tokenise, tag, search, write. It runs in a worker, or in the caller."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cache, lru_cache, partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.compiling import announcing_compilation
 from ccgparse.decoders import DEFAULT_DECODER, Decoder, load_decoder
 from ccgparse.decoders.options import USUAL_SEARCH, Constraints, SearchOptions
 from ccgparse.decoders.warming import warm_up
 from ccgparse.derivations.results import RankedParses, Status
-from ccgparse.derivations.splicing import unparsed
+from ccgparse.derivations.splicing import part_of, unparsed
 from ccgparse.english.samples import WARM_UP
-from ccgparse.formats import COMPILED_FORMATS, FORMATS, make_writer
+from ccgparse.formats import COMPILED_FORMATS, FORMATS, is_compiled, make_writer
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
@@ -26,6 +28,7 @@ from ccgparse.text.batch import TokenBatch
 
 _BATCH_SENTENCES = 512
 _CACHED_WRITERS = 32
+_ROWS_BETWEEN_PAUSES = 24
 
 
 class Pipeline:
@@ -70,20 +73,26 @@ class Pipeline:
             return batch, checked_constraints(source, batch, self._tables)
 
     def plan(
-        self, batch: TokenBatch, output: Output, constraints: Sequence[Constraints | None] = ()
+        self,
+        batch: TokenBatch,
+        output: Output,
+        constraints: Sequence[Constraints | None] = (),
+        seconds: float = UNLIMITED,
     ) -> BatchPlan:
         decoder: Decoder = self._decoder(output.decoder)
         labels = self._writer(output.format, output.fields).labels
-        return BatchPlan(
-            batch, decoder, output.search or USUAL_SEARCH, constraints if any(constraints) else None, labels
-        )
+        given = constraints if any(constraints) else None
+        return BatchPlan(batch, decoder, output.search or USUAL_SEARCH, given, labels, seconds=seconds)
 
     def parse(self, plan: BatchPlan, output: Output, scores: Scores | None = None) -> list[bytes]:
-        """`scores` are the plan's first, if another process has tagged it."""
-        if output.search is None:
-            return self._write(plan.run(self.tagger, scores, self.tally), output)
-        with announcing_compilation():
-            return self._write(plan.run(self.tagger, scores, self.tally), output)
+        """Records, as far as the plan's time goes. `scores` are its first, if another process tagged it."""
+        with announcing_compilation() if output.search else nullcontext():
+            ranked = plan.run(self.tagger, scores, self.tally)
+        if plan.seconds == UNLIMITED or is_compiled(output.format, output.fields):
+            return self._write(ranked, output)
+        step = max(_ROWS_BETWEEN_PAUSES // output.nbest, 1)
+        starts = takewhile(Allowance(plan.seconds).admits, range(0, ranked.n_sentences, step))
+        return [record for i in starts for record in self._write(part_of(ranked, i, i + step), output)]
 
     def give_up(self, batch: TokenBatch, output: Output) -> list[bytes]:
         """Records with the status `error`."""

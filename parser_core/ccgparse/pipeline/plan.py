@@ -1,10 +1,11 @@
 """From words to derivations: the one path that parsing, evaluation and tuning all take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ccgparse.base.allowance import UNLIMITED
 from ccgparse.decoders import Decoder, sentences_to_widen
 from ccgparse.decoders.options import USUAL_SEARCH, Constraints, SearchOptions
 from ccgparse.derivations.results import MAX_WORD_BYTES, RankedParses, Status
@@ -26,6 +27,7 @@ class BatchPlan:
     constraints: Sequence[Constraints | None] | None = None  # one entry a sentence
     extra_labels: frozenset[str] = field(default_factory=frozenset)  # beyond those that the decoder reads
     is_wide: bool = False  # whether the wide beam is wanted for its own sake
+    seconds: float = UNLIMITED  # for each pass; the results end where one runs out
 
     @property
     def labels(self) -> frozenset[str]:
@@ -50,17 +52,17 @@ class BatchPlan:
         with tally.stage("search"):
             ranked = self._decode(scores)
         if self.beam > WIDE_BEAM and len(failed := sentences_to_widen(ranked)):
-            again = BatchPlan(self.batch.take(failed), self.decoder, self.options, None, self.labels, True)
+            again = replace(self, batch=self.batch.take(failed), constraints=None, is_wide=True)
             ranked = spliced(ranked, failed, again.run(tagger, tally=tally))
         return ranked
 
     def _decode(self, scores: Scores) -> RankedParses:
         batch = self.batch
         if len(batch.text) <= MAX_WORD_BYTES or (fits := has_only_usual_words(batch)).all():
-            return self.decoder.decode(batch, scores, self.options, self.constraints)
+            return self.decoder.decode(batch, scores, self.options, self.constraints, self.seconds)
         kept = np.flatnonzero(fits)
         constraints = self.constraints and [self.constraints[i] for i in kept.tolist()]
         found = self.decoder.decode(
-            batch.take(kept), scores.take(batch.words_of(kept)), self.options, constraints
+            batch.take(kept), scores.take(batch.words_of(kept)), self.options, constraints, self.seconds
         )
         return spliced(unparsed(batch, scores, Status.TOO_LONG), kept, found)

@@ -31,6 +31,6 @@ def add_page(app: FastAPI) -> None:
         content, media_type = files[name]
         return Response(content, headers=_HEADERS, media_type=media_type)
 
-    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    @app.get("/", include_in_schema=False)
     async def home() -> Response:
         return await page_file("index.html")

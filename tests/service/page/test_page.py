@@ -1,19 +1,14 @@
 """The page in headless Chromium, against a real server that has a key."""
 
 import re
-import shutil
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from benchmarks.server import Server
 
 KEY = "clé for tests"
-OFFLINE = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
 RELATIVE_CLAUSE = "This is the book that she wanted to read."
 AMBIGUOUS = "I saw the man with the telescope."
 LONG = (
@@ -37,20 +32,6 @@ def api(server):
     headers = {"Authorization": f"Bearer {KEY}".encode()}
     with httpx.Client(base_url=server.url, headers=headers, trust_env=False, timeout=300) as client:
         yield client
-
-
-# Not for the session: while Playwright runs, its event loop keeps other tests from starting one.
-@pytest.fixture(scope="module")
-def browser_context():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE.split())
-        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-        context.set_default_timeout(120_000)
-        yield context
-        browser.close()
 
 
 @pytest.fixture

@@ -23,11 +23,13 @@ from ccgparse.derivations.results import MAX_WORDS, NONE, Status
 from ccgparse.derivations.unifier import NODE
 from ccgparse.english.control import has_subject_control
 from ccgparse.grammar.rules import Rule
+from ccgparse.text.batch import TokenBatch
 
 # A word or a binary node has at most two unary nodes above it, as in N => NP => S/(S\NP).
 NODES_PER_WORD = 6
 WIDEST_BEAM = 50.0  # in nats
 FRAGMENT_PENALTY = 3 * UNITS_PER_NAT
+_STEPS_BETWEEN_PAUSES = 100_000
 
 OUTCOME = np.dtype(
     [
@@ -73,6 +75,10 @@ class SearchOutput(NamedTuple):
     nodes: NDArray[np.void]
     node_bounds: NDArray[np.int32]
 
+    def first(self, count: int, batch: TokenBatch) -> "SearchOutput":
+        categories = self.categories[: batch.sentence_bounds[count]]
+        return SearchOutput(self.outcomes[:count], categories, self.nodes, self.node_bounds[: count + 1])
+
 
 class SearchWorkspace(NamedTuple):
     chart: Chart
@@ -98,8 +104,13 @@ def search_batch(
     settings: SearchSettings,
     given: SearchInput,
     output: SearchOutput,
-) -> None:
-    for number in range(len(given.sentence_bounds) - 1):
+    start: int,
+) -> int:
+    """Search from sentence `start`, and return the one to go on from. A kernel cannot read the clock."""
+    steps = 0
+    for number in range(start, len(given.sentence_bounds) - 1):
+        if steps >= _STEPS_BETWEEN_PAUSES:
+            return number
         first, end = given.sentence_bounds[number], given.sentence_bounds[number + 1]
         outcome, n_nodes = output.outcomes[number], 0
         best_score = sum_of_best(given, first, end)
@@ -118,6 +129,8 @@ def search_batch(
             nodes = output.nodes[output.node_bounds[number] :]
             n_nodes = write_trees(space, grammar, given, first, n_trees, nodes, output.categories[first:])
         output.node_bounds[number + 1] = output.node_bounds[number] + n_nodes
+        steps += outcome["steps"]
+    return len(given.sentence_bounds) - 1
 
 
 @routine

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.errors import InputError
 from ccgparse.decoders import MAX_STEPS
 from ccgparse.decoders.astar.batch import (
@@ -93,13 +94,14 @@ class AStarDecoder:
         scores: Scores,
         options: SearchOptions = USUAL_SEARCH,
         constraints: Sequence[Constraints | None] | None = None,
+        seconds: float = UNLIMITED,
     ) -> RankedParses:
         search = self.prepare(batch, scores, options, constraints)
         with self._lock:
-            output = self.search(search)
+            output = self.search(search, seconds)
             if options.nbest == 1:
                 return self.finish(search, output)
-            return self.finish(search, *self._ranker.extend(search, output, options.nbest))
+            return self.finish(search, *self._ranker.extend(search, output, options.nbest, seconds))
 
     def prepare(
         self,
@@ -120,20 +122,23 @@ class AStarDecoder:
             limits = span_limits(batch.lengths.tolist(), constraints)
         return BatchSearch(grammar, settings, batch, scores, limits)
 
-    def search(self, search: BatchSearch) -> SearchOutput:
-        output = new_output(search.batch.n_sentences, search.batch.n_words)
-        search_batch(self.space, search.grammar, search.settings, search.arrays(), output)
-        return output
+    def search(self, search: BatchSearch, seconds: float = UNLIMITED) -> SearchOutput:
+        batch, given, allowance, done = search.batch, search.arrays(), Allowance(seconds), 0
+        output = new_output(batch.n_sentences, batch.n_words)
+        while done < batch.n_sentences and allowance.admits(done):
+            done = search_batch(self.space, search.grammar, search.settings, given, output, done)
+        return output.first(done, batch)
 
     def finish(
         self, search: BatchSearch, output: SearchOutput, counts: NDArray[np.int32] | None = None
     ) -> RankedParses:
         """Read off the dependencies. Sentence i has `counts[i]` parses, or else one."""
         batch, scores = search.batch, search.scores
-        bounds = np.arange(batch.n_sentences + 1, dtype=np.int32)
+        bounds = np.arange(len(output.outcomes if counts is None else counts) + 1, dtype=np.int32)
         rows = bounds[:-1]
         if counts is not None:
             rows, bounds = np.repeat(rows, counts), bounds_of(counts)
+        if counts is not None or len(rows) < batch.n_sentences:
             batch, scores = batch.take(rows), scores.take(batch.words_of(rows))
         return RankedParses(batch, scores, self._extract(output), rows, bounds)
 

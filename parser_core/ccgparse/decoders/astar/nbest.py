@@ -1,8 +1,11 @@
 """A batch's further parses: the chart is filled to a wider and wider margin, and ranked each time."""
 
+from itertools import takewhile
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.base.allowance import Allowance
 from ccgparse.decoders.astar.batch import (
     WIDEST_BEAM,
     SearchInput,
@@ -45,12 +48,12 @@ class Ranker:
         )
 
     def extend(
-        self, search: BatchSearch, best: SearchOutput, nbest: int
+        self, search: BatchSearch, best: SearchOutput, nbest: int, seconds: float
     ) -> tuple[SearchOutput, NDArray[np.int32]]:
         """Follow each full parse with its alternatives, and count each sentence's rows."""
         grammar, settings, given = search.grammar, search.settings, search.arrays()
         rootless, parts = with_roots(grammar, []), [new_output(0, 0)]
-        for number in range(len(best.outcomes)):
+        for number in takewhile(Allowance(seconds).admits, range(len(best.outcomes))):
             first, end = given.sentence_bounds[number : number + 2]
             node_bounds = best.node_bounds[number : number + 2]
             part = SearchOutput(
@@ -91,7 +94,7 @@ class Ranker:
         for margin in _MARGINS:
             max_cost = min(int(outcome["cost"]) + round(margin * UNITS_PER_NAT), UNREACHABLE - 1)
             terms = settings._replace(beam=width, max_steps=settings.max_steps - steps, max_cost=max_cost)
-            search_batch(self._space, rootless, terms, given, unused)
+            search_batch(self._space, rootless, terms, given, unused, 0)
             if counts["steps"] < terms.max_steps:
                 n_found = rank(self._space, self._ranking, grammar, terms, given, found, n_found)
             steps += int(counts["steps"])

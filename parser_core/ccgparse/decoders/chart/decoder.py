@@ -1,11 +1,13 @@
 """What runs behind `--decoder cky` and `--decoder combined`."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.errors import InputError
 from ccgparse.decoders.astar.batch import SearchOutput, new_output
 from ccgparse.decoders.astar.decoder import AStarDecoder
@@ -88,51 +90,68 @@ class ChartDecoder:
         scores: Scores,
         options: SearchOptions = USUAL_SEARCH,
         constraints: Sequence[Constraints | None] | None = None,
+        seconds: float = UNLIMITED,
     ) -> RankedParses:
         if options.nbest > 1:
             raise InputError("a chart decoder finds one parse, so nbest must be 1")
         search = self._astar.prepare(batch, scores, options, constraints)
         with self._lock:
-            return self._astar.finish(search, self._search(search))
+            return self._astar.finish(search, self._search(search, seconds))
 
     def problems(self, batch: TokenBatch, scores: Scores) -> Iterator[tuple[int, Problem]]:
         """Search each sentence in turn, and yield those with a parse while `chart` holds them."""
-        return self._problems(self._astar.prepare(batch, scores))
+        search = self._astar.prepare(batch, scores)
+        return self._problems(search, _searchable(search), self._plain_outcomes(search, UNLIMITED))
 
-    def _search(self, search: BatchSearch) -> SearchOutput:
-        batch, given = search.batch, search.arrays()
+    def _search(self, search: BatchSearch, seconds: float) -> SearchOutput:
+        plain = self._plain_outcomes(search, seconds)
+        if plain is not None and len(plain) < search.batch.n_sentences:
+            search = search.take(np.arange(len(plain)))
+        batch, given, allowance = search.batch, search.arrays(), Allowance(seconds)
         output = new_output(batch.n_sentences, batch.n_words)
         is_left, written = np.ones(batch.n_sentences, np.bool_), 0
-        for number, forest in self._best_forests(search):
+        tasks = takewhile(lambda task: allowance.admits(task.number), _searchable(search))
+        for number, forest in self._best_forests(search, tasks, plain):
             output.node_bounds[number] = written
             write_parse(forest, self._space, search.grammar, given, number, output)
             output.outcomes[number]["steps"] = forest.counts[0]["edges"]
             is_left[number], written = False, output.node_bounds[number + 1]
         np.maximum.accumulate(output.node_bounds, out=output.node_bounds)
-        if not is_left.any():
-            return output
-        return _fill_in(output, batch, is_left, self._astar.search(search.take(np.flatnonzero(is_left))))
+        count = allowance.stop or batch.n_sentences
+        if not len(left := np.flatnonzero(is_left[:count])):
+            return output.first(count, batch)
+        new = self._astar.search(search.take(left), seconds)
+        count = count if len(new.outcomes) == len(left) else left[len(new.outcomes)]
+        return _fill_in(output.first(count, batch), batch.lengths[:count], is_left[:count], new)
 
-    def _best_forests(self, search: BatchSearch) -> Iterator[tuple[int, Forest]]:
+    def _plain_outcomes(self, search: BatchSearch, seconds: float) -> NDArray[np.void] | None:
+        """The default search's, if the forests are to hold the parses near them."""
+        if self._model is None or self._model.decoder == "cky":
+            return None
+        return self._astar.search(search, seconds).outcomes
+
+    def _best_forests(
+        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: NDArray[np.void] | None
+    ) -> Iterator[tuple[int, Forest]]:
         """Each sentence's forest, with the chosen parse as its nodes' best edges."""
         if self._model is None:
-            for task in _searchable(search):
+            for task in tasks:
                 if forest := self._packer.best_by_supertags(task):
                     yield task.number, forest
             return
-        for number, problem in self._problems(search):
+        for number, problem in self._problems(search, tasks, plain):
             choose_edges(self.chart, problem.forest, self._space.stack)
             yield number, problem.forest
 
-    def _problems(self, search: BatchSearch) -> Iterator[tuple[int, Problem]]:
+    def _problems(
+        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: NDArray[np.void] | None
+    ) -> Iterator[tuple[int, Problem]]:
         assert self._model
         grammar, settings, batch, scores, _ = search
         if self.labels and (len(scores.pos) != batch.n_words or (scores.pos >= len(self._pos_tags)).any()):
             raise InputError("the parse model needs a part of speech for each word")
         words, firsts = describe_words(batch, scores.pos, self._pos_tags), batch.sentence_bounds.tolist()
-        is_adaptive = self._model.decoder == "cky"
-        plain = None if is_adaptive else self._astar.search(search).outcomes
-        for task in _searchable(search):
+        for task in tasks:
             if plain is None:
                 forests = self._packer.adaptive(task, self._beams)
             elif plain[task.number]["status"] == Status.PARSED:
@@ -170,11 +189,11 @@ def _searchable(search: BatchSearch) -> Iterator[SentenceSearch]:
 
 
 def _fill_in(
-    output: SearchOutput, batch: TokenBatch, chosen: NDArray[np.bool_], new: SearchOutput
+    output: SearchOutput, lengths: NDArray[np.int32], chosen: NDArray[np.bool_], new: SearchOutput
 ) -> SearchOutput:
     """Give the chosen sentences, which have no results yet, those of another search."""
     output.outcomes[chosen] = new.outcomes
-    output.categories[np.repeat(chosen, batch.lengths)] = new.categories
+    output.categories[np.repeat(chosen, lengths)] = new.categories
     sizes = np.diff(output.node_bounds)
     kept = output.nodes[: output.node_bounds[-1]]
     sizes[chosen] = np.diff(new.node_bounds)

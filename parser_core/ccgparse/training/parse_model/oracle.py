@@ -1,12 +1,15 @@
 """The best attachments that the default parser's supertags allow."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ccgparse.decoders.astar.batch import SearchOutput
 from ccgparse.decoders.astar.inputs import BatchSearch
 from ccgparse.decoders.chart.decoder import NO_FEATURES, ChartDecoder
+from ccgparse.decoders.chart.packing import SentenceSearch
 from ccgparse.decoders.chart.scoring import Problem
 from ccgparse.derivations.results import NONE
 from ccgparse.evaluation.analysis import Gold
@@ -24,10 +27,17 @@ class OracleDecoder(ChartDecoder):
         self._golds = {tuple(gold.words): gold for gold in golds}
         self._marker = GoldMarker(tables, self.chart)
 
-    def _problems(self, search: BatchSearch) -> Iterator[tuple[int, Problem]]:
-        batch, scores, chosen = search.batch, search.scores, self._astar.search(search).categories
+    def _search(self, search: BatchSearch, seconds: float) -> SearchOutput:
+        scores, chosen = search.scores, self._astar.search(search).categories
         tags = np.where(chosen == NONE, scores.categories.best, chosen)
-        fixed = search._replace(scores=scores.with_categories(ShortLists.certain(tags)))
-        for number, problem in super()._problems(fixed):
-            viterbi(self.chart, self._marker.mark(problem.forest, self._golds[tuple(batch.words(number))]))
+        return super()._search(
+            search._replace(scores=scores.with_categories(ShortLists.certain(tags))), seconds
+        )
+
+    def _problems(
+        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: NDArray[np.void] | None
+    ) -> Iterator[tuple[int, Problem]]:
+        for number, problem in super()._problems(search, tasks, plain):
+            gold = self._golds[tuple(search.batch.words(number))]
+            viterbi(self.chart, self._marker.mark(problem.forest, gold))
             yield number, problem
