@@ -54,6 +54,9 @@ def _neighbours(address: str, sentences: Sequence[str]) -> Iterator[tuple[str, N
         "large_combined": _body(text=text(1_600_000), decoder="combined"),
         "large_nbest": _body(text=text(510_000), nbest=50),
         "slow_format": _body(text=text(510_000), format="latex"),
+        "many_constraints": _body(
+            tokens=[["Owls", "hunt"]] * 90_000, constraints=[{"spans": [[0, 2]]}] * 90_000
+        ),
         "one_word_repeated": _body(sentences=[" ".join(["is"] * 20)] * 100),
         "comma_lists": _body(sentences=[", ".join(["red apples", "pears", "fruit"] * 30)] * 17),
         "longest_of_one_word": _body(tokens=[["is"] * 250] * 17),

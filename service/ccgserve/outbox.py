@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 
 from starlette.requests import ClientDisconnect, Request
@@ -77,7 +78,8 @@ class Outbox(Flow):
     async def abort(self) -> None:
         """The only way to say that a reply which has begun is not whole."""
         transport_of(self._request.scope).abort()
-        await wait_for_departure(self._request.receive)
+        with suppress(TimeoutError):  # uvicorn tells only the last of several pipelined requests
+            await asyncio.wait_for(wait_for_departure(self._request.receive), 1)
 
     async def _encoded(self, chunks: list[Chunk], last: bool) -> list[Plain]:
         """Begins the reply if need be, with its length if this is all of it."""

@@ -30,10 +30,20 @@ class Submission:
         assert isinstance(source, Source)
         words = self.scheduler.piece_words(whole.words)
         # Constraints are checked as a worker divides the source, where a fault can fail no other request.
-        if source.constraints is not None or (source.kind == "text" and whole.words > QUICK_WORDS):
+        if source.kind != "text" and source.constraints and len(source.constraints) == len(source.items):
+            await self._check_in_turns(cut_items(whole, words), words)
+        elif source.constraints is not None or (source.kind == "text" and whole.words > QUICK_WORDS):
             await self._divide(whole, words)
         else:
             await self._parse(cut_items(whole, words))
+
+    async def _check_in_turns(self, parts: list[Piece], words: int) -> None:
+        """So that other requests are served in between. All is checked before any of it is parsed."""
+        pieces: list[Piece] = []
+        for part in parts:
+            checked = await self._ask(Task("divide", (part, words)))
+            pieces += [part] if isinstance(checked, Failure) else checked
+        await self._parse(pieces)
 
     async def _divide(self, piece: Piece, words: int, tries_alone: int = 0, share: float = 1) -> None:
         pieces = await self._ask(Task("divide", (piece, words)))
