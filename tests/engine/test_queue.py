@@ -1,4 +1,3 @@
-
 import pytest
 
 from ccgparse.engine.flow import Flow

@@ -24,12 +24,14 @@ def test_awkward_input(parser, case):
     assert links >= set(map(tuple, case["links"]))
 
 
-def test_the_parse_model_decides_an_attachment_that_supertags_leave_open(parser):
-    def host(decoder):
-        (result,) = parser.parse("the effect of rain on crops", decoder=decoder)
-        return next(result.words[d.argument] for d in result.dependencies if (d.head, d.slot) == (4, 1))
+@pytest.mark.parametrize("decoder", ["astar", "cky", "combined"])
+def test_arcs_decide_attachments_that_supertags_leave_open(parser, decoder):
+    def host(text, word):
+        (result,) = parser.parse(text, decoder=decoder)
+        return [result.words[d.argument] for d in result.dependencies if (d.head, d.slot) == (word, 1)]
 
-    assert (host("astar"), host("cky"), host("combined")) == ("rain", "rain", "effect")
+    assert host("the effect of rain on crops", 4) == ["effect"]
+    assert host("a bag of rice and a bottle of oil", 2) == ["bag"]
 
 
 def test_astar_and_viterbi_agree_under_the_parse_model(shipped_model, ambiguous_sentences):

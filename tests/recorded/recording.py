@@ -37,7 +37,7 @@ FORMATS = [
 ]
 FIELDS = [
     *("status", "reason", "words", "offsets", "pos", "lemmas", "categories"),
-    *("root", "score", "dependencies", "tree", "multitags"),
+    *("root", "score", "dependencies", "tree", "multitags", "entities"),
 ]
 DECODERS = ["astar", "cky", "combined"]
 

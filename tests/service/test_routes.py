@@ -130,7 +130,7 @@ def test_metrics_count_sentences_by_status(client):
 def test_the_openapi_document_describes_the_real_request_and_reply(client):
     document = client.get("/openapi.json").json()
     route = document["paths"]["/v1/parse"]["post"]
-    assert route["responses"].keys() == {"200", "401", "413", "422", "429", "503", "504"}
+    assert route["responses"].keys() == {"200", "401", "408", "413", "415", "422", "429", "503", "504"}
     (example,) = route["requestBody"]["content"]["application/json"]["schema"]["examples"]
     assert list(document["components"]["schemas"]["Sentence"]["properties"]) == [*FIELDS, "alternatives"]
     fields = client.get("/v1/model").json()["fields"]

@@ -16,26 +16,24 @@ from ccgparse.training.lemma_rules import build_lemma_rules
 from ccgparse.training.trainer import train
 from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.corpus import read_corpus
-from models.en.recipe.passes import PASSES, data_of
+from models.en.recipe.diet import SETTINGS, VECTORS, training_data
 
 NAME = "en-2.0.0"
 
 
-def run_pass(
-    number: int, start: ModelFolder, data: Path, work: Path, output: Path, threads: int | None
-) -> ModelFolder:
-    step = PASSES[number - 1]
-    sentences, rule_counts = data_of(step, data, work)
-    return train(
+def train_tagger(data: Path, start: Path, work: Path, output: Path, threads: int | None) -> None:
+    warm_start = ModelFolder.open(start)
+    sentences, rule_counts = training_data(data, work)
+    train(
         sentences,
         output,
         dev=read_corpus([work / "gum-dev.auto"]).sentences,
         rule_counts=rule_counts,
-        settings=step.settings,
-        vectors=read_vectors(step.vectors) if step.vectors else None,
-        warm_start=start,
-        name=NAME if number == len(PASSES) else f"{NAME}-pass-{number}",
-        checkpoint=work / f"pass-{number}.checkpoint",
+        settings=SETTINGS,
+        vectors=read_vectors(VECTORS),
+        warm_start=warm_start,
+        name=NAME,
+        checkpoint=work / "tagger.checkpoint",
         resume=True,
         overwrite=True,
         threads=threads,
@@ -55,10 +53,7 @@ def main() -> None:
         parser.add_argument(name, type=Path, metavar=name.upper())
     parser.add_argument("--threads", type=int)
     args = parser.parse_args()
-    model = ModelFolder.open(args.start)
-    for number in range(1, len(PASSES) + 1):
-        output = args.output if number == len(PASSES) else args.work / f"pass-{number}"
-        model = run_pass(number, model, args.data, args.work, output, args.threads)
+    train_tagger(args.data, args.start, args.work, args.output, args.threads)
     finish(args.data, args.work, args.output)
 
 

@@ -1,0 +1,45 @@
+"""What the model is trained on, and how."""
+
+from collections import Counter
+from pathlib import Path
+
+from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.table import SentenceTable
+from models.en.recipe.labelled import convert_source
+from models.en.recipe.made import MADE, made_shard
+from models.en.recipe.mixture import rule_counts, weighted
+from models.en.recipe.shards import Shard
+from models.en.recipe.teacher import SOURCES, labelled_file
+from models.en.recipe.treebanks import convert_gold, pos_sentences
+
+TREEBANK_COPIES = {"masc": 5, "gum": 3, "craft": 1}
+VECTORS = "en_core_web_lg"  # the first embeddings of new words
+SETTINGS = TrainingSettings(
+    epochs=2,
+    learning_rate=0.004,
+    warm_up=0.02,
+    batch_words=2000,
+    input_dropout=0.08,
+    dropout=0.08,
+    entity_weight=0.6,
+    vocabulary_size=64_000,
+    min_word_count=4,
+    min_affix_count=8,
+    min_category_count=40,  # each category costs speed
+)
+_ALL_SHARDS = range(100)
+
+
+def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[str, str]]]:
+    """The sentences, and the pairs of categories that the grammar allows."""
+    gold = [Shard.load(convert_gold(data / "treebanks" / f"{name}.ptb.xz", work)) for name in TREEBANK_COPIES]
+    sources = [labelled_file(name, data, work) for name in SOURCES]
+    labelled = [
+        Shard.load(shard) for source in sources for shard in convert_source(source, work, _ALL_SHARDS)
+    ]
+    copies = zip(gold, TREEBANK_COPIES.values(), strict=True)
+    tables = [shard.table.repeated(count - 1) for shard, count in copies if count > 1]
+    made = [Shard.load(made_shard(name, sources, work)) for name in MADE]
+    web = SentenceTable.of(pos_sentences(data / "ud" / "ewt-train.conllu.xz"))
+    tables += [weighted(gold + labelled), *(shard.table for shard in made), web]
+    return SentenceTable.joined(tables), rule_counts(gold, labelled + made)
