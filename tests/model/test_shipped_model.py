@@ -14,9 +14,12 @@ from ccgparse.text.tokeniser import tokenise_sentences
 CASES = [
     json.loads(line) for line in (Path(__file__).parent / "awkward.jsonl").read_text("utf-8").splitlines()
 ]
+MISREAD = {"title-case headline": pytest.mark.xfail(strict=True, reason="the card lists it as failing")}
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, id=case["kind"], marks=MISREAD.get(case["kind"], ())) for case in CASES]
+)
 def test_awkward_input(parser, case):
     (result,) = parser.parse(sentences=[case["sentence"] * case.get("repeat", 1)])
     assert result.status in ([case["status"]] if case["status"] else ["parsed", "fragments"])

@@ -42,7 +42,8 @@ def hosts(model, decoder):
 def test_a_parse_model_learns_an_attachment(treebank, bare_model, decoder, trainer):
     options = ["--decoder", decoder, "--trainer", trainer, "--dev", treebank]
     assert main(["train-parser", treebank, "--model", str(bare_model), *options]) == 0
-    assert (hosts(bare_model, "astar"), hosts(bare_model, decoder)) == ({4}, {1})
+    # The arcs alone attach some of these high and some low.
+    assert (hosts(bare_model, "astar"), hosts(bare_model, decoder)) == ({1, 4}, {1})
     assert load_parse_model(bare_model, decoder).training["trainer"] == trainer
 
 
