@@ -42,11 +42,13 @@ function placeEnds(arcs, words) {
   ruler.font = `${WORD_SIZE}px ${WORD_FAMILY}`;
   const ends = words.map(() => []);
   for (const arc of arcs) for (const end of arc.ends) ends[end.at].push([end.side / arc.level, end]);
-  let width = 0;
+  let [width, middle] = [0, -Infinity];
   const middles = words.map((text, i) => {
     const column = Math.max(ruler.measureText(text).width, END_GAP * ends[i].length) + WORD_GAP;
-    const middle = width + column / 2;
-    width += column;
+    // So that every end is nearer to its own word than to a narrow neighbour.
+    const apart = END_GAP * Math.max(ends[i].length, ends[i - 1]?.length ?? 0);
+    middle = Math.max(width + column / 2, middle + apart);
+    width = middle + column / 2;
     ends[i].sort(([a], [b]) => a - b);
     ends[i].forEach(([, end], rank) => (end.x = middle + END_GAP * (rank - (ends[i].length - 1) / 2)));
     return middle;
