@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from benchmarks.bench import Bench
 from ccgparse.model.folder import ModelFolder
-from ccgparse.model.scores import WIDE_BEAM, Scores, ShortLists
+from ccgparse.model.scores import WIDE_BEAM, ShortLists
 from ccgparse.taggers.lstm.products import UNIT, multiply, quantise
 from ccgparse.taggers.packing import pack
 from ccgparse.text.batch import TokenBatch, bounds_of
@@ -17,7 +17,8 @@ _SQUARE = 768  # the side of the matrices that measure the machine
 def tagger(bench: Bench) -> dict:
     """The fast path's agreement with the plain float32 network, and its share of the product rate."""
     batch = bench.batch
-    fast, plain = bench.tag(batch), _plain_beam(bench.folder, batch)
+    fast = bench.tag(batch)
+    plain = fast.with_categories(_plain_beam(bench.folder, batch))  # both are searched with the same arcs
     fast_best, plain_best = fast.categories.bounds[:-1], plain.categories.bounds[:-1]
     fast_parses, plain_parses = (bench.searcher.decode(batch, beam).parses for beam in (fast, plain))
     words_per_second = bench.rate(lambda: bench.tag(batch), batch.n_words, 3)
@@ -37,7 +38,7 @@ def tagger(bench: Bench) -> dict:
     }
 
 
-def _plain_beam(folder: ModelFolder, batch: TokenBatch) -> Scores:
+def _plain_beam(folder: ModelFolder, batch: TokenBatch) -> ShortLists:
     import torch
 
     from ccgparse.taggers.lstm.network import Supertagger
@@ -56,7 +57,7 @@ def _plain_beam(folder: ModelFolder, batch: TokenBatch) -> Scores:
     words, tags = np.nonzero(scores >= scores.max(axis=1, keepdims=True) + np.log(WIDE_BEAM))
     kept = scores[words, tags]
     order = np.lexsort((-kept, words))
-    return Scores.of(ShortLists(tags[order].astype(np.int16), kept[order], bounds_of(np.bincount(words))))
+    return ShortLists(tags[order].astype(np.int16), kept[order], bounds_of(np.bincount(words)))
 
 
 def _flop_per_word(folder: ModelFolder) -> int:
