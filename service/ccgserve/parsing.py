@@ -86,7 +86,10 @@ class ParseRoutes:
         )
         answer = Answer(outbox, Chunker(output.format, outbox.compresses), self._model_member, lambda _: True)
         try:
-            with self._admit(words * output.effort, outbox) as charge, WhileConnected(request.receive):
+            with (
+                self._admit(words * self._engine.costed(output).effort, outbox) as charge,
+                WhileConnected(request.receive),
+            ):
                 await answer.complete(self._engine, source, output, charge, deadline)
             await outbox.send(answer.chunks, last=True)
         finally:
@@ -97,7 +100,7 @@ class ParseRoutes:
         source, output = read_lambeq_query(request, self._settings)
         words = source.estimated_words()
         async with asyncio.timeout(read_timeout(request, self._settings)):
-            with self._admit(words * output.effort, outbox):
+            with self._admit(words * self._engine.costed(output).effort, outbox):
                 (record,) = await self._engine.parse(source, output)
         if record == b"null\n":
             raise invalid("sentence", "it has no full parse")

@@ -142,7 +142,7 @@ class Stream:
             self._refuse(id_of(line), refusal, weight)
             return
         words = source.estimated_words()
-        work = words * output.effort
+        work = words * self._engine.costed(output).effort
         # Only the next line can be sent in parts, so one that is larger than the window waits to be it.
         while self._owed and work > self._engine.window_words:
             await self._wait_until_taken()

@@ -22,7 +22,7 @@ OWNERS = {
     r"ray\._": "ray_start.py",
     r"\b_nrt\b|no_cpython_wrapper|no_cfunc_wrapper": "kernels.py",
     r"uvicorn\.protocols|capture_signals": "protocol.py",
-    r"torch\.ao\b": "quantised.py",
+    r"torch\.ao\b": "products.py",
 }
 
 

@@ -26,6 +26,7 @@ def test_the_wheel_holds_two_packages_and_the_model(wheel):
     model = [name for name in names if name.startswith("ccgparse/models/en/")]
     assert "ccgparse/models/en/weights.safetensors" in model
     assert "ccgparse/models/en/parse-models/combined.safetensors" in model
+    assert "ccgparse/models/en-large/weights.safetensors" in names
     assert not [name for name in model if name.endswith((".py", ".sh"))]
 
 

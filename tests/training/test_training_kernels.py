@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import torch
 
-from ccgparse.model.settings import ARC_DISTANCES
-from ccgparse.taggers.lstm.arcs import ArcScorer
+from ccgparse.model.settings import ARC_DISTANCES, FACTS, POINTERS, NetworkSettings
+from ccgparse.taggers.large.network import LargeNetwork
 from ccgparse.taggers.packing import pack
 from ccgparse.text.batch import bounds_of
+from ccgparse.text.features import SHAPE_COLUMN
 from ccgparse.training.arc_loss import fused_arc_loss, plain_arc_loss
 from ccgparse.training.rounded_products import affine
 from ccgparse.training.sparse_rows import RowAdam
@@ -46,10 +47,20 @@ def test_the_arc_loss():
     lengths, random = np.array([1, 2, 9, 9, ARC_DISTANCES + 5]), np.random.default_rng(0)
     words, step_sizes = pack(bounds_of(lengths)[:-1], lengths)
     arcs = np.concatenate([random.integers(np.arange(length) + 1) for length in lengths]).astype(np.int16)
-    scorer, states = ArcScorer(input_size=6, size=11), torch.randn(len(words), 6, requires_grad=True)
-    torch.nn.init.normal_(scorer.distances)
-    losses = (loss(scorer, states, step_sizes, arcs[words]) / 3 for loss in (fused_arc_loss, plain_arc_loss))
-    assert_near(*([loss, *torch.autograd.grad(loss, [states, *scorer.parameters()])] for loss in losses))
+    settings = NetworkSettings(state_size=3, arc_size=11)
+    network = LargeNetwork(settings, word_rows=1, affix_rows=1, categories=1, pos_tags=0)
+    torch.nn.init.normal_(network.arcs.distances)
+    states = torch.randn(len(words), 6, requires_grad=True)
+    steps = np.repeat(np.arange(len(step_sizes)), step_sizes)[:, None]
+    features = torch.from_numpy(
+        random.integers(steps + 1, size=(len(words), SHAPE_COLUMN + 1 + FACTS + POINTERS))
+    )
+    inputs = [states, *network.arcs.parameters(), *network.trust.parameters()]
+    losses = (
+        loss(network, features, states, step_sizes, arcs[words]) / 3
+        for loss in (fused_arc_loss, plain_arc_loss)
+    )
+    assert_near(*([loss, *torch.autograd.grad(loss, inputs)] for loss in losses))
 
 
 def test_the_update_of_embeddings():

@@ -4,14 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-import torch
-from toy_language import INTRANSITIVE, NOUNS, QUICK, TINY, TRANSITIVE, VERBS, best_categories, toy_sentences
 
-from ccgparse.base.errors import ModelError
-from ccgparse.model.folder import ModelFolder
-from ccgparse.training.teacher.analyser import Analysis
-from ccgparse.training.teacher.quantised import quantise
-from ccgparse.training.teacher.store import AnalysisStore
+from ccgparse.model.settings import VECTOR_WIDTH
+from ccgparse.taggers.large.reader import Reading
+from ccgparse.training.teacher.store import ReadingStore
 from ccgparse.training.trainer import train
 from ccgparse.training.tritraining import labelling
 from ccgparse.training.tritraining.raw_text import sample_sentences
@@ -71,28 +67,30 @@ def test_a_stopped_run_redoes_only_unfinished_shards(tmp_path, monkeypatch):
         label(sentences, voters, tmp_path)
 
 
-class ToyAnalyser:
-    """Stands in for the transformer: one-hot vectors, and the toy language's true dependencies."""
+class ToyReader:
+    """Stands in for the transformer: a fixed vector for each word, and the toy language's true trees."""
 
-    def analyse(self, sentences):
+    def read(self, sentences):
+        return [*map(self.reading, sentences)]
+
+    def reading(self, words):
         vocabulary = ["the", *NOUNS, *VERBS]
-        for words in sentences:
-            verb = next(i for i, word in enumerate(words) if word in VERBS)
-            rows = [
-                ("DT", i + 1, "det")
-                if word == "the"
-                else ("VBP", i, "ROOT")
-                if i == verb
-                else ("NNS", verb, "nsubj" if i < verb else "dobj")
-                for i, word in enumerate(words)
-            ]
-            vectors = np.eye(8, dtype=np.float16)[[vocabulary.index(word) for word in words]]
-            yield Analysis(words, *zip(*rows, strict=True), vectors)
+        verb = next(i for i, word in enumerate(words) if word in VERBS)
+        rows = [
+            ("DT", i + 1, "det")
+            if word == "the"
+            else ("VBP", i, "ROOT")
+            if i == verb
+            else ("NNS", verb, "nsubj" if i < verb else "dobj")
+            for i, word in enumerate(words)
+        ]
+        vectors = np.random.default_rng(0).normal(size=(len(vocabulary), VECTOR_WIDTH)).astype(np.float16)
+        return Reading(*zip(*rows, strict=True), vectors[[vocabulary.index(word) for word in words]])
 
 
 def test_the_teacher_learns_from_gold_and_meets_the_rules(tmp_path):
-    store = AnalysisStore(tmp_path / "analyses.sqlite")
-    store._analyser = ToyAnalyser()
+    store = ReadingStore(tmp_path / "readings.sqlite")
+    store._reader = ToyReader()
     gold = Corpus(toy_sentences(1500), Counter())
     voters = TeacherVoter(store, gold, tmp_path, lambda _: None), RuleVoter(store)
     dev = [sentence for sentence in toy_sentences(60, seed=9) if "the" not in sentence.words]
@@ -100,17 +98,6 @@ def test_the_teacher_learns_from_gold_and_meets_the_rules(tmp_path):
     store.close()
     assert f"agree on {len(dev)} of {len(dev)} sentences" in summary
     assert "100.0% of the agreed supertags are right" in summary
-
-
-def test_eight_bit_layers_survive_an_outlier_channel():
-    torch.manual_seed(0)
-    model, inputs = torch.nn.Sequential(torch.nn.Linear(64, 32)), torch.randn(50, 64)
-    inputs[:, 3] *= 100
-    with torch.no_grad():
-        model[0].weight[:, 3] /= 100
-        exact = model(inputs)
-        quantise(model, lambda: model(inputs))
-        assert (model(inputs) - exact).abs().mean() < 0.03 * exact.abs().mean()
 
 
 def test_a_larger_sample_extends_a_smaller_one(tmp_path):

@@ -7,16 +7,14 @@ of release 0.1.0. WORK keeps every step's results, so a run that is stopped goes
 """
 
 import argparse
-import sys
 from pathlib import Path
 
-from ccgparse.commands.main import main as run_command
 from ccgparse.model.folder import ModelFolder
-from ccgparse.training.lemma_rules import build_lemma_rules
 from ccgparse.training.trainer import train
 from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.corpus import read_corpus
 from models.en.recipe.diet import SETTINGS, VECTORS, training_data
+from models.en.recipe.finishing import finish
 
 NAME = "en-2.0.0"
 
@@ -38,13 +36,6 @@ def train_tagger(data: Path, start: Path, work: Path, output: Path, threads: int
         overwrite=True,
         threads=threads,
     )
-
-
-def finish(data: Path, work: Path, output: Path) -> None:
-    """Add the lemma rules and the parse model."""
-    build_lemma_rules([data / "ud" / f"{name}.conllu.xz" for name in ("ewt-train", "gum")], output)
-    masc, gum, dev = (str(work / f"{part}.auto") for part in ("masc", "gum", "gum-dev"))
-    sys.exit(run_command(["train-parser", masc, gum, "--dev", dev, f"--model={output}", "--overwrite"]))
 
 
 def main() -> None:

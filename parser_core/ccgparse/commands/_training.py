@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ccgparse.base.errors import InputError
-from ccgparse.model.folder import LSTM, MAXENT, TAGGERS, ModelFolder, check_output
+from ccgparse.model.folder import LSTM, MAXENT, ModelFolder, check_output
 from ccgparse.model.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
 from ccgparse.training.maxent.settings import MaxentSettings
 from ccgparse.training.settings import OPTIMISERS, PAPER_TRAINING, TrainingSettings
@@ -63,7 +63,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", "-o", required=True, type=Path, metavar="DIR", help="the model folder to write")
     add(
         "--tagger",
-        choices=TAGGERS,
+        choices=(LSTM, MAXENT),
         default=LSTM,
         help="lstm (default), or maxent: a maximum-entropy baseline, whose only settings are "
         f"--epochs (default: {MaxentSettings.epochs}), --min-category-count and --seed",
@@ -79,7 +79,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="",
         metavar="DIR",
-        help="fine-tune this model; with no DIR, the shipped one",
+        help="fine-tune this model folder, or en-large; with no DIR, the default model",
     )
     add("--vectors", metavar="SOURCE", help="pretrained word vectors: a text file or a spaCy package")
     add("--name", help="the model's name (default: the folder's)")
@@ -109,7 +109,7 @@ class TrainingRun:
             replace(_NETWORKS[args.network or "default"], **sizes) if args.network or sizes else None
         )
         self._base = None if args.base is None else ModelFolder.open(args.base or None)
-        if self._base and self._base.tagger != LSTM:
+        if self._base and self._base.tagger == MAXENT:
             raise InputError(
                 f"{args.base} is a {self._base.tagger} tagger, and only an LSTM can be fine-tuned"
             )

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--gold-copies and --max-words must be at least 1")
     job = TrainingRun(args, args.gold)
 
-    from ccgparse.training.teacher.store import AnalysisStore  # these import PyTorch, which is slow
+    from ccgparse.training.teacher.store import ReadingStore  # these import PyTorch, which is slow
     from ccgparse.training.tritraining.labelling import check_agreement, label
     from ccgparse.training.tritraining.maxent_voter import MaxentVoter
     from ccgparse.training.tritraining.raw_text import sample_sentences
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("the raw text holds no sentence of 2 to 60 words")
     work = args.work or Path(f"{args.output.resolve()}.work")
     work.mkdir(parents=True, exist_ok=True)
-    with closing(AnalysisStore(work / "analyses.sqlite")) as store:
+    with closing(ReadingStore(work / "readings.sqlite", args.device)) as store:
         built_in: dict[str, Voter] = {
             "teacher": TeacherVoter(store, job.gold, work, show_progress),
             "rules": RuleVoter(store),

@@ -16,7 +16,7 @@ from ccgparse.engine.scheduler import Scheduler
 from ccgparse.engine.submission import Submission
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
-from ccgparse.taggers import log_fallback
+from ccgparse.taggers import TAGGERS, log_fallback, tagging_effort
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,9 +37,10 @@ class Engine:
         self.folder = folder
         self._settings = settings
         self._observer = observer or Observer()
+        self._without_gpu = "cpu" if TAGGERS[folder.tagger].is_heavy else None  # the tagger process's device
         self.setup = Setup(
             folder.path,
-            cuda_device(settings.device),
+            cuda_device(settings.device) or self._without_gpu,
             ranks=settings.warm_nbest,
             decoder=settings.warm_decoder,
             max_wait=settings.max_wait,
@@ -59,7 +60,7 @@ class Engine:
 
     @property
     def workers(self) -> int:
-        # On a GPU host one core is left to the front end and the tagger process.
+        # One core is left to the front end and the tagger process, if there is one.
         return (
             self._workers.size or self._settings.workers or max(1, usable_cores() - bool(self.setup.device))
         )
@@ -88,16 +89,22 @@ class Engine:
     def running(self) -> bool:
         return self._scheduler is not None and not self._stopped.is_set()
 
+    def costed(self, output: Output) -> Output:
+        """With an `effort` that counts the tagger's work too."""
+        effort = tagging_effort(self.folder, self.setup.device)
+        return output._replace(tagging_effort=effort) if effort else output
+
     def queue_depths(self) -> dict[int, int]:
         """Sentences that wait for a worker, by bucket."""
         return self._scheduler.queue.depths() if self._scheduler else {}
 
     async def start(self) -> None:
         """Return once every process is warm. `close` is needed even if this raises."""
-        self._preparer = Preparer(self.setup)
         if self.setup.device:
+            self._lobby = Lobby()
             await self._start_tagger()
         lobby = self._lobby.for_workers if self._lobby and self.setup.device else None
+        self._preparer = Preparer(self.setup._replace(lobby=lobby))
         await self._workers.start(self.workers, self.setup._replace(lobby=lobby))
         self._scheduler = Scheduler(
             self._workers,
@@ -139,7 +146,7 @@ class Engine:
         if output.decoder not in self._preparer.ready and self.running:
             await self._preparer.prepare(output.decoder)
         try:
-            await Submission(self._scheduler, flow, receiver).run(piece_of(source, output, pack))
+            await Submission(self._scheduler, flow, receiver).run(piece_of(source, self.costed(output), pack))
         except BaseException:
             self._scheduler.sweep_soon()
             raise
@@ -154,27 +161,34 @@ class Engine:
         return [self._workers, self._tagger] if self.setup.device else [self._workers]
 
     async def _start_tagger(self) -> None:
-        self._lobby = Lobby()
+        assert self._lobby
         self._tagger.on_broken = self._lose_tagger
+        is_on_cpu = self.setup.device == self._without_gpu
+        setup = self.setup._replace(lobby=self._lobby.for_tagger, threads=usable_cores() if is_on_cpu else 1)
         try:
-            await self._tagger.start(1, self.setup._replace(lobby=self._lobby.for_tagger))
+            await self._tagger.start(1, setup)
         except (DeviceError, EngineError) as error:
+            if is_on_cpu:
+                raise
             # A driver may end the process before Python can say why.
             failure = error if isinstance(error, DeviceError) else DeviceError(self.device, str(error))
             if self._settings.device != "auto":
                 raise failure from None
             await self._tagger.close()
             self._use_cpu(failure)
+            if self.setup.device:
+                self._tagger = Pool("tagger", self._observer)
+                await self._start_tagger()
 
     def _lose_tagger(self, error: EngineError) -> None:
-        if self._settings.device == "auto":
+        if self._settings.device == "auto" and not self._without_gpu:
             self._use_cpu(DeviceError(self.device, str(error)))
         else:
             self._stop(error)
 
     def _use_cpu(self, error: DeviceError) -> None:
         log_fallback(error)
-        self.setup = self.setup._replace(device=None)
+        self.setup = self.setup._replace(device=self._without_gpu)
 
     def _on_report(self, report: Report) -> None:
         self._observer.task_done(report.tally)

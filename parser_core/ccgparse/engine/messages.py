@@ -31,6 +31,7 @@ class Setup(NamedTuple):
     decoder: str = DEFAULT_DECODER  # and likewise this decoder
     max_wait: float = 0.01  # seconds that a bucket may wait for company
     patience: float = 60.0  # seconds after which a worker takes the tagger process for hung
+    threads: int = 1  # that its libraries may start
     lobby: int | None = None  # an inherited socket, through which workers reach the tagger process
     worker: str = "ccgparse.engine.worker:Worker"
     device_loader: str = "ccgparse.taggers:load_device_tagger"

@@ -59,9 +59,7 @@ class Pool:
         await asyncio.gather(*(child.ended for child in self._children))
 
     async def _spawn(self, setup: Setup) -> ChildProcess:
-        child = await ChildProcess.spawn(
-            self.role, [] if setup.lobby is None else [setup.lobby], self._on_report
-        )
+        child = await ChildProcess.spawn(self.role, setup, self._on_report)
         self._children.append(child)
         return child
 

@@ -10,11 +10,11 @@ import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Literal
 
 from ccgparse.engine.channel import Channel, socket_pair
-from ccgparse.engine.messages import Failure, Report
+from ccgparse.engine.messages import Failure, Report, Setup
 
 _THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
@@ -42,19 +42,17 @@ class ChildProcess(Channel):
         self.ended: asyncio.Future[str] = self._loop.create_future()
 
     @classmethod
-    async def spawn(
-        cls, role: Role, inherited: Sequence[int], on_report: Callable[[Report], None]
-    ) -> "ChildProcess":
+    async def spawn(cls, role: Role, setup: Setup, on_report: Callable[[Report], None]) -> "ChildProcess":
         ours, theirs = socket_pair()
         arguments = role, str(theirs.fileno()), str(os.getpid())
         with theirs:
             process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "ccgparse.engine.child", *arguments],
-                pass_fds=[theirs.fileno(), *inherited],
+                pass_fds=[theirs.fileno(), *([] if setup.lobby is None else [setup.lobby])],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 env=os.environ
-                | dict.fromkeys(_THREAD_VARIABLES, "1")
+                | dict.fromkeys(_THREAD_VARIABLES, str(setup.threads))
                 | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
                 process_group=0,  # Ctrl-C is for the parent alone
             )

@@ -8,16 +8,15 @@ from itertools import count
 from ccgparse.engine import lobby
 from ccgparse.engine.channel import receive, send
 from ccgparse.engine.messages import DeviceUse
-from ccgparse.model.scores import Scores
-from ccgparse.taggers.runs import Runs
+from ccgparse.model.scores import DEFAULT_BEAM, Scores
+from ccgparse.taggers.runs import Featuriser, Runs
 from ccgparse.text.batch import TokenBatch
-from ccgparse.text.features import Vocabulary
 
 
 class TaggerLink:
     """Orders scores now and collects them later. Orders are lost if the tagger process dies or hangs."""
 
-    def __init__(self, lobby_descriptor: int, vocabulary: Vocabulary, patience: float) -> None:
+    def __init__(self, lobby_descriptor: int, vocabulary: Featuriser, patience: float) -> None:
         self._lobby = socket.socket(fileno=lobby_descriptor)
         self._vocabulary = vocabulary
         self._patience = patience
@@ -28,6 +27,11 @@ class TaggerLink:
         self._delivered: dict[int, Scores] = {}
         self._uses: list[DeviceUse] = []
         self._has_hung = False
+
+    def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
+        if (scores := self.collect(self.order(batch, beam, labels))) is None:
+            raise RuntimeError("the tagger process died or hung")
+        return scores
 
     def order(self, batch: TokenBatch, beam: float, labels: Collection[str]) -> int:
         """Returns the order's number."""

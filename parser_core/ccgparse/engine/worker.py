@@ -20,7 +20,7 @@ from ccgparse.pipeline.limits import for_all_words, taggable
 from ccgparse.pipeline.options import Output
 from ccgparse.pipeline.pipeline import Pipeline
 from ccgparse.pipeline.plan import BatchPlan
-from ccgparse.taggers import load_tagger
+from ccgparse.taggers import TAGGERS, load_featuriser, load_tagger
 from ccgparse.text.batch import TokenBatch, concatenate
 
 logger = logging.getLogger(__name__)
@@ -52,14 +52,15 @@ class _Group(NamedTuple):
 
 
 class Worker:
-    """It has a CPU tagger even beside a GPU: for quick slices, for wider beams, and for lost orders."""
+    """Unless the tagger is heavy, it keeps a CPU copy: for quick slices, wider beams and lost orders."""
 
     def __init__(self, setup: Setup) -> None:
         folder = ModelFolder.open(setup.model)
-        self.pipeline = Pipeline(folder, load_tagger(folder), decoder=setup.decoder, ranks=setup.ranks)
-        self._link = None
-        if setup.lobby is not None:
-            self._link = TaggerLink(setup.lobby, folder.read_vocabulary(), setup.patience)
+        self._link = link = (
+            None if setup.lobby is None else TaggerLink(setup.lobby, load_featuriser(folder), setup.patience)
+        )
+        tagger = link if link and TAGGERS[folder.tagger].is_heavy else load_tagger(folder)
+        self.pipeline = Pipeline(folder, tagger, decoder=setup.decoder, ranks=setup.ranks)
         self._held: list[_Group] = []
 
     def serve(self, channel: socket.socket) -> None:

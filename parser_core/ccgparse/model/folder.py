@@ -14,14 +14,22 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError, ModelError, check_format
 from ccgparse.model.scores import ENTITIES, POS
-from ccgparse.model.settings import ARC_DISTANCES, NetworkSettings
+from ccgparse.model.settings import (
+    ARC_DISTANCES,
+    FACT_ROWS,
+    FACT_SIZE,
+    POINTERS,
+    VECTOR_WIDTH,
+    NetworkSettings,
+)
 from ccgparse.text.features import SHAPES, Vocabulary
 
 FORMAT_VERSION = 2  # version 1 has no arcs and no entities
 MANIFEST = "model.json"
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
-LSTM, MAXENT = TAGGERS = ("lstm", "maxent")
+LSTM, MAXENT, LARGE = TAGGERS = ("lstm", "maxent", "large")
+DEFAULT_MODEL, LARGE_MODEL = SHIPPED_MODELS = ("en", "en-large")
 
 Weights = dict[str, NDArray[np.float32]]
 
@@ -36,13 +44,15 @@ class ModelFolder:
     pos_tags: Sequence[str]
     entity_tags: Sequence[str] = ()
     tagger: str = LSTM
-    settings: NetworkSettings = field(default_factory=NetworkSettings)  # only an LSTM's mean anything
+    settings: NetworkSettings = field(default_factory=NetworkSettings)  # a maxent tagger has none
     training: Mapping[str, Any]  # how it was trained, for people to read
 
     @classmethod
     def open(cls, path: str | Path | None = None) -> Self:
-        """Open the model at `path`, or the shipped one."""
-        path = _shipped_path() if path is None else Path(path)
+        """Open the model at `path`, or the default. A shipped model's name does, if no folder has it."""
+        if path is None or (str(path) in SHIPPED_MODELS and not Path(path).is_dir()):
+            path = _shipped_path(str(path or DEFAULT_MODEL))
+        path = Path(path)
         if not path.is_dir():
             raise ModelError(f"there is no model folder at {path}")
         for name in (MANIFEST, VOCABULARY, WEIGHTS):
@@ -61,7 +71,7 @@ class ModelFolder:
                 entity_tags=list(manifest.get("entity_tags", [])),
                 tagger=tagger,
                 settings=NetworkSettings(
-                    **{"arc_size": 0, **(manifest["network"] if tagger == LSTM else {})}
+                    **{"arc_size": 0, **(manifest["network"] if tagger != MAXENT else {})}
                 ),
                 training=manifest["training"],
             )
@@ -73,7 +83,7 @@ class ModelFolder:
 
     @property
     def has_arcs(self) -> bool:
-        return self.tagger == LSTM and self.settings.arc_size > 0
+        return self.tagger != MAXENT and self.settings.arc_size > 0
 
     def tags_of(self, label: str) -> Sequence[str]:
         """What the numbers in `Scores.labels[label]` stand for."""
@@ -86,7 +96,7 @@ class ModelFolder:
 
     def read_vocabulary(self) -> Vocabulary:
         """The word lists, checked against the network's embeddings."""
-        if self.tagger != LSTM:
+        if self.tagger == MAXENT:
             raise ModelError(f"the model at {self.path} is a {self.tagger} tagger, and this needs an LSTM")
         vocabulary = self.read_word_lists()
         with reading(self.path / WEIGHTS), safetensors.safe_open(self.path / WEIGHTS, "np") as file:
@@ -131,7 +141,7 @@ class ModelFolder:
             "format_version": FORMAT_VERSION,
             "name": self.name,
             "tagger": self.tagger,
-            **({"network": asdict(self.settings)} if self.tagger == LSTM else {}),
+            **({"network": asdict(self.settings)} if self.tagger != MAXENT else {}),
             "training": dict(self.training),
             "categories": list(self.categories),
             "pos_tags": list(self.pos_tags),
@@ -170,6 +180,15 @@ class ModelFolder:
         if size := settings.arc_size:
             shapes |= {"arcs.additive": (size,), "arcs.multiplicative": (size,)}
             shapes["arcs.distances"] = (ARC_DISTANCES, size)
+        if self.tagger == LARGE:
+            inputs = settings.input_size()
+            for name, outputs, width in (
+                ("from_vectors", inputs, VECTOR_WIDTH),
+                ("from_facts", inputs, FACT_SIZE),
+                ("trust", POINTERS, 2 * state),
+            ):
+                shapes |= {f"{name}.weight": (outputs, width), f"{name}.bias": (outputs,)}
+            shapes["facts"] = (FACT_ROWS, FACT_SIZE)
         return shapes
 
 
@@ -180,10 +199,9 @@ def check_output(path: Path, *, may_replace: bool) -> None:
         raise InputError(f"{path} already holds a model: give --overwrite to replace it")
 
 
-def _shipped_path() -> Path:
+def _shipped_path(name: str) -> Path:
     package = Path(__file__).resolve().parents[1]
-    in_wheel = package / "models" / "en"
-    return in_wheel if in_wheel.is_dir() else package.parents[1] / "models" / "en"
+    return (package if (package / "models").is_dir() else package.parents[1]) / "models" / name
 
 
 @contextmanager

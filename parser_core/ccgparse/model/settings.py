@@ -7,6 +7,10 @@ from ccgparse.text.features import AFFIX_KINDS
 
 PEEPHOLES = ("full", "diagonal", "none")
 ARC_DISTANCES = 48  # that the arc scorer tells apart
+# What a large network reads of each word: the transformer's vectors, facts about it in the pipeline's
+# tree, and pointers back to the words that this tree suggests as its head.
+VECTOR_WIDTH, FACTS, POINTERS = 1536, 12, 5
+FACT_ROWS, FACT_SIZE = 4096, 32  # row 0 is no fact, and the few hundred that occur are hashed into the rest
 
 
 @dataclass(frozen=True, kw_only=True)

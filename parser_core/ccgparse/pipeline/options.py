@@ -62,6 +62,7 @@ class Output(NamedTuple):
     format: str = "json"
     fields: tuple[str, ...] | None = None
     search: SearchOptions | None = None
+    tagging_effort: int = 0  # what a slow tagger adds to `effort`; the engine sets it
 
     @property
     def nbest(self) -> int:
@@ -74,4 +75,4 @@ class Output(NamedTuple):
     @property
     def effort(self) -> int:
         """How many words of the usual search one word counts for, in queues and against their limits."""
-        return self.search.effort if self.search else 1
+        return self.tagging_effort + (self.search.effort if self.search else 1)

@@ -6,10 +6,10 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
 from ccgparse.base.hardware import DeviceError, cuda_device
-from ccgparse.model.folder import LSTM, MAXENT, ModelFolder
+from ccgparse.model.folder import LARGE, LSTM, MAXENT, ModelFolder
 from ccgparse.model.scores import DEFAULT_BEAM, Scores
 from ccgparse.taggers.checking import check_agreement, explaining_device_errors
-from ccgparse.taggers.runs import Run
+from ccgparse.taggers.runs import Featuriser, Run
 from ccgparse.text.batch import TokenBatch
 
 logger = logging.getLogger(__name__)
@@ -43,12 +43,34 @@ class TaggerKind(NamedTuple):
 
     on_cpu: str  # called with the folder
     on_device: str | None = None  # called with the folder and a PyTorch device
+    featuriser: str = "ccgparse.model.folder:ModelFolder.read_vocabulary"  # called with the folder
+    is_heavy: bool = False  # too large for a copy in each worker, so it has a process even on a CPU
+    efforts: tuple[int, int] = (0, 0)  # usual words that tagging a word adds to a queue: on a CPU, on a GPU
+    tolerance: float = 0.05  # how far a GPU may move a probability
 
 
+_LARGE = "ccgparse.taggers.large:load_large"
 TAGGERS = {
     LSTM: TaggerKind("ccgparse.taggers.lstm.cpu:CpuTagger", "ccgparse.taggers.lstm.cuda:CudaTagger"),
     MAXENT: TaggerKind("ccgparse.taggers.maxent.tagger:load_maxent"),
+    # A CPU's 8 bits and a GPU's 16 may settle a near tie in the pipeline's tree differently.
+    LARGE: TaggerKind(
+        _LARGE,
+        _LARGE,
+        "ccgparse.taggers.large.spelling:SpellingVocabulary",
+        is_heavy=True,
+        efforts=(99, 3),
+        tolerance=0.6,
+    ),
 }
+
+
+def tagging_effort(folder: ModelFolder, device: str | None) -> int:
+    return TAGGERS[folder.tagger].efforts[device not in (None, "cpu")]
+
+
+def load_featuriser(folder: ModelFolder) -> Featuriser:
+    return resolve_name(TAGGERS[folder.tagger].featuriser)(folder)
 
 
 def load_tagger(folder: ModelFolder, device: str = "cpu") -> Tagger:
@@ -65,12 +87,15 @@ def load_tagger(folder: ModelFolder, device: str = "cpu") -> Tagger:
 
 def load_device_tagger(folder: ModelFolder, device: str) -> DeviceTagger:
     """On a PyTorch device, which must start and agree with the CPU."""
-    if not (loader := TAGGERS[folder.tagger].on_device):
+    kind = TAGGERS[folder.tagger]
+    if not kind.on_device:
         raise DeviceError(device, f"a {folder.tagger} tagger runs only on the CPU")
+    if device == "cpu" and kind.on_device == kind.on_cpu:
+        return resolve_name(kind.on_cpu)(folder)
     reference = load_tagger(folder)
     with explaining_device_errors(device):
-        tagger: DeviceTagger = resolve_name(loader)(folder, device)
-        check_agreement(tagger, reference, folder.labels, device)
+        tagger: DeviceTagger = resolve_name(kind.on_device)(folder, device)
+        check_agreement(tagger, reference, folder.labels, device, kind.tolerance)
     return tagger
 
 

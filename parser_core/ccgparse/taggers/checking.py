@@ -16,9 +16,7 @@ from ccgparse.text.tokeniser import tokenise_sentences
 if TYPE_CHECKING:
     from ccgparse.taggers import Tagger
 
-# Half precision moves a probability by a few thousandths, and may turn a label's near tie.
-MAX_PROBABILITY_GAP = 0.05
-MIN_SAME_LABELS = 0.9
+MIN_SAME_LABELS = 0.9  # half precision may turn a near tie
 
 
 @contextmanager
@@ -34,13 +32,15 @@ def explaining_device_errors(device: str) -> Iterator[None]:
         raise DeviceError(device, cause) from error
 
 
-def check_agreement(tagger: "Tagger", reference: "Tagger", labels: Collection[str], device: str) -> None:
+def check_agreement(
+    tagger: "Tagger", reference: "Tagger", labels: Collection[str], device: str, tolerance: float
+) -> None:
     batch = tokenise_sentences(DEVICE_CHECK)
     found, expected = tagger.tag(batch, labels=labels), reference.tag(batch, labels=labels)
     for name, lists in expected.lists.items():
         size = 1 + int(max(lists.numbers.max(), found.lists[name].numbers.max()))
         gap = np.abs(_probabilities(found.lists[name], size) - _probabilities(lists, size)).max()
-        if not gap <= MAX_PROBABILITY_GAP:  # true of NaN too
+        if not gap <= tolerance:  # true of NaN too
             raise DeviceError(device, f"its {name} disagree with the CPU's, by a probability of {gap:.2f}")
     for name, wanted in expected.labels.items():
         if np.mean(found.labels[name] == wanted) < MIN_SAME_LABELS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,16 @@ from numpy.typing import NDArray
 from ccgparse.model.scores import Scores
 from ccgparse.taggers.assembly import Part, assemble, beam_width
 from ccgparse.text.batch import TokenBatch, bounds_of
-from ccgparse.text.features import Vocabulary
 
 BUCKET_WIDTH = 10
 BUCKET_SIZE = 3072
 
 _Length = TypeVar("_Length", int, NDArray[np.int32])
+
+
+class Featuriser(Protocol):
+    def features(self, batch: TokenBatch) -> NDArray[np.int32]:
+        """All that a tagger needs to know of each word: [word, column]."""
 
 
 class Run(NamedTuple):
@@ -46,7 +50,7 @@ class Runs(NamedTuple):
     labels: tuple[str, ...]
 
     @classmethod
-    def of(cls, batch: TokenBatch, vocabulary: Vocabulary, beam: float, labels: Collection[str]) -> "Runs":
+    def of(cls, batch: TokenBatch, vocabulary: Featuriser, beam: float, labels: Collection[str]) -> "Runs":
         width, names = beam_width(beam), tuple(labels)
         order = np.argsort(-batch.lengths, kind="stable")[: np.count_nonzero(batch.lengths)]
         words, lengths = batch.words_of(order), batch.lengths[order]

@@ -82,7 +82,7 @@ def version_of(path: Path) -> int:
 
 def fingerprint(version: int, origin: object, *data: Examples) -> str:
     """Of a run's settings and data, as far as that version knew them."""
-    text, fields = repr(origin), len(Examples._fields)
+    text, fields = repr(origin), Examples._fields.index("vectors")
     if version == WITHOUT_ARCS:
         text, fields = _SETTINGS_SINCE_VERSION_2.sub("", text), Examples._fields.index("entities")
     digest = hashlib.sha256(text.encode())

@@ -28,6 +28,7 @@ class Examples(NamedTuple):
     target_weights: NDArray[np.float16]  # [word, k]
     entities: NDArray[np.int16]  # [word]; as categories
     arcs: NDArray[np.int16]  # [word]: the distance back to the head, or 0 when there is nothing to learn
+    vectors: NDArray[np.float16]  # [word, k]: a transformer's, or none
 
 
 def encode_examples(table: SentenceTable, inventory: Inventory) -> Examples:
@@ -41,6 +42,7 @@ def encode_examples(table: SentenceTable, inventory: Inventory) -> Examples:
         *_targets(table, categories, inventory.categories),
         _ids(table.entities, inventory.entity_tags),
         table.arcs,
+        np.empty((len(categories), 0), np.float16),
     )
 
 

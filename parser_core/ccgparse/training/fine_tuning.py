@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from ccgparse.model.folder import MANIFEST, ModelFolder
 from ccgparse.model.scores import ARCS, Scores
-from ccgparse.taggers import load_tagger
+from ccgparse.taggers import Tagger, load_tagger
+from ccgparse.taggers.large.reader import Reads
+from ccgparse.taggers.large.tagger import LargeTagger
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.table import UNLABELLED, Column, SentenceTable
 
@@ -48,7 +50,7 @@ def untaught_scorers(base: ModelFolder, table: SentenceTable) -> list[str]:
     return [*labels, ARCS] if base.has_arcs and not table.arcs.any() else labels
 
 
-def completed_by(base: ModelFolder, table: SentenceTable) -> SentenceTable:
+def completed_by(base: ModelFolder, table: SentenceTable, reader: Reads | None = None) -> SentenceTable:
     """Give each word that lacks an arc, a POS tag or an entity tag the base model's best.
 
     That keeps the LSTMs' states where these scorers can read them.
@@ -58,7 +60,7 @@ def completed_by(base: ModelFolder, table: SentenceTable) -> SentenceTable:
     lacks_arcs = base.has_arcs and np.count_nonzero(table.arcs) < len(table.arcs) - len(table.bounds[1:])
     if not (labels or lacks_arcs):
         return table
-    scores = _tagged(base, table, labels)
+    scores = _tagged(LargeTagger(base, reader=reader) if reader else load_tagger(base), table, labels)
     for label in labels:
         columns[label] = columns[label].filled(
             Column(list(base.tags_of(label)), scores.labels[label].astype(np.int32))
@@ -69,8 +71,8 @@ def completed_by(base: ModelFolder, table: SentenceTable) -> SentenceTable:
     return replace(table, arcs=arcs, **columns)  # type: ignore[arg-type]
 
 
-def _tagged(base: ModelFolder, table: SentenceTable, labels: Collection[str]) -> Scores:
-    tagger, names, parts = load_tagger(base), np.array(table.words.names, object), []
+def _tagged(tagger: Tagger, table: SentenceTable, labels: Collection[str]) -> Scores:
+    names, parts = np.array(table.words.names, object), []
     for first in range(0, len(table.bounds) - 1, _BATCH_SENTENCES):
         spans = pairwise(table.bounds[first : first + _BATCH_SENTENCES + 1])
         batch = from_tokens([names[table.words.ids[start:stop]].tolist() for start, stop in spans])

@@ -13,14 +13,16 @@ from torch.nn import functional
 
 from ccgparse.taggers.lstm.network import Supertagger, plain_recurrence
 from ccgparse.taggers.packing import pack, split_by_words
-from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
-from ccgparse.training.arc_loss import arc_scores, fused_arc_loss, plain_arc_loss
+from ccgparse.text.features import SHAPE_COLUMN, UNKNOWN_WORD, WORD_COLUMN
+from ccgparse.training.arc_loss import fused_arc_loss, plain_arc_loss
 from ccgparse.training.examples import Examples
 from ccgparse.training.recurrence import fused_recurrence
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.table import UNLABELLED
 
 _SCORING_BATCH_WORDS = 2000
+# Labels that were made from the pipeline's tree would teach a large network only to copy it.
+_BATCHES_WITHOUT_THE_TREE = 0.3
 
 
 class Accuracy(NamedTuple):
@@ -81,7 +83,11 @@ class Learner:
         words, step_sizes = pack(examples.starts[sentences], examples.lengths[sentences])
         features = examples.features[words]
         features[random.random(len(words)) < settings.word_dropout, WORD_COLUMN] = UNKNOWN_WORD
-        inputs = _dropout(network.embed(self._indices(features)), settings.input_dropout, random)
+        if features.shape[1] > SHAPE_COLUMN + 1 and random.random() < _BATCHES_WITHOUT_THE_TREE:
+            features[:, SHAPE_COLUMN + 1 :] = 0
+        indices = self._indices(features)
+        vectors = _dropout(self._vectors(examples, words), settings.input_dropout, random)
+        inputs = _dropout(network.embed(indices, vectors), settings.input_dropout, random)
         dropout = partial(_dropout, rate=settings.dropout, random=random)
         states = network.encode(inputs, step_sizes.tolist(), self._recurrence, dropout)
         scores = network.score(states).log_softmax(dim=1).gather(1, self._indices(examples.targets[words]))
@@ -95,7 +101,7 @@ class Learner:
                     scorer(states), self._indices(tags), ignore_index=UNLABELLED, reduction="sum"
                 )
         if network.arcs is not None:
-            arc_loss = self._arc_loss(network.arcs, states, step_sizes, examples.arcs[words])
+            arc_loss = self._arc_loss(network, indices, states, step_sizes, examples.arcs[words])
             loss = loss + settings.arc_weight * arc_loss
         return loss
 
@@ -103,7 +109,8 @@ class Learner:
     def _count_right(self, examples: Examples, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
         network = self._network
         words, step_sizes = pack(examples.starts[sentences], examples.lengths[sentences])
-        inputs = network.embed(self._indices(examples.features[words]))
+        features = self._indices(examples.features[words])
+        inputs = network.embed(features, self._vectors(examples, words))
         states = network.encode(inputs, step_sizes.tolist(), self._recurrence)
         counts = np.zeros((len(Accuracy._fields), 2), np.int64)
         for row, (head, labels) in enumerate(
@@ -117,10 +124,13 @@ class Learner:
                 best = head(states).argmax(dim=1).cpu().numpy()
                 counts[row] = (best == labels[words]).sum(), (labels[words] != UNLABELLED).sum()
         if network.arcs is not None:
-            scores, steps = arc_scores(network.arcs, states, step_sizes)
+            scores, steps = network.arc_logits(features, states, step_sizes)
             best, arcs = (steps - scores.argmax(dim=1)).cpu().numpy(), examples.arcs[words]
             counts[-1] = (best == arcs)[arcs > 0].sum(), (arcs > 0).sum()
         return counts
+
+    def _vectors(self, examples: Examples, words: NDArray[np.int64]) -> Tensor:
+        return torch.from_numpy(examples.vectors[words]).to(self._device, torch.float32)
 
     def _indices(self, array: NDArray[np.integer]) -> Tensor:
         return torch.from_numpy(array).to(self._device, torch.int64)
@@ -129,7 +139,7 @@ class Learner:
 def _dropout(values: Tensor, rate: float, random: np.random.Generator) -> Tensor:
     """Dropout from random bytes: quicker than PyTorch's on the CPU, and repeatable across threads."""
     threshold = min(round(rate * 256), 255)
-    if threshold == 0:
+    if threshold == 0 or not values.numel():
         return values
     noise = random.bit_generator.random_raw(values.numel() // 8 + 1).view(np.uint8)[: values.numel()]
     mask = torch.from_numpy((noise >= threshold).view(np.uint8)).to(values.device).to(values.dtype)

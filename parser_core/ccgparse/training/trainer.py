@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -13,8 +13,10 @@ import torch
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.logs import show_progress
-from ccgparse.model.folder import MANIFEST, ModelFolder
+from ccgparse.model.folder import LARGE, LSTM, MANIFEST, ModelFolder
 from ccgparse.model.settings import NetworkSettings
+from ccgparse.taggers.large.network import LargeNetwork
+from ccgparse.taggers.large.reader import Reads
 from ccgparse.taggers.lstm.devices import torch_device
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.training.checkpoint import (
@@ -32,8 +34,10 @@ from ccgparse.training.initial import final_weights, initial_network
 from ccgparse.training.inventory import take_inventory
 from ccgparse.training.learner import Accuracy, Learner
 from ccgparse.training.optimiser import Optimiser
+from ccgparse.training.readings import with_readings
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.table import SentenceTable
+from ccgparse.training.teacher.store import ReadingStore
 from ccgparse.training.vectors import WordVectors
 from ccgparse.treebank.tagged import TaggedSentence
 
@@ -54,6 +58,7 @@ def train(
     vectors: WordVectors | None = None,
     base: ModelFolder | None = None,
     warm_start: ModelFolder | None = None,
+    reader: Reads | None = None,
     name: str | None = None,
     checkpoint: Path | None = None,
     resume: bool = False,
@@ -67,6 +72,8 @@ def train(
     With no `dev` the last epoch is kept. The checkpoint is `<output>.checkpoint` unless named;
     `resume` goes on from it if it is there. List a sentence several times to give it more weight.
     `warm_start` lends a new model its first weights, and nothing else.
+    With a `reader`, or a large base, the model is a large one. By default `<checkpoint>.readings` keeps
+    what the transformer has read.
     Another `architecture` is for experiments: the parser cannot load its weights.
     """
     settings, output = settings or TrainingSettings(), output.resolve()
@@ -83,20 +90,27 @@ def train(
         raise InputError("the training data holds no sentences")
     version = version_of(checkpoint) if resume else FORMAT_VERSION
     frozen: list[str] = []
-    if version == WITHOUT_ARCS:
-        network = replace(network, arc_size=0)
-    elif base:
-        frozen, table = untaught_scorers(base, table), completed_by(base, table)
+    with ExitStack() as stack:
+        if base and base.tagger == LARGE and not reader:
+            reader = stack.enter_context(closing(ReadingStore(Path(f"{checkpoint}.readings"), device)))
+        if version == WITHOUT_ARCS:
+            network = replace(network, arc_size=0)
+        elif base:
+            frozen, table = untaught_scorers(base, table), completed_by(base, table, reader)
+        inventory = take_inventory(table, settings, vectors, base, warm_start)
+        examples, held_out = (
+            with_readings(encode_examples(part, inventory), part, reader, report)
+            if reader
+            else encode_examples(part, inventory)
+            for part in (table, SentenceTable.of(dev))
+        )
     inherited = inherited_files(base.path, own=(output, checkpoint)) if base else {}
-
-    inventory = take_inventory(table, settings, vectors, base, warm_start)
-    examples, held_out = encode_examples(table, inventory), encode_examples(SentenceTable.of(dev), inventory)
     report(
         f"{len(examples.lengths):,} sentences, {examples.lengths.sum():,} words; the model knows "
         f"{len(inventory.vocabulary.words):,} words and {len(inventory.categories)} categories"
     )
     tables = tables_for(inventory.categories, rule_counts, base)
-    earlier = base or warm_start
+    earlier, architecture = base or warm_start, LargeNetwork if reader else architecture
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         model = initial_network(network, inventory, vectors, earlier, architecture).to(target)
@@ -124,6 +138,7 @@ def train(
         categories=inventory.categories,
         pos_tags=inventory.pos_tags,
         entity_tags=inventory.entity_tags,
+        tagger=LARGE if reader else LSTM,
         settings=network,
         training={
             "words": int(examples.lengths.sum()),

@@ -79,7 +79,7 @@ class BlockScorer:
         words = states[place, row]
         lists = {CATEGORIES: _prune(self._network.score(words.float()), widths[row, None], capacity)}
         if self._network.arcs:
-            lists[ARCS] = _prune(_by_distance(self._arcs(states)[row, place], place), _ARC_WIDTH, capacity)
+            lists[ARCS] = _prune(by_distance(self._arcs(states)[row, place], place), _ARC_WIDTH, capacity)
         return BlockScores(lists, words)
 
     def labels(self, name: str, states: Tensor) -> Tensor:
@@ -92,7 +92,7 @@ class BlockScorer:
         return torch.cat([*map(self._network.arcs, parts)])
 
 
-def _by_distance(logits: Tensor, place: Tensor) -> Tensor:
+def by_distance(logits: Tensor, place: Tensor) -> Tensor:
     """From [word, head] to [word, distance back], for words at these places in their sentences."""
     heads = place[:, None] - torch.arange(logits.shape[1], device=logits.device)
     return logits.gather(1, heads.clamp(min=0)).masked_fill(heads < 0, -torch.inf)

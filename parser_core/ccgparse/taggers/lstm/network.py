@@ -4,10 +4,12 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ccgparse.model.folder import ModelFolder
+from ccgparse.model.folder import LARGE, ModelFolder
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.arcs import ArcScorer
@@ -121,8 +123,9 @@ class Supertagger(nn.Module):
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
-        # A subclass has other shapes than the manifest describes, and PyTorch checks those.
-        arrays = folder.read_weights() if cls is Supertagger else folder.read_unchecked_weights()
+        # An experiment's subclass has other shapes than the manifest describes, and PyTorch checks those.
+        is_described = cls is Supertagger or folder.tagger == LARGE
+        arrays = folder.read_weights() if is_described else folder.read_unchecked_weights()
         weights = {name: torch.from_numpy(array) for name, array in arrays.items()}
         network = cls(
             folder.settings,
@@ -142,7 +145,8 @@ class Supertagger(nn.Module):
         assert isinstance(backward, Cell)
         return forward, backward
 
-    def embed(self, features: Tensor) -> Tensor:
+    def embed(self, features: Tensor, vectors: Tensor | None = None) -> Tensor:
+        """`vectors` are for a subclass that reads a transformer."""
         words = self.words(features[:, WORD_COLUMN])
         affixes = self.affixes(features[:, WORD_COLUMN + 1 : SHAPE_COLUMN]).flatten(1)
         return torch.cat([words, affixes, self.shapes.index_select(0, features[:, SHAPE_COLUMN])], dim=1)
@@ -187,6 +191,22 @@ class Supertagger(nn.Module):
         """Each category's logit."""
         logits: Tensor = self.output(self.hidden(states).relu())
         return logits
+
+    def arc_logits(
+        self, features: Tensor, states: Tensor, step_sizes: NDArray[np.int64]
+    ) -> tuple[Tensor, Tensor]:
+        """Each packed row's logits of heads, and its own step."""
+        assert self.arcs is not None
+        steps = torch.from_numpy(np.repeat(np.arange(len(step_sizes)), step_sizes)).to(states.device)
+        sentences = torch.from_numpy(np.concatenate([np.arange(size) for size in step_sizes])).to(steps)
+        block = states.new_zeros(int(step_sizes[0]), len(step_sizes), states.shape[1])
+        logits = self.arcs(block.index_put((sentences, steps), states))[sentences, steps]
+        distances, bonuses = self.arc_bonuses(features, states)
+        return logits.scatter_add(1, steps[:, None] - distances, bonuses), steps
+
+    def arc_bonuses(self, features: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
+        """For each row, distances back to heads whose logits are raised, and by how much. It has none."""
+        return features[:, :0], states[:, :0]
 
     def label_logits(self, label: str, states: Tensor) -> Tensor:
         """Each tag's logit, for one of the model's one-a-word labels."""

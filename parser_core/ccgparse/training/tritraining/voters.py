@@ -8,27 +8,27 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ccgparse.decoders import load_decoder
 from ccgparse.decoders.chart.model import parse_model_path
 from ccgparse.grammar.derivation import leaves, rule_instances
 from ccgparse.grammar.tables import load_rule_counts, load_tables
-from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder
-from ccgparse.taggers import load_tagger
+from ccgparse.model.folder import LARGE_MODEL, MANIFEST, MAXENT, ModelFolder
+from ccgparse.taggers import Tagger, load_tagger
+from ccgparse.taggers.large.reader import Reads
+from ccgparse.taggers.large.tagger import LargeTagger
 from ccgparse.text.batch import from_tokens
+from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.teacher.annotations import Annotation
-from ccgparse.training.teacher.store import AnalysisStore
-from ccgparse.training.teacher.tagger import Teacher, train_teacher
+from ccgparse.training.trainer import train
 from ccgparse.training.tritraining.decoding import SupertagParser, decoded
-from ccgparse.training.tritraining.votes import Ballot, Opinion, Vote, Words, digest
+from ccgparse.training.tritraining.votes import Ballot, Vote, Words, digest
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.corpus import Corpus
 from ccgparse.treebank.dependencies.arcs import correct_tags
 
 _LEAST_PROBABILITY = 0.002
-_MIN_CATEGORY_COUNT = 5
-_TEACHER_EPOCHS = 3
+_TEACHER_TRAINING = TrainingSettings(epochs=3, learning_rate=0.001)
 
 
 class RuleVoter:
@@ -36,73 +36,58 @@ class RuleVoter:
 
     key = "rules"
 
-    def __init__(self, store: AnalysisStore) -> None:
-        self._store = store
+    def __init__(self, reader: Reads) -> None:
+        self._reader = reader
 
     def vote(self, sentences: Sequence[Words]) -> Ballot:
-        self._store.fill(sentences)
         ballot = Ballot([], Counter())
-        for words in sentences:
-            _, tags, heads, relations, _ = self._store[words]
+        for words, reading in zip(sentences, self._reader.read(sentences), strict=True):
             try:
-                derivation = Annotation(words, tuple(tags), tuple(heads), tuple(relations)).derivation()
+                derivation = Annotation(words, *reading[:3]).derivation()
             except ConversionError:
                 categories = []
             else:
                 categories = [leaf.category.text for leaf in leaves(derivation)]
                 ballot.rule_counts.update(rule_instances(derivation))
-            ballot.votes.append(Vote(categories, correct_tags(words, tags), []))
+            ballot.votes.append(Vote(categories, correct_tags(words, reading.pos), []))
         return ballot
 
 
 class TeacherVoter:
-    """A supertagger over the transformer's vectors, trained on the gold data, and A* search."""
+    """The large model. It is fine-tuned on the gold data when it first votes, and kept in `work`."""
 
-    def __init__(self, store: AnalysisStore, gold: Corpus, work: Path, report: Callable[[str], None]) -> None:
-        self._store, self._gold, self._report = store, gold, report
-        self.key = "teacher-" + digest([(sentence.words, sentence.categories) for sentence in gold.sentences])
-        self._path = work / f"{self.key}.safetensors"
-        counts = Counter(category for sentence in gold.sentences for category in sentence.categories)
-        self._categories = [c for c, count in counts.most_common() if c and count >= _MIN_CATEGORY_COUNT]
-
-    @cached_property
-    def _teacher(self) -> Teacher:
-        if not self._path.exists():
-            sentences = self._gold.sentences
-            self._store.fill(sentence.words for sentence in sentences)
-            train_teacher(
-                sentences, self._categories, self._store, epochs=_TEACHER_EPOCHS, report=self._report
-            ).save(self._path)
-        return Teacher.load(self._path)
-
-    @cached_property
-    def _decoder(self) -> SupertagParser:
-        return SupertagParser(self._categories, self._gold.rule_counts)
+    def __init__(self, reader: Reads, gold: Corpus, work: Path, report: Callable[[str], None]) -> None:
+        self._reader, self._gold, self._report = reader, gold, report
+        self._base = ModelFolder.open(LARGE_MODEL)
+        tagged = [(sentence.words, sentence.categories) for sentence in gold.sentences]
+        self.key = "teacher-" + digest(self._base.name, tagged)
+        self._path = work / self.key
 
     def vote(self, sentences: Sequence[Words]) -> Ballot:
-        self._store.fill(sentences)
-        scores = self._teacher.log_probabilities([self._store[words] for words in sentences])
-        opinions = [_opinions(np.exp(rows), self._categories) for rows in scores]
-        parses = self._decoder.decode(sentences, opinions)
-        return Ballot([Vote(p, [], o) for p, o in zip(parses, opinions, strict=True)], Counter())
+        return self._voter.vote(sentences)
 
-
-def _opinions(probabilities: NDArray[np.float32], categories: Sequence[str]) -> list[Opinion]:
-    opinions: list[Opinion] = [{} for _ in probabilities]
-    words, tags = np.nonzero(probabilities >= _LEAST_PROBABILITY)
-    for word, tag, probability in zip(
-        words.tolist(), tags.tolist(), probabilities[words, tags].tolist(), strict=True
-    ):
-        opinions[word][categories[tag]] = round(probability, 4)
-    return opinions
+    @cached_property
+    def _voter(self) -> "ModelVoter":
+        folder = train(
+            self._gold.sentences,
+            self._path,
+            rule_counts=self._gold.rule_counts,
+            settings=_TEACHER_TRAINING,
+            base=self._base,
+            reader=self._reader,
+            resume=True,
+            overwrite=True,
+            report=lambda line: self._report(f"teacher: {line}"),
+        )
+        return ModelVoter(folder, LargeTagger(folder, reader=self._reader))
 
 
 class ModelVoter:
     """A trained model. It searches by A*, but a maximum-entropy tagger uses its parse model for CKY."""
 
-    def __init__(self, folder: ModelFolder) -> None:
+    def __init__(self, folder: ModelFolder, tagger: Tagger | None = None) -> None:
         self._folder = folder
-        self._tagger = load_tagger(folder)
+        self._tagger = tagger or load_tagger(folder)
         origin = [str(folder.path.resolve()), (folder.path / MANIFEST).read_text("utf-8")]
         parse_model = parse_model_path(folder.path, "cky")
         self._uses_cky = folder.tagger == MAXENT and parse_model.is_file()

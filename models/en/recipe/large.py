@@ -1,0 +1,117 @@
+"""Rebuild en-large, from the same data as the default model.
+
+    python -m models.en.recipe.large DATA WORK OUTPUT
+
+WORK may be that of the default model's recipe. It keeps about 3 KB for each word that is read.
+"""
+
+import argparse
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from ccgparse.model.settings import NetworkSettings
+from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.table import SentenceTable
+from ccgparse.training.teacher.store import ReadingStore
+from ccgparse.training.trainer import train
+from ccgparse.treebank.corpus import read_corpus
+from models.en.recipe.finishing import finish
+from models.en.recipe.labelled import convert_source
+from models.en.recipe.made import MADE, made_shard
+from models.en.recipe.mixture import rule_counts
+from models.en.recipe.shards import Shard
+from models.en.recipe.teacher import SOURCES, labelled_file
+from models.en.recipe.treebanks import TREEBANKS, convert_gold
+
+NAME = "en-large-1.0.0"
+NETWORK = NetworkSettings(word_size=96, shape_size=96, state_size=192, hidden_size=256, arc_size=96)
+SETTINGS = TrainingSettings(
+    epochs=6,
+    learning_rate=0.002,
+    batch_words=1500,
+    input_dropout=0.12,
+    dropout=0.15,
+    word_dropout=0.1,
+    weight_decay=0.05,
+    vocabulary_size=4000,
+    min_affix_count=60,
+    min_category_count=6,
+)
+# The transformer is slow, so only so many words of each part are read, and used so many times an epoch.
+DIET = {
+    "masc": (100_000, 3),
+    "gum": (100_000, 2),
+    "craft": (210_000, 1),
+    "questions": (60_000, 1),
+    "everyday": (30_000, 1),
+    "recipes": (15_000, 1),
+    "sums": (15_000, 1),
+    "wikinews": (90_000, 1),
+    "speeches": (15_000, 1),
+    "oanc": (50_000, 1),
+    "wikipedia": (50_000, 1),
+    "styles": (45_000, 1),
+    "constructions": (75_000, 1),
+    "shared-objects": (6_000, 1),
+    "appositives": (20_000, 1),
+}
+_RARE_KIND_ODDS = 4
+
+
+def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[str, str]]]:
+    sources = [labelled_file(name, data, work) for name in SOURCES]
+    paths = {name: convert_gold(data / "treebanks" / f"{name}.ptb.xz", work) for name in TREEBANKS}
+    paths |= {
+        name: convert_source(file, work, range(1))[0] for name, file in zip(SOURCES, sources, strict=True)
+    }
+    paths |= {name: made_shard(name, sources, work) for name in MADE}
+    shards = {name: Shard.load(path) for name, path in paths.items()}
+    table = SentenceTable.joined([_sample(shards[name], *DIET[name]) for name in DIET])
+    gold = [shards.pop(name) for name in TREEBANKS]
+    return table, rule_counts(gold, list(shards.values()))
+
+
+def _sample(shard: Shard, words: int, copies: int) -> SentenceTable:
+    """At random, but sentences with a rare construction are likelier. A larger sample extends a smaller."""
+    lots = np.random.default_rng(0).random(len(shard.table))
+    rare = {number for kind, numbers in shard.kinds.items() if kind != "imperative" for number in numbers}
+    lots[list(rare)] /= _RARE_KIND_ODDS
+    order, counts = np.argsort(lots), np.zeros(len(lots), np.int64)
+    counts[order[np.cumsum(shard.table.lengths[order]) <= words]] = copies
+    return shard.table.repeated(counts)
+
+
+def train_tagger(data: Path, work: Path, output: Path, threads: int | None) -> None:
+    sentences, counts = training_data(data, work)
+    with closing(ReadingStore(work / "readings.sqlite", "auto")) as store:
+        train(
+            sentences,
+            output,
+            dev=read_corpus([work / "gum-dev.auto"]).sentences,
+            rule_counts=counts,
+            network=NETWORK,
+            settings=SETTINGS,
+            reader=store,
+            name=NAME,
+            checkpoint=work / "large.checkpoint",
+            resume=True,
+            overwrite=True,
+            threads=threads,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for name in ("data", "work", "output"):
+        parser.add_argument(name, type=Path, metavar=name.upper())
+    parser.add_argument("--threads", type=int)
+    args = parser.parse_args()
+    train_tagger(args.data, args.work, args.output, args.threads)
+    finish(args.data, args.work, args.output)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""With the real transformer."""
+
+import numpy as np
+import pytest
+import torch
+
+from ccgparse.english.samples import DEVICE_CHECK
+from ccgparse.pipeline.options import Output, Source
+from ccgparse.pipeline.pipeline import Pipeline
+from ccgparse.taggers import TAGGERS
+from ccgparse.taggers.checking import check_agreement
+from ccgparse.taggers.large.installation import pipeline_path
+from ccgparse.taggers.large.reader import Reader
+from ccgparse.taggers.large.tagger import LargeTagger
+from ccgparse.text.tokeniser import tokenise_sentences
+from ccgparse.training.settings import TrainingSettings
+from ccgparse.training.trainer import train
+from ccgparse.treebank.tagged import TaggedSentence
+
+BATCH = tokenise_sentences(DEVICE_CHECK)
+
+
+@pytest.fixture(scope="module")
+def tagger(large_model, reader):
+    return LargeTagger(large_model, reader=reader)
+
+
+def test_it_reads_as_spacy_does(large_model):
+    import spacy
+    from spacy.tokens import Doc
+
+    sentences = [
+        ["Owls", "hunt", "unsuspecting", "mice"],
+        ["the", "geese", "and", "the", "owls", "that", "met"] * 27,
+    ]
+    found = Reader(dtype=torch.float32, entities=True).read(sentences)
+    nlp = spacy.load(pipeline_path())
+    for words, reading in zip(sentences, found, strict=True):
+        doc = nlp(Doc(nlp.vocab, words, sent_starts=[True] + [False] * (len(words) - 1)))
+        pieces = doc._.trf_data.last_hidden_layer_state
+        means = [part.mean(axis=0) for part in np.split(pieces.dataXd, np.cumsum(pieces.lengths)[:-1])]
+        np.testing.assert_allclose(reading.vectors[:, -768:], means, atol=0.02)
+        assert reading.pos == tuple(token.tag_ for token in doc)
+    assert (found[0].heads, found[0].entities) == ((1, 1, 3, 1), ("O",) * 4)
+
+
+def test_the_gpus_way_agrees_with_the_cpus(large_model, tagger):
+    """Half precision and padded buckets, on CPU tensors."""
+    halved = LargeTagger(large_model, reader=Reader(dtype=torch.float16))
+    check_agreement(halved, tagger, large_model.labels, "cpu", TAGGERS["large"].tolerance)
+    assert halved.padding > 0
+
+
+@pytest.mark.cuda
+def test_a_gpu_agrees_with_the_cpu(large_model, tagger):
+    check_agreement(
+        LargeTagger(large_model, "cuda"), tagger, large_model.labels, "cuda", TAGGERS["large"].tolerance
+    )
+
+
+def test_scores_hardly_depend_on_the_batch(tagger):
+    together, alone = tagger.tag(BATCH).take(BATCH.words_of([1])), tagger.tag(BATCH.take([1]))
+    for name, lists in alone.lists.items():
+        assert np.array_equal(lists.numbers, together.lists[name].numbers)
+        np.testing.assert_allclose(lists.scores, together.lists[name].scores, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["Owls", "hunt", *["mice", "and"] * 123, "voles", "."], ["I", "said", "ж" * 2048], ["\0", " ", "x"]],
+)
+def test_input_past_the_window_gets_a_result(large_model, tagger, words):
+    (record,) = Pipeline(large_model, tagger).run(Source("tokens", [words]), Output("supertags"))
+    assert record.count(b"|") == 2 * len(words)
+
+
+def test_fine_tuning_learns_a_new_category_and_keeps_the_rest(large_model, reader, tmp_path):
+    words, tags = ("Owls", "hunt", "mice"), ("N", r"(S[own]\NP)/NP", "N")
+    sentences = [TaggedSentence(words, (None,) * 3, tags) for _ in range(5)]
+    settings = TrainingSettings(epochs=25, learning_rate=0.002)
+    tuned = train(sentences, tmp_path / "own", base=large_model, reader=reader, settings=settings, report=len)
+    assert (tuned.tagger, tuned.entity_tags) == ("large", large_model.entity_tags)
+    scores = LargeTagger(tuned, reader=reader).tag(BATCH.take([0]), labels=["pos"])
+    assert tuned.categories[scores.categories.best[1]] == tags[1]
+    assert tuned.pos_tags[scores.pos[0]] == "NNS"
