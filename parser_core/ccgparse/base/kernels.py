@@ -1,7 +1,7 @@
-"""How the search's functions are compiled.
+"""How functions that allocate nothing are compiled.
 
-No decorator here lets a function allocate. In return Numba counts no references to its arrays, which
-would otherwise cost more than the search does. The options for that, and for leaving out wrappers, are
+Numba then counts no references to their arrays, which would cost more than the search does, and
+compiles them sooner. The options for that, and for leaving out wrappers, are
 not in Numba's stable interface, so no other module names them.
 """
 

@@ -4,6 +4,8 @@ from ccgparse.english.words import word_set
 
 BE = word_set("be am is are was were been being 'm 's 're ai")
 
+CLIPPED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
+
 # Before their subject, these open a condition: "had she known".
 CONDITIONAL = ("should", "had", "were")
 

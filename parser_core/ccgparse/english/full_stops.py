@@ -11,6 +11,16 @@ BEFORE_NUMBER = 8
 # Words that are capitalised only at the start of a sentence.
 STARTER = 16
 SPEECH_VERB = 32
+# These open a phrase that a clause has yet to follow: "By 6 a.m."
+OPENER = 64
+SUBJECT = 128
+# Words that may have lost their first letters, or their last, to an apostrophe.
+CLIPPED_START, CLIPPED_END = 256, 512
+# Learned from raw text: that it is a word at all, and two grades. One says how often it starts a sentence
+# when it has a capital, and the other how often it ends one.
+ORDINARY = 1024
+GRADES = 8
+STARTS, ENDS = 2 * ORDINARY, 2 * ORDINARY * GRADES
 
 WORDS = {
     LEADING: """
@@ -41,4 +51,11 @@ WORDS = {
         just like unlike rather indeed moreover finally overall earlier last next mr mrs ms
     """,
     SPEECH_VERB: "said says asked asks replied wrote added shouted cried yelled tweeted",
+    OPENER: """
+        at by around about before after from until till since toward towards near in on shortly just soon
+        yesterday today tomorrow then
+    """,
+    SUBJECT: "i you he she it we they there is was were are",
+    CLIPPED_START: "cause cos cuz coz bout round till twas twere neath fraid scuse nuff tween gainst ere",
+    CLIPPED_END: "ol o",
 }

@@ -7,6 +7,12 @@ ELISIONS = ("'s", "'re", "'ve", "'ll", "'em", "'til", "'tis", "'n'")
 # Two words written as one. The first has three letters.
 FUSED = ("cannot", "gonna", "wanna", "gotta")
 
+# An en dash beside one of these stands between two dates. Eight letters of each are enough.
+CALENDAR = """
+    january february march april may june july august septembe october november december jan feb mar apr
+    jun jul aug sep sept oct nov dec monday tuesday wednesda thursday friday saturday sunday present
+"""
+
 # Tokens that a writer puts no space before, and no space after.
 JOINS_LEFT = frozenset({*",.;:?!%)]}", *CLITICS, "'", "''"})
 JOINS_RIGHT = frozenset({*"([{$£€", "``"})

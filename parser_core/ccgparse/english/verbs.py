@@ -16,6 +16,8 @@ SPEECH_VERBS = word_set(
 )
 # The verbs of saying whose object is the hearer.
 TAKING_A_HEARER = word_set("advise ask assure caution inform promise remind tell urge warn write")
+# Their second object says what the first is called or made.
+NAMING_VERBS = word_set("appoint call consider crown declare deem dub elect label make name nickname term")
 # With no object after them, these seldom lack one.
 INTRANSITIVES = word_set(
     """act agree appear apply arrive be become begin belong breathe come compete continue cope cry die

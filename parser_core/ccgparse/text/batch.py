@@ -40,6 +40,11 @@ class TokenBatch(NamedTuple):
         data = self.text[bounds[0] : bounds[-1]].tobytes()
         return [data[start:end].decode() for start, end in pairwise((bounds - bounds[0]).tolist())]
 
+    def all_words(self) -> list[str]:
+        # UTF-8 never uses the byte that parts them.
+        parted = np.insert(self.text, self.word_bounds[1:], 0xFF).tobytes()
+        return parted.decode(errors="surrogateescape").split("\udcff")[:-1]
+
     def words_of(self, sentences: ArrayLike) -> NDArray[np.intp]:
         """The numbers of these sentences' words, in the order that `take` gives them."""
         chosen = np.asarray(sentences, dtype=np.intp)

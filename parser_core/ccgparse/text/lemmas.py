@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 
 from ccgparse.base.errors import ModelError, check_format
+from ccgparse.english.auxiliaries import CLIPPED
 from ccgparse.text.batch import TokenBatch, from_tokens
 
 LEMMA_FILE = "lemmas.json"
@@ -44,17 +44,22 @@ class Lemmatiser:
 
     def lemmatise(self, batch: TokenBatch, tags: Sequence[str]) -> TokenBatch:
         """The lemmas of all the batch's words, as the words of one sentence."""
-        text = batch.text.tobytes()
-        words = (text[start:end].decode() for start, end in pairwise(batch.word_bounds.tolist()))
-        lemmas = [
-            self._cached_lemma(word, tag) if len(word) <= _LONGEST_CACHED_WORD else word
-            for word, tag in zip(words, tags, strict=True)
-        ]
-        return from_tokens([lemmas])
+        return from_tokens([self.lemmas(batch.all_words(), tags)])
+
+    def lemmas(self, words: Sequence[str], tags: Sequence[str]) -> list[str]:
+        are_short = max(map(len, words), default=0) <= _LONGEST_CACHED_WORD
+        return [*map(self._cached_lemma if are_short else self.remembered, words, tags)]
+
+    def remembered(self, word: str, tag: str) -> str:
+        return (self._cached_lemma if len(word) <= _LONGEST_CACHED_WORD else self.lemma)(word, tag)
 
     def lemma(self, word: str, tag: str) -> str:
         spelling = straighten(word)
         lower = spelling.lower()
+        if tag[:2] in ("MD", "VB") and lower in CLIPPED:
+            return CLIPPED[lower]
+        if lower.endswith("in'"):
+            return self.lemma(word[:-1] + "g", tag)
         exceptions = self.exceptions.get(tag, {})
         if found := exceptions.get(spelling) or (tag not in PROPER_TAGS and exceptions.get(lower)):
             return found

@@ -5,10 +5,9 @@ abbreviation is decided later, when the ends of sentences are known.
 """
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from ccgparse.base.kernels import kernel, routine
 from ccgparse.english.spelling import CLITICS, ELISIONS, FUSED
 from ccgparse.text import shapes as s
 from ccgparse.text.shapes import (
@@ -46,7 +45,7 @@ _WWW, _SCHEME_END, _AND, _OR = map(key_of, ["www.", "://", "- and ", "- or "])
 _LONGEST_MAILBOX = 64
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def scan(shapes: Shapes, spans: Spans) -> int:
     """Write the tokens' spans, and return how many there are."""
     count = start = 0
@@ -82,7 +81,7 @@ def scan(shapes: Shapes, spans: Spans) -> int:
     return count
 
 
-@register_jitable
+@routine
 def _is_word_prefix(shapes: Shapes, i: int) -> bool:
     """Whether a sign opens a word, as in -5, .25, #topic, @name and '90s."""
     shape = shapes[i]
@@ -97,7 +96,7 @@ def _is_word_prefix(shapes: Shapes, i: int) -> bool:
     return False
 
 
-@register_jitable
+@routine
 def _word_end(shapes: Shapes, start: int, end: int) -> int:
     """Extend a word's first run of letters and digits over its further parts and its suffix."""
     while True:
@@ -129,7 +128,7 @@ def _word_end(shapes: Shapes, start: int, end: int) -> int:
     return end
 
 
-@register_jitable
+@routine
 def _lacks_space(shapes: Shapes, stop: int) -> bool:
     """Whether a full stop has lost the space after it, as in `left.Then`, but not in e-mail."""
     if not (is_lower(shapes[stop - 1]) and is_upper(shapes[stop + 1]) and is_lower(shapes[stop + 2])):
@@ -142,7 +141,7 @@ def _lacks_space(shapes: Shapes, stop: int) -> bool:
     return True
 
 
-@register_jitable
+@routine
 def _url_end(shapes: Shapes, start: int, first_part_end: int) -> int:
     """The end of the URL that starts here; `first_part_end` if there is none."""
     i = first_part_end
@@ -165,7 +164,7 @@ def _url_end(shapes: Shapes, start: int, first_part_end: int) -> int:
             end = i
 
 
-@register_jitable
+@routine
 def _clitic_start(shapes: Shapes, start: int, end: int) -> int:
     """Where the word's last clitic starts; `end` if it has none."""
     for cut in range(max(start + 1, end - 3), end - 1):
@@ -174,7 +173,7 @@ def _clitic_start(shapes: Shapes, start: int, end: int) -> int:
     return end
 
 
-@register_jitable
+@routine
 def _punctuation_end(shapes: Shapes, start: int) -> int:
     shape = shapes[start]
     end = start + 1

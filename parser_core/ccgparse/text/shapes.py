@@ -8,9 +8,10 @@ import unicodedata
 from functools import cache
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from ccgparse.base.kernels import kernel, routine
+from ccgparse.english.spelling import CALENDAR
 
 Shapes = NDArray[np.uint8]
 
@@ -18,13 +19,14 @@ Shapes = NDArray[np.uint8]
 EDGE, LINE_FEED, PARAGRAPH, CARRIAGE_RETURN, SPACE = 0, 10, 12, 13, 32
 UPPER, LOWER, CASELESS, MARK = 128, 129, 130, 131
 INVISIBLE, ZERO_WIDTH_JOINER = 132, 133
-OPEN_QUOTE, CLOSE_QUOTE, ELLIPSIS, DASH, FLAG_HALF, SYMBOL = 134, 135, 136, 137, 138, 139
+OPEN_QUOTE, CLOSE_QUOTE, ELLIPSIS, DASH, FLAG_HALF, SYMBOL, BULLET = range(134, 141)
 
 FULL_STOP, COMMA, COLON, SEMICOLON, EXCLAMATION, QUESTION = b".,:;!?"
 APOSTROPHE, BACKTICK, QUOTE, HYPHEN, SLASH, PLUS = b"'`\"-/+"
-AMPERSAND, AT, HASH, DOLLAR, UNDERSCORE = b"&@#$_"
+AMPERSAND, AT, HASH, DOLLAR, UNDERSCORE, ASTERISK = b"&@#$_*"
 OPEN_ROUND, CLOSE_ROUND, OPEN_SQUARE, CLOSE_SQUARE, OPEN_CURLY, CLOSE_CURLY = b"()[]{}"
 _ESCAPE, _END_OF_COLOUR = b"\x1bm"
+_EN_DASH = 0x2013
 
 # Kernels look this far past the last character, and index -1 lands here too.
 PADDING = 8
@@ -49,6 +51,7 @@ _EXCEPTIONS = {
     CLOSE_QUOTE: "\u201d\xbb",
     ELLIPSIS: "\u2026",
     DASH: "\u2014\u2015",
+    BULLET: "•‣⁃◦▪●",
     CASELESS: "\ufffd",  # stands for a lost letter more often than not
 }
 
@@ -69,7 +72,7 @@ def shape_table() -> Shapes:
     return table
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def fill_shapes(codes: NDArray[np.uint32], table: Shapes, shapes: Shapes) -> None:
     """Write each character's shape. A terminal's colour codes, such as ESC[1;32m, are white space."""
     for i in range(len(codes)):
@@ -82,29 +85,60 @@ def fill_shapes(codes: NDArray[np.uint32], table: Shapes, shapes: Shapes) -> Non
             if shapes[end] == _END_OF_COLOUR:
                 for inside in range(i, end + 1):
                     shapes[inside] = SPACE
+        elif codes[i] == _EN_DASH and _is_between_dates(shapes, i):
+            shapes[i] = DASH
 
 
-@register_jitable
+@routine
+def _is_between_dates(shapes: Shapes, dash: int) -> bool:
+    """As in "May–3", "28–June" and "1920–4 May". A plain range, such as 1914–18, is one word."""
+    start, end = dash, dash + 1
+    while is_alphanumeric(shapes[start - 1]) and dash - start < 10:
+        start -= 1
+    while is_alphanumeric(shapes[end]) and end - dash < 11:
+        end += 1
+    if dash - start == 4 and end - dash <= 3 and is_digit(shapes[start]) and shapes[end] == SPACE:
+        start = dash = end
+        while is_letter(shapes[end + 1]) and end - dash < 10:
+            end += 1
+        end += 1
+    return (
+        key_at(shapes, start, min(dash, start + 8)) in _CALENDAR
+        or key_at(shapes, dash + 1, min(end, dash + 9)) in _CALENDAR
+    )
+
+
+@routine
+def line_breaks(shapes: Shapes, start: int, end: int) -> int:
+    """A paragraph separator counts as two."""
+    count = 0
+    for i in range(start, end):
+        is_line = shapes[i] == LINE_FEED or (shapes[i] == CARRIAGE_RETURN and shapes[i + 1] != LINE_FEED)
+        count += is_line + 2 * (shapes[i] == PARAGRAPH)
+    return count
+
+
+@routine
 def is_upper(shape: int) -> bool:
     return 65 <= shape <= 90 or shape == UPPER
 
 
-@register_jitable
+@routine
 def is_lower(shape: int) -> bool:
     return 97 <= shape <= 122 or shape == LOWER
 
 
-@register_jitable
+@routine
 def is_digit(shape: int) -> bool:
     return 48 <= shape <= 57
 
 
-@register_jitable
+@routine
 def is_letter(shape: int) -> bool:
     return 97 <= shape <= 122 or 65 <= shape <= 90 or UPPER <= shape <= MARK
 
 
-@register_jitable
+@routine
 def is_alphanumeric(shape: int) -> bool:
     return is_letter(shape) or is_digit(shape)
 
@@ -114,7 +148,10 @@ def key_of(word: str) -> int:
     return int.from_bytes(word.encode("ascii"))
 
 
-@register_jitable
+_CALENDAR = tuple(map(key_of, CALENDAR.split()))
+
+
+@routine
 def key_at(shapes: Shapes, start: int, end: int) -> int:
     """The key of a stretch of text in lower case; 0 if it is too long or not ASCII. See `key_of`."""
     if end - start > 8:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from ccgparse.base.kernels import kernel
 from ccgparse.text import stops
 from ccgparse.text.batch import TokenBatch, bounds_of, encode
-from ccgparse.text.lexicon import LEXICON
+from ccgparse.text.lexicon import english_lexicon
+from ccgparse.text.options import USUAL_SPLITTING, Splitting
 from ccgparse.text.scanner import Spans, scan
 from ccgparse.text.shapes import PADDING, Shapes, fill_shapes, shape_table
 
@@ -23,22 +24,29 @@ class ScannedText(NamedTuple):
     kinds: stops.Kinds
 
 
-def tokenise_sentences(sentences: Sequence[str]) -> TokenBatch:
+def tokenise_sentences(sentences: Sequence[str], splitting: Splitting = USUAL_SPLITTING) -> TokenBatch:
     """One sentence for each string, with offsets into that string."""
-    scanned = scan_text("\0".join(sentences))
+    scanned = scan_text("\0".join(sentences), splitting)
     origins = bounds_of(np.fromiter(map(len, sentences), np.int32, len(sentences)) + 1)
     first_tokens = np.searchsorted(scanned.spans[:, 0], origins).astype(np.int32)
     return to_batch(scanned, first_tokens, origins)
 
 
-def scan_text(text: str) -> ScannedText:
+def scan_text(text: str, splitting: Splitting = USUAL_SPLITTING) -> ScannedText:
     codes = encode(text, "utf-32-le").view(np.uint32)
     shapes = np.zeros(len(codes) + PADDING, np.uint8)
     fill_shapes(codes, shape_table(), shapes)
     spans = np.empty((len(codes), 2), np.int32)
     spans = spans[: scan(shapes, spans)]
     kinds = np.empty(len(spans), np.uint8)
-    stops.classify(shapes, spans, LEXICON, kinds)
+    stops.classify(shapes, spans, english_lexicon(), kinds)
+    if splitting.abbreviations:
+        found = 1 + np.flatnonzero(np.isin(kinds[1:], (stops.FULL_STOP, stops.ABBREVIATION_STOP)))
+        words = zip(spans[found - 1, 0].tolist(), spans[found, 0].tolist(), strict=True)
+        is_own = np.array(
+            [text[start:stop].lower() in splitting.abbreviations for start, stop in words], bool
+        )
+        kinds[found[is_own]] = stops.LEADING_STOP
     return ScannedText(codes, shapes, spans, kinds)
 
 
@@ -61,7 +69,7 @@ def to_batch(scanned: ScannedText, first_tokens: NDArray[np.int32], origins: NDA
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _gather(
     codes: NDArray[np.uint32],
     spans: Spans,
@@ -82,7 +90,9 @@ def _gather(
             final -= 1
         for token in range(first, stop):
             start, end = spans[token, 0], spans[token, 1]
-            extends_word = kinds[token] >= stops.ABBREVIATION_STOP and token != final and token > first
+            extends_word = token > first and (
+                kinds[token] == stops.JOINED or (kinds[token] >= stops.ABBREVIATION_STOP and token != final)
+            )
             if not extends_word:
                 offsets[n_words, 0] = start - origins[sentence]
                 n_words += 1

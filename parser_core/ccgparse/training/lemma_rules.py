@@ -20,13 +20,13 @@ _MIN_WORDS_FOR_EDIT = 2
 _MIN_COUNT_FOR_USUAL = 3
 
 
-def build_lemma_rules(conllu_paths: Iterable[Path], folder_path: Path) -> None:
-    """Write the lemma file of a model folder."""
+def build_lemma_rules(conllu_paths: Iterable[Path], folder_path: Path, verbs: Iterable[str] = ()) -> None:
+    """Write the lemma file of a model folder. `verbs` are more lemmas than the files have."""
     words = (word for path in conllu_paths for sentence in read_conllu(path) for word in sentence.words)
-    learn_lemmatiser(words).save(folder_path)
+    learn_lemmatiser(words, verbs).save(folder_path)
 
 
-def learn_lemmatiser(words: Iterable[ConlluWord]) -> Lemmatiser:
+def learn_lemmatiser(words: Iterable[ConlluWord], verbs: Iterable[str] = ()) -> Lemmatiser:
     counts: LemmaCounts = defaultdict(Counter)
     for form, lemma, tag, is_typo in words:
         if lemma and tag and not is_typo:  # treebanks correct typos in the lemma; we do not
@@ -34,7 +34,7 @@ def learn_lemmatiser(words: Iterable[ConlluWord]) -> Lemmatiser:
     if not counts:
         raise InputError("no word in the CoNLL-U files has both a lemma and an XPOS tag")
     lemmas = {key: found.most_common(1)[0][0] for key, found in counts.items()}
-    known = defaultdict(list)
+    known = defaultdict(list, {"VB": [*verbs]})
     for (_, tag), lemma in lemmas.items():
         if lemma.isalpha():
             known[class_of(tag)].append(lemma.lower())

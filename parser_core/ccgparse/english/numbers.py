@@ -1,0 +1,78 @@
+"""Reading numbers, dates and times of day."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_SMALL = {word: value for value, word in enumerate(_UNITS)} | {w: 10 * i for i, w in enumerate(_TENS, 2)}
+_SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
+}
+_RANKS = {"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12}
+_DIGITS = re.compile(r"-?([0-9]{1,3}(,[0-9]{3}){1,5}|[0-9]{1,18})(\.[0-9]{1,9})?")
+_RANK_DIGITS = re.compile(r"([0-9]{1,9})(st|nd|rd|th)")
+_CLOCK = re.compile(r"([01]?[0-9]|2[0-3])(?:[:.]([0-5][0-9]))? ?(a\.?m\.?|p\.?m\.?|o'clock)?")
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+CURRENCIES = {"$": "dollar", "us$": "dollar", "£": "pound", "€": "euro", "¥": "yen", "%": "percent"}
+# How the true amount stands to the one that is named: the comparison, and whether the named one is first.
+BOUNDS = {
+    **dict.fromkeys(["about", "around", "approximately", "roughly", "some"], ("APX", False)),
+    **dict.fromkeys(["over", "more than", "above"], ("LES", True)),
+    **dict.fromkeys(["under", "less than", "fewer than", "almost", "nearly", "below"], ("LES", False)),
+    "at least": ("LEQ", True),
+    **dict.fromkeys(["at most", "up to"], ("LEQ", False)),
+}
+
+
+def cardinal(words: Sequence[str]) -> str | None:
+    """The number that lower-cased words spell, in digits."""
+    total, group = Decimal(0), Decimal(0)
+    parts = [part for word in words for part in ([word] if word[:1] == "-" else word.split("-"))]
+    for place, part in enumerate(parts):
+        if part in _SCALES and len(parts) < 12:
+            group = (group or Decimal(1)) * _SCALES[part]
+            if _SCALES[part] > 100:
+                total, group = total + group, Decimal(0)
+        elif part in _SMALL and group % (10 if _SMALL[part] < 10 else 100) == 0:
+            group += _SMALL[part]
+        elif place == 0 and _DIGITS.fullmatch(part):
+            group = Decimal(part.replace(",", ""))
+        else:
+            return None
+    return f"{(total + group).normalize():f}"
+
+
+def ordinal(word: str) -> int | None:
+    if digits := _RANK_DIGITS.fullmatch(word):
+        return int(digits[1])
+    tens, _, last = word.rpartition("-")
+    rank = _RANKS.get(last) or (last.endswith("th") and _SMALL.get(last[:-2].replace("tie", "ty")))
+    return rank + _SMALL.get(tens, 0) if rank and (not tens or tens in _TENS) else None
+
+
+def month(word: str) -> int | None:
+    stem = word.removesuffix(".")
+    return next((n for n, name in enumerate(_MONTHS, 1) if stem in (name, name[:3], name[:4])), None)
+
+
+def clock_time(text: str) -> str | None:
+    """As HH:MM. A bare number is no time."""
+    if text in ("noon", "midday", "midnight"):
+        return "00:00" if text == "midnight" else "12:00"
+    found = _CLOCK.fullmatch(
+        text := " ".join([cardinal(text.split()[:1]) or text.split()[0], *text.split()[1:]])
+    )
+    if not found or not (found[3] or ":" in text):
+        return None
+    hour, half = int(found[1]), (found[3] or "o")[0]
+    return f"{hour if half == 'o' else hour % 12 + 12 * (half == 'p'):02}:{found[2] or '00'}"
