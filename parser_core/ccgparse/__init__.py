@@ -8,17 +8,22 @@ from ccgparse.base.errors import CcgError, InputError, ModelError
 if TYPE_CHECKING:
     from ccgparse.api.parser import Parser
     from ccgparse.decoders.options import Constraints
+    from ccgparse.formats.objects.meaning import Argument, Drs, Predicate, Relation
     from ccgparse.formats.objects.sentence import Dependency, Entity, Sentence, Tag
     from ccgparse.formats.objects.tree import Tree
 
 __all__ = [
+    "Argument",
     "CcgError",
     "Constraints",
     "Dependency",
+    "Drs",
     "Entity",
     "InputError",
     "ModelError",
     "Parser",
+    "Predicate",
+    "Relation",
     "Sentence",
     "Tag",
     "Tree",
@@ -31,6 +36,7 @@ _LAZY = {
     "Entity": "formats.objects.sentence",
     "Sentence": "formats.objects.sentence",
     "Tag": "formats.objects.sentence",
+    **dict.fromkeys(["Argument", "Drs", "Predicate", "Relation"], "formats.objects.meaning"),
     "Tree": "formats.objects.tree",
     "Constraints": "decoders.options",
 }

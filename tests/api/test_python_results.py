@@ -1,3 +1,4 @@
+import copy
 import json
 import pickle
 from xml.etree import ElementTree
@@ -120,3 +121,11 @@ def test_bad_options_are_named(parser, keywords, message):
 def test_a_misspelt_keyword_is_refused(parser):
     with pytest.raises(TypeError, match="n_best"):
         parser.parse("Owls hunt.", n_best=2)
+
+
+def test_the_longest_sentence_can_be_pickled_and_copied_with_its_tree(parser):
+    (sentence,) = parser.parse(tokens=[["very"] * 247 + ["old", "owls", "hunt"]])
+    tree = sentence.tree
+    for twin in pickle.loads(pickle.dumps(sentence)), copy.deepcopy(sentence):
+        assert twin == sentence and twin.tree.end == tree.end == 250
+    assert pickle.loads(pickle.dumps(tree)).end == copy.deepcopy(tree).end == 250

@@ -106,3 +106,17 @@ def test_entities_are_spans_of_the_document(nlp, entity_model, model_without_ent
         spans = [(span.text, span.label_) for span in copy.spans["ccg_entities"]]
         assert spans == [("Mary\nSmith", "PERSON"), ("12", "CARDINAL")]
     assert not doc.ents and not empty.spans["ccg_entities"] and not nlp(TEXT).spans
+
+
+def test_more_fields_and_filling_what_the_pipeline_lacks(shipped_model, parser):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    config = {"model": str(shipped_model.path), "device": "cpu", "fields": ["predicates"], "fill": True}
+    nlp.add_pipe("ccgparse", config=config)
+    doc = nlp("Mary Smith hunted mice.")
+    assert next(doc.sents)._.ccg.predicates[0].lemma == "hunt"
+    assert [(word.tag_, word.lemma_) for word in doc[2:4]] == [("VBD", "hunt"), ("NNS", "mouse")]
+    assert [(entity.text, entity.label_) for entity in doc.ents] == [("Mary Smith", "PERSON")]
+    tagged = nlp.make_doc("Owls hunted.")
+    tagged[0].tag_ = "mine"
+    assert [(word.tag_, word.lemma_) for word in nlp(tagged)[:2]] == [("mine", "owl"), ("", "hunt")]

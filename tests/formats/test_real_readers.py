@@ -114,3 +114,15 @@ def test_latex(tmp_path):
     assert done.returncode == 0, done.stdout[-800:]
     assert b"Overfull" not in done.stdout
     assert b"Missing character" not in (tmp_path / "out.log").read_bytes()
+
+
+def test_conllu_and_spacy_read_conll(parser):
+    sentences = ["Ada's owl doesn't hunt.", "", "the the of ,", "a " * 251]
+    written = parser.render(sentences=sentences, format="conll")
+    read = reader("conllu").parse(written)
+    assert [(one.metadata["sent_id"], one.metadata["text"]) for one in read] == [
+        (str(number), text.strip()) for number, text in enumerate(sentences, 1) if text
+    ]
+    assert [word["upos"] for word in read[0]] == ["PROPN", "PART", "NOUN", "AUX", "PART", "VERB", "PUNCT"]
+    docs = reader("spacy.training.converters").conllu_to_docs(written, n_sents=1, no_print=True)
+    assert [doc.text.strip() for doc in docs] == [text.strip() for text in sentences if text]

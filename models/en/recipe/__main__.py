@@ -14,7 +14,8 @@ from ccgparse.training.trainer import train
 from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.corpus import read_corpus
 from models.en.recipe.diet import SETTINGS, VECTORS, training_data
-from models.en.recipe.finishing import finish
+from models.en.recipe.finishing import add_lemmas, add_parse_model
+from models.en.recipe.meaning import add_meanings
 
 NAME = "en-2.0.0"
 
@@ -45,7 +46,9 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     args = parser.parse_args()
     train_tagger(args.data, args.start, args.work, args.output, args.threads)
-    finish(args.data, args.work, args.output)
+    add_lemmas(args.data, args.output)
+    add_parse_model(args.work, args.output)
+    add_meanings(args.data, args.work, args.output)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from ccgparse.training.table import SentenceTable
 from ccgparse.training.teacher.store import ReadingStore
 from ccgparse.training.trainer import train
 from ccgparse.treebank.corpus import read_corpus
-from models.en.recipe.finishing import finish
+from models.en.recipe.finishing import add_lemmas, add_parse_model
 from models.en.recipe.labelled import convert_source
 from models.en.recipe.made import MADE, made_shard
 from models.en.recipe.mixture import rule_counts
@@ -42,17 +42,17 @@ SETTINGS = TrainingSettings(
 )
 # The transformer is slow, so only so many words of each part are read, and used so many times an epoch.
 DIET = {
-    "masc": (100_000, 3),
-    "gum": (100_000, 2),
-    "craft": (210_000, 1),
-    "questions": (60_000, 1),
-    "everyday": (30_000, 1),
+    "masc": (400_000, 2),
+    "gum": (200_000, 2),
+    "craft": (520_000, 1),
+    "questions": (160_000, 1),
+    "everyday": (40_000, 1),
     "recipes": (15_000, 1),
     "sums": (15_000, 1),
-    "wikinews": (90_000, 1),
-    "speeches": (15_000, 1),
-    "oanc": (50_000, 1),
-    "wikipedia": (50_000, 1),
+    "wikinews": (130_000, 1),
+    "speeches": (25_000, 1),
+    "oanc": (130_000, 1),
+    "wikipedia": (70_000, 1),
     "styles": (45_000, 1),
     "constructions": (75_000, 1),
     "shared-objects": (6_000, 1),
@@ -110,7 +110,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     args = parser.parse_args()
     train_tagger(args.data, args.work, args.output, args.threads)
-    finish(args.data, args.work, args.output)
+    add_lemmas(args.data, args.output)
+    add_parse_model(args.work, args.output)
 
 
 if __name__ == "__main__":

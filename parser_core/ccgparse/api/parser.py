@@ -15,6 +15,7 @@ from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.constraints import with_constraints
 from ccgparse.pipeline.options import Output, Source
+from ccgparse.text.options import Splitting
 
 _BLOCK_SENTENCES = 512
 
@@ -32,6 +33,8 @@ class Request(TypedDict, total=False):
     beam: float | None
     decoder: str
     constraints: _EachSentence | None
+    abbreviations: Iterable[str] | None
+    line_breaks: bool
 
 
 class Parser:
@@ -44,7 +47,7 @@ class Parser:
 
     @classmethod
     def load(cls, model: str | Path | None = None, *, device: str = "auto", workers: int | None = 0) -> Self:
-        """Load a model folder, or the shipped model.
+        """Load a model folder, or a shipped model: "en" (the default) or "en-large".
 
         `workers` is the number of processes to parse in: 0 for this one, None for one a core.
         """
@@ -59,12 +62,14 @@ class Parser:
         """Parse running `text`, or untokenised `sentences`, or `tokens`: exactly one of the three.
 
         sentences, tokens: strings, or lists of words. Each item gives exactly one result.
-        fields: the attributes that the results have. By default, all but pos, lemmas, entities and multitags.
+        fields: the attributes that the results have. By default, the words, the parse and its tree.
         nbest: the most parses of a sentence; those after the first are its `alternatives`.
         roots: the categories that a full parse may have.
         beam: the share of a word's best probability that a category needs.
         decoder: "astar" (the default), "cky" or "combined". Only astar allows `nbest` above 1.
         constraints: for each sentence, `Constraints`, a mapping of its fields, or None.
+        abbreviations: words whose full stop never ends a sentence.
+        line_breaks: whether every line break in `text` ends a sentence.
         """
         return list(self.stream(text, **request))
 
@@ -109,7 +114,9 @@ class Parser:
         )
         search.check(self._tables)
         check_decoder(self._folder, search.decoder)
-        sources: Iterable[Source | None] = _sources(text, request.get("sentences"), request.get("tokens"))
+        splitting = Splitting.of(request.get("abbreviations"), request.get("line_breaks", False))
+        given = _sources(text, request.get("sentences"), request.get("tokens"))
+        sources: Iterable[Source | None] = (source._replace(splitting=splitting) for source in given)
         if (constraints := request.get("constraints")) is not None:
             if isinstance(constraints, Mapping | str) or not isinstance(constraints, Iterable):
                 raise InputError("constraints must be a list, with an entry for each sentence")

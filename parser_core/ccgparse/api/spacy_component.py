@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from ccgparse.formats.objects.sentence import Sentence
 
 _FIELDS = ("status", "reason", "words", "categories", "root", "score", "dependencies", "tree")
+_FILLED = ("pos", "lemmas", "entities")
+_ATTRIBUTES = ("TAG", "LEMMA", "ENT_IOB")
 _ENTITY_GROUP = "ccg_entities"  # in `doc.spans`, since `doc.ents` may be another component's
 
 
@@ -35,14 +37,22 @@ class CcgComponent:
     """Parses each sentence's tokens, but for those that are white space."""
 
     def __init__(
-        self, model: str | None, device: str, nbest: int, decoder: str, entities: bool = False
+        self,
+        model: str | None,
+        device: str,
+        nbest: int,
+        decoder: str,
+        entities: bool = False,
+        fields: Sequence[str] = (),
+        fill: bool = False,
     ) -> None:
         from ccgparse.api.parser import Parser
 
-        self._settings = (model, device, nbest, decoder, entities)
+        self._settings = (model, device, nbest, decoder, entities, fields, fill)
         self._parser = Parser.load(model, device=device)
         self._nbest, self._decoder = nbest, decoder
-        self._fields = (*_FIELDS, "entities") if entities else _FIELDS
+        self._fill = fill
+        self._fields = (*_FIELDS, *fields, *["entities"] * entities, *_FILLED * fill)
         # Refuses a bad setting now.
         self._parser.parse(tokens=[], fields=self._fields, nbest=nbest, decoder=decoder)
 
@@ -71,12 +81,27 @@ class CcgComponent:
         finds_entities = "entities" in self._fields
         for doc in docs if finds_entities else ():
             doc.spans[_ENTITY_GROUP] = []
+        lacking = {id(doc): [name for name in _ATTRIBUTES if not doc.has_annotation(name)] for doc in docs}
         for span, tokens, result in zip(spans, words, results, strict=True):
             _store(span, tokens, result)
             for label, start, end in result.entities if finds_entities else ():
                 span.doc.spans[_ENTITY_GROUP].append(
                     Span(span.doc, tokens[start].i, tokens[end - 1].i + 1, label)
                 )
+            if self._fill:
+                _fill_words(tokens, result, lacking[id(span.doc)])
+        for doc in docs if self._fill else ():
+            if "ENT_IOB" in lacking[id(doc)]:
+                doc.ents = list(doc.spans[_ENTITY_GROUP])
+
+
+def _fill_words(words: list[Token], result: "Sentence", lacking: Sequence[str]) -> None:
+    """A sentence that is too long has no tags."""
+    for word, tag, lemma in zip(words, result.pos, result.lemmas, strict=False):
+        if "TAG" in lacking:
+            word.tag_ = tag
+        if "LEMMA" in lacking:
+            word.lemma_ = lemma
 
 
 def _store(span: Span, words: list[Token], result: "Sentence") -> None:
@@ -111,14 +136,24 @@ def _arguments_of(token: Token) -> list[Argument]:
         "nbest": 1,
         "decoder": DEFAULT_DECODER,
         "entities": False,
+        "fields": [],
+        "fill": False,
     },
     requires=["token.is_sent_start"],
     assigns=["span._.ccg", "token._.ccg_category", "token._.ccg_arguments"],
 )
 def make_component(
-    nlp: Language, name: str, model: str | None, device: str, nbest: int, decoder: str, entities: bool
+    nlp: Language,
+    name: str,
+    model: str | None,
+    device: str,
+    nbest: int,
+    decoder: str,
+    entities: bool = False,
+    fields: Sequence[str] = (),
+    fill: bool = False,
 ) -> CcgComponent:
-    return CcgComponent(model, device, nbest, decoder, entities)
+    return CcgComponent(model, device, nbest, decoder, entities, fields, fill)
 
 
 for _name in ("ccg_category", "ccg_stored_links", "ccg_stored_sentence"):

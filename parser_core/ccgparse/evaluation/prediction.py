@@ -10,10 +10,11 @@ from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.formats.sentences import Parse, parses_of
 from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import Tables
-from ccgparse.model.scores import POS, WIDE_BEAM
+from ccgparse.model.scores import ENTITIES, POS, WIDE_BEAM
 from ccgparse.pipeline.plan import BatchPlan
 from ccgparse.taggers import Tagger
 from ccgparse.text.batch import TokenBatch, from_tokens
+from ccgparse.text.tokeniser import tokenise_sentences
 
 _BATCH_SENTENCES = 512
 
@@ -50,6 +51,14 @@ def predict_parses(
     labels = frozenset([POS] if pos_tags else [])
     for batch, scores, parses, *_ in _analysed(sentences, tagger, decoder or AStarDecoder(tables), labels):
         yield from parses_of(legend, batch, scores, parses)
+
+
+def parse_texts(texts: Sequence[str], tagger: Tagger, legend: Legend, decoder: Decoder) -> Iterator[Parse]:
+    """Each raw text as one sentence."""
+    for start in range(0, len(texts), _BATCH_SENTENCES):
+        batch = tokenise_sentences(texts[start : start + _BATCH_SENTENCES])
+        plan = BatchPlan(batch, decoder, extra_labels=legend.labels_among([POS, ENTITIES]))
+        yield from parses_of(legend, *plan.run(tagger)[:3])
 
 
 def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:

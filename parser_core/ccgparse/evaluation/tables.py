@@ -18,6 +18,7 @@ _TITLES = {
     "grammatical_relations": "Grammatical relations, at 100% coverage",
     "relation_types": "Grammatical relations by type",
     "arcs": "Subjects, objects and modifiers, at 100% coverage",
+    "clauses": "Clauses of discourse representation structures",
     "words": "POS tags and lemmas, on gold tokens",
     "sentence_breaks": "Sentence breaks inside paragraphs",
 }

@@ -11,9 +11,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ccgparse.base.errors import InputError, ModelError
-from ccgparse.formats.fields import DEFAULT_FIELDS, FIELDS, FLAT_FIELDS, PACKED_TREE
+from ccgparse.formats.fields import DEFAULT_FIELDS, FIELDS, FLAT_FIELDS, LEMMA_FIELDS, PACKED_TREE, POS_FIELDS
 from ccgparse.formats.objects.packed import PackedTreeWriter
 from ccgparse.formats.writer import Format, Legend, Records, Writer
+from ccgparse.semantics.drs.lexicon import MEANING_FILE, load_lexicon
 from ccgparse.text.entities import EntityScheme
 from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from ccgparse.model.folder import ModelFolder
 
 __all__ = [
-    "COMPILED_FORMATS",
     "DEFAULT_FIELDS",
     "FIELDS",
     "FORMATS",
@@ -31,7 +31,8 @@ __all__ = [
     "Records",
     "Writer",
     "check_options",
-    "is_compiled",
+    "is_quick",
+    "legend_of",
     "make_writer",
 ]
 
@@ -57,16 +58,24 @@ class _Formats(Mapping[str, Format]):
         return len(self._names)
 
 
-FORMATS = _Formats("json tree auto deps grs supertags multitags conll deriv svg latex xml jigg prolog lambeq")
-COMPILED_FORMATS = ("json",)  # the others have no kernel of their own, and need no warming up
+FORMATS = _Formats(
+    "json tree auto deps grs supertags multitags conll deriv svg latex xml jigg prolog lambeq "
+    "drs clauses tptp"
+)
+_QUICK_FORMATS = ("json", "auto", "deps", "supertags", "conll")
 
 _shared_lemmatiser = lru_cache(1)(load_lemmatiser)
+_shared_lexicon = lru_cache(1)(load_lexicon)
 
 
 def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolder | None" = None) -> None:
     """Refuse a format or fields that do not exist, or that the given model cannot fill."""
     if format not in FORMATS:
         raise InputError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
+    if folder is not None and not folder.pos_tags and FORMATS[format].has_meanings:
+        raise ModelError(
+            f"the format {format} needs POS tags, and model {folder.name} was trained without them"
+        )
     if fields is None:
         return
     if format != "json":
@@ -76,7 +85,7 @@ def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolde
     for field in fields:
         if field not in FIELDS:
             raise InputError(f"unknown field {field!r}: choose from {', '.join(FIELDS)}")
-        if folder is not None and field in ("pos", "lemmas") and not folder.pos_tags:
+        if folder is not None and field in POS_FIELDS and not folder.pos_tags:
             raise ModelError(
                 f"the field {field!r} needs POS tags, and model {folder.name} was trained without them"
             )
@@ -88,9 +97,20 @@ def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolde
         lemma_file(folder.path)
 
 
-def is_compiled(format: str, fields: Sequence[str] | None) -> bool:
-    """Whether a kernel writes all of it, so that writing costs little beside parsing."""
-    return format in COMPILED_FORMATS and all(field in FLAT_FIELDS for field in fields or ())
+def is_quick(format: str, fields: Sequence[str] | None) -> bool:
+    """Whether it is written a batch at a time, so that writing costs little beside parsing."""
+    return format in _QUICK_FORMATS and all(field in FLAT_FIELDS for field in fields or ())
+
+
+def legend_of(folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings: bool) -> Legend:
+    """A model with no lexicon of meanings takes the default model's, which holds for any English tagger."""
+    legend = Legend(tables.category_names, folder.pos_tags, entities=EntityScheme(folder.entity_tags))
+    if lemmas and folder.pos_tags and (folder.path / LEMMA_FILE).is_file():
+        legend = legend._replace(lemmatiser=_shared_lemmatiser(folder.path))
+    if meanings:
+        source = folder if (folder.path / MEANING_FILE).is_file() else type(folder).open()
+        legend = legend._replace(lexicon=_shared_lexicon(source.path))
+    return legend
 
 
 def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder", tables: "Tables") -> Writer:
@@ -98,10 +118,12 @@ def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder"
     if fields and fields[-1] == PACKED_TREE:
         return PackedTreeWriter(make_writer(format, fields[:-1], folder, tables))
     check_options(format, fields, folder)
-    legend = Legend(tables.category_names, folder.pos_tags, entities=EntityScheme(folder.entity_tags))
-    has_lemmas = FORMATS[format].has_lemmas if fields is None else "lemmas" in fields
-    if has_lemmas and folder.pos_tags and (folder.path / LEMMA_FILE).is_file():
-        legend = legend._replace(lemmatiser=_shared_lemmatiser(folder.path))
+    legend = legend_of(
+        folder,
+        tables,
+        lemmas=FORMATS[format].has_lemmas if fields is None else not LEMMA_FIELDS.isdisjoint(fields),
+        meanings=FORMATS[format].has_meanings if fields is None else "drs" in fields,
+    )
     if fields is None:
         return FORMATS[format].writer(legend)
     from ccgparse.formats.json import JsonWriter  # loads Numba, which a client never needs

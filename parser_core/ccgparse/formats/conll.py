@@ -1,47 +1,118 @@
 """CoNLL-U's ten columns: the derivation's heads as a tree, and the CCG dependencies as its graph."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
-from ccgparse.formats.parts.escaping import unspaced
-from ccgparse.formats.sentences import Parse, by_sentence
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.derivations.results import NONE
+from ccgparse.english.universal_tags import DECIDING_LEMMAS, universal_tag
+from ccgparse.formats.parts.columns import ANALYSED, Columns, all_unspaced, by_columns, named
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format, encoded
-from ccgparse.grammar.derivation import Derivation, fold
+from ccgparse.grammar.category import PUNCTUATION, parse_category
 
 _ID = f"# sent_id = {NUMBER}"
+_NO_SPACE = "SpaceAfter=No"
+_UNKNOWN_COLUMNS = "\t_" * 7
 
 
-def _record(parse: Parse) -> str:
-    comments = f"{_ID}\n# status = {parse.status}\n"
-    if not parse.is_analysed:
-        rows = (f"{i}\t{unspaced(word)}" + "\t_" * 8 + "\n" for i, word in enumerate(parse.words, 1))
-        return f"{comments}{''.join(rows)}\n"
-    arcs = _arcs(parse)
-    graph: list[list[str]] = [[] for _ in parse.words]
-    for head, slot, argument, _ in parse.dependencies:
-        graph[argument].append(f"{head + 1}:arg{slot}")
-    rows = (
-        f"{i + 1}\t{unspaced(word)}\t{unspaced(parse.lemmas[i])}\t_\t{parse.pos[i]}\t_\t{arcs[i]}\t"
-        f"{'|'.join(graph[i]) or '_'}\tCategory={parse.categories[i]}\n"
-        for i, word in enumerate(parse.words)
+def _records(columns: Columns) -> Iterator[str]:
+    """CoNLL-U has no sentence without words, so an empty one leaves only a gap in the numbers."""
+    forms, is_joined = columns.unspaced, _joined_words(columns)
+    spaced = [form if joined else form + " " for form, joined in zip(forms, is_joined, strict=True)]
+    rows = _rows(columns, is_joined)
+    for (status, words), score in zip(columns.sentences(), columns.parses.score.tolist(), strict=True):
+        comments = f"{_ID}\n# status = {status}\n"
+        text = f"# text = {''.join(spaced[words])[:-1]}\n"
+        if status in ANALYSED:
+            yield f"{comments}# score = {round(score, 4) + 0.0}\n{text}{''.join(rows[words])}\n"
+        elif words.start < words.stop:
+            blank = (
+                f"{i}\t{forms[word]}{_UNKNOWN_COLUMNS}\t{_NO_SPACE if is_joined[word] else '_'}\n"
+                for i, word in enumerate(range(words.start, words.stop), 1)
+            )
+            yield f"{comments}{text}{''.join(blank)}\n"
+        else:
+            yield ""
+
+
+def _joined_words(columns: Columns) -> list[bool]:
+    """Whether the next word of its sentence follows with no space."""
+    offsets, ends = columns.batch.offsets, columns.batch.sentence_bounds[1:]
+    is_joined = np.append(False, (offsets[:, 1] == np.roll(offsets[:, 0], -1)) & (offsets[:, 0] >= 0))
+    is_joined[ends] = False
+    return is_joined[1:].tolist()
+
+
+def _rows(columns: Columns, is_joined: list[bool]) -> list[str]:
+    firsts, lemmatiser = columns.first_words(columns.batch.sentence_bounds), columns.legend.lemmatiser
+    lemmas = all_unspaced(lemmatiser.lemmas(columns.words, columns.pos)) if lemmatiser else columns.unspaced
+    deciding = [lemma if lemma in DECIDING_LEMMAS else "" for lemma in lemmas]
+    heads, relations = _arcs(columns)
+    cells = (
+        map(_numeral, (np.arange(1, len(firsts) + 1) - firsts).tolist()),
+        columns.unspaced,
+        lemmas,
+        map(_tags, columns.pos, columns.categories, deciding),
+        map(_numeral, np.where(heads == NONE, 0, heads + 1 - firsts).tolist()),
+        named(("root", "dep", "punct"), relations),
+        _graph(columns),
+        map(_miscellany, columns.categories, is_joined),
     )
-    return f"{comments}# score = {parse.score}\n{''.join(rows)}\n"
+    return [*map("\t".join, zip(*cells, strict=True))]
 
 
-def _arcs(parse: Parse) -> list[str]:
-    """HEAD and DEPREL. The head of each binary node governs the head of its other child."""
-    arcs = ["0\troot"] * len(parse.words)
+def _arcs(columns: Columns) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each word's governor and relation. The head of a binary node governs that of its other child."""
+    parses, lengths = columns.parses, np.diff(columns.parses.node_bounds)
+    first_nodes = np.repeat(parses.node_bounds[:-1], lengths)
+    left, right = first_nodes + parses.node_left, first_nodes + parses.node_right
+    is_leaf, is_binary = parses.node_left == NONE, parses.node_right != NONE
+    leads_left = parses.node_head_is_left | ~is_binary
+    leaves = np.where(is_leaf, np.arange(len(left)), np.where(leads_left, left, right))
+    while not is_leaf[leaves].all():  # each round doubles how far a node sees down its line of heads
+        leaves = leaves[leaves]
+    analysed = np.flatnonzero(np.repeat(lengths > 0, columns.batch.lengths))
+    head_words = analysed[np.cumsum(is_leaf)[leaves] - 1]
+    others = np.where(leads_left, right, left)[is_binary]
+    marks = named(columns.legend.category_names, parses.node_category[others])
+    heads, relations = np.full(columns.batch.n_words, NONE), np.zeros(columns.batch.n_words, np.intp)
+    heads[head_words[others]] = head_words[is_binary]
+    relations[head_words[others]] = 1 + np.fromiter(map(PUNCTUATION.__contains__, marks), bool, len(marks))
+    return heads, relations
 
-    def head_of(tree: Derivation, heads: list[int]) -> int:
-        if len(heads) < 2:
-            return heads[0] if heads else tree.start
-        other = 1 if tree.head_is_left else 0
-        label = "punct" if tree.children[other].category.is_punctuation else "dep"
-        arcs[heads[other]] = f"{heads[1 - other] + 1}\t{label}"
-        return heads[1 - other]
 
-    for tree in parse.trees:
-        fold(tree, head_of)
-    return arcs
+def _graph(columns: Columns) -> list[str]:
+    parses, graph = columns.parses, ["_"] * columns.batch.n_words
+    arguments = columns.first_words(parses.dependency_bounds) + parses.dependency_argument
+    edges = map(_edge, parses.dependency_head.tolist(), parses.dependency_slot.tolist())
+    for argument, edge in zip(arguments.tolist(), edges, strict=True):
+        graph[argument] = edge if graph[argument] == "_" else f"{graph[argument]}|{edge}"
+    return graph
+
+
+_numeral = lru_cache(256)(str)
+
+
+@cache
+def _edge(head: int, slot: int) -> str:
+    return f"{head + 1}:arg{slot}"
+
+
+@cache
+def _tags(pos: str, category: str, lemma: str) -> str:
+    """UPOS, XPOS and FEATS."""
+    parsed = parse_category(category)
+    wanted = parsed.argument.target if parsed.slash == "/" and not parsed.is_modifier else None
+    # The "to" after "have" makes it a main verb.
+    takes = "" if wanted is None or (lemma and wanted.feature == "to") else wanted.atom
+    return f"{universal_tag(pos, lemma, takes=takes, is_phrase=not parsed.is_functor)}\t{pos}\t_"
+
+
+@cache
+def _miscellany(category: str, is_joined: bool) -> str:
+    return f"Category={category}|{_NO_SPACE}\n" if is_joined else f"Category={category}\n"
 
 
 def _merge(records: Sequence[bytes]) -> bytes:
@@ -51,4 +122,4 @@ def _merge(records: Sequence[bytes]) -> bytes:
     return records[0] + b"".join(others)
 
 
-FORMAT = Format(PLAIN_TEXT, by_sentence(_record), _merge, is_numbered=True, has_lemmas=True)
+FORMAT = Format(PLAIN_TEXT, by_columns(_records), _merge, is_numbered=True, has_lemmas=True)

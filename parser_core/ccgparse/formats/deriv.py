@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from ccgparse.base.widths import width_of
 from ccgparse.formats.parts.escaping import unspaced
-from ccgparse.formats.parts.layout import GAP, SYMBOLS, column_starts, rows_of, width_of
+from ccgparse.formats.parts.layout import GAP, SYMBOLS, column_starts, rows_of
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
 

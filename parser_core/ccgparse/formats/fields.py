@@ -14,7 +14,9 @@ FLAT_FIELDS = (
     "score",
     "dependencies",
 )
-FIELDS = (*FLAT_FIELDS, "tree", "multitags")
+FIELDS = (*FLAT_FIELDS, "tree", "multitags", "relations", "predicates", "drs")
+LEMMA_FIELDS = frozenset({"lemmas", "predicates", "drs"})
+POS_FIELDS = LEMMA_FIELDS | {"pos", "relations"}
 DEFAULT_FIELDS = tuple(field for field in FLAT_FIELDS if field not in ("pos", "lemmas", "entities"))
 
 # Not a key, and not for users. As the last field, it adds the derivation for `Sentence.tree` to unpack.

@@ -1,8 +1,11 @@
 """Briscoe and Carroll's grammatical relations, in the C&C parser's notation."""
 
+from collections.abc import Iterator
+
 from ccgparse.formats.deps import numbered_words
-from ccgparse.formats.sentences import Parse, by_sentence
-from ccgparse.formats.supertags import tagged_line
+from ccgparse.formats.parts.columns import Columns, by_columns
+from ccgparse.formats.sentences import parses_of
+from ccgparse.formats.supertags import tagged_lines
 from ccgparse.formats.writer import PLAIN_TEXT, Format, merge_as_block
 from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.semantics.relations.notation import format_relation
@@ -10,12 +13,15 @@ from ccgparse.semantics.relations.notation import format_relation
 _PREFACE = b"# Grammatical relations from ccgparse\n# (type [subtype] head_i dependent_j [initial])\n\n"
 
 
-def _record(parse: Parse) -> str:
-    if not parse.is_analysed:
-        return "\n"
-    words = numbered_words(parse)
-    lines = "".join(f"{format_relation(relation, words)}\n" for relation in relations_of(parse))
-    return f"{lines}<c> {tagged_line(parse)}\n"
+def _records(columns: Columns) -> Iterator[str]:
+    numbered = numbered_words(columns)
+    parses = parses_of(columns.legend, columns.batch, columns.scores, columns.parses)
+    for parse, (_, words), tagged in zip(parses, columns.sentences(), tagged_lines(columns), strict=True):
+        if not parse.is_analysed:
+            yield "\n"
+            continue
+        lines = "".join(f"{format_relation(relation, numbered[words])}\n" for relation in relations_of(parse))
+        yield f"{lines}<c> {tagged}\n"
 
 
-FORMAT = Format(PLAIN_TEXT, by_sentence(_record), merge_as_block, _PREFACE)
+FORMAT = Format(PLAIN_TEXT, by_columns(_records), merge_as_block, _PREFACE)

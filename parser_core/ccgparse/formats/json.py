@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Collection
 
+import orjson
+
 from ccgparse.derivations.results import ParseBatch
 from ccgparse.formats.fields import DEFAULT_FIELDS, FLAT_FIELDS
-from ccgparse.formats.parts.escaping import json_string
+from ccgparse.formats.parts.escaping import json_string, without_line_breaks
 from ccgparse.formats.parts.flat_json import FlatJsonWriter
 from ccgparse.formats.sentences import Parse, parses_of
 from ccgparse.formats.writer import Format, Legend, Records, merge_as_alternatives, records_of
 from ccgparse.grammar.derivation import Derivation, spell
-from ccgparse.model.scores import Scores
+from ccgparse.model.scores import ENTITIES, POS, Scores
+from ccgparse.semantics.predicates import predicates_of
+from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.text.batch import TokenBatch
 
 
@@ -40,7 +44,43 @@ def _multitags(parse: Parse) -> str:
     return f"[{','.join(f'[{tags}]' for tags in words)}]"
 
 
-_NESTED: dict[str, Callable[[Parse], str]] = {"tree": _tree, "multitags": _multitags}
+def _relations(parse: Parse) -> str:
+    return _dumped(
+        [
+            {
+                "type": name,
+                "head": head,
+                "dependent": dependent,
+                "subtype": detail if isinstance(detail, str) and detail != "_" else None,
+                "marker": detail if isinstance(detail, int) else None,
+            }
+            for name, head, dependent, detail in (relations_of(parse) if parse.is_analysed else ())
+        ]
+    )
+
+
+def _predicates(parse: Parse) -> str:
+    found = predicates_of(parse) if parse.is_analysed else []
+    return _dumped([one._asdict() | {"arguments": [a._asdict() for a in one.arguments]} for one in found])
+
+
+def _drs(parse: Parse) -> str:
+    clauses, reason = parse.meaning
+    return _dumped({"partial": bool(reason), "reason": reason, "clauses": [one._asdict() for one in clauses]})
+
+
+def _dumped(value: object) -> str:
+    return without_line_breaks(orjson.dumps(value).decode())
+
+
+# Each with the labels that it reads.
+_NESTED: dict[str, tuple[Callable[[Parse], str], tuple[str, ...]]] = {
+    "tree": (_tree, ()),
+    "multitags": (_multitags, ()),
+    "relations": (_relations, (POS,)),
+    "predicates": (_predicates, (POS, ENTITIES)),
+    "drs": (_drs, (POS, ENTITIES)),
+}
 
 
 class JsonWriter:
@@ -50,7 +90,8 @@ class JsonWriter:
         self._legend = legend
         self._nested = [field for field in _NESTED if field in fields]
         self._flat = None if set(fields).isdisjoint(FLAT_FIELDS) else FlatJsonWriter(legend, fields)
-        self.labels = self._flat.labels if self._flat else frozenset()
+        self.labels = legend.labels_among(label for field in self._nested for label in _NESTED[field][1])
+        self.labels |= self._flat.labels if self._flat else frozenset()
 
     def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
         if self._flat:
@@ -61,7 +102,9 @@ class JsonWriter:
         else:
             starts = [b"{"] * batch.n_sentences
         return records_of(
-            start + ",".join(f'"{field}":{_NESTED[field](parse)}' for field in self._nested).encode() + b"}\n"
+            start
+            + ",".join(f'"{field}":{_NESTED[field][0](parse)}' for field in self._nested).encode()
+            + b"}\n"
             for start, parse in zip(starts, parses_of(self._legend, batch, scores, parses), strict=True)
         )
 

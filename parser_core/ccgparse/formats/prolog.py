@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from ccgparse.formats.parts.candc import RULE_NAMES, as_candc, entity_column
+from ccgparse.formats.parts.features import with_features
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
 from ccgparse.grammar.category import Category
@@ -38,7 +39,7 @@ def _record(parse: Parse) -> str:
             arguments += ", 2"
         return f"\n {_FUNCTORS.get(name, name)}({arguments},", ")"
 
-    return f"ccg({NUMBER},{spell(as_candc(parse.trees[0]), brackets_of, ',')}).\n\n"
+    return f"ccg({NUMBER},{spell(with_features(as_candc(parse.trees[0])), brackets_of, ',')}).\n\n"
 
 
 @cache

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from ccgparse.formats.writer import Legend, Records, Writer, encoded, records_of
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.model.scores import ARCS, DEFAULT_BEAM, ENTITIES, POS, Scores
 from ccgparse.text.batch import TokenBatch
+
+if TYPE_CHECKING:
+    from ccgparse.semantics.drs.building import Meaning
 
 UNKNOWN_POS = "X"
 
@@ -25,12 +29,26 @@ class Parse:
     ) -> None:
         self._legend, self._scores, self._parses, self._sentence = legend, scores, parses, sentence
         self._first, self._last = batch.sentence_bounds[sentence : sentence + 2].tolist()
+        self._offsets = batch.offsets
         self.words = batch.words(sentence)
         self.status = Status(parses.status[sentence]).name.lower()
         self.is_full = self.status == "parsed"
         self.is_analysed = self.is_full or self.status == "fragments"
         self.has_arcs = ARCS in scores.lists
         self.score = round(float(parses.score[sentence]), 4) + 0.0  # never -0.0
+
+    @cached_property
+    def offsets(self) -> list[list[int]] | None:
+        """Each word's start and end; None for given tokens."""
+        offsets = self._offsets[self._first : self._last].tolist()
+        return None if offsets and offsets[0][0] < 0 else offsets
+
+    @cached_property
+    def meaning(self) -> "Meaning":
+        from ccgparse.semantics.drs.building import meaning_of  # costs nothing unless it is asked for
+
+        assert self._legend.lexicon
+        return meaning_of(self, self._legend.lexicon)
 
     @cached_property
     def pos(self) -> list[str]:
@@ -43,7 +61,7 @@ class Parse:
     def lemmas(self) -> list[str]:
         """The words themselves, if the model has no lemmas."""
         lemmatiser = self._legend.lemmatiser
-        return list(map(lemmatiser.lemma, self.words, self.pos)) if lemmatiser else self.words
+        return lemmatiser.lemmas(self.words, self.pos) if lemmatiser else self.words
 
     @cached_property
     def entities(self) -> list[tuple[str, int, int]]:
@@ -96,8 +114,7 @@ class _SentenceWriter:
 
     @property
     def labels(self) -> frozenset[str]:
-        known = {POS: self.legend.pos_tags, ENTITIES: self.legend.entities.labels}
-        return frozenset(label for label in self.reads if known[label])
+        return self.legend.labels_among(self.reads)
 
     def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
         return records_of(map(encoded, map(self.record_of, parses_of(self.legend, batch, scores, parses))))

@@ -1,17 +1,15 @@
 """One line a sentence, of word|POS|category."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ccgparse.formats.parts.escaping import unspaced
-from ccgparse.formats.sentences import Parse, by_sentence
+from ccgparse.formats.parts.columns import ANALYSED, Columns, by_columns
 from ccgparse.formats.writer import PLAIN_TEXT, Format
 
 
-def tagged_line(parse: Parse) -> str:
-    if not parse.is_analysed:
-        return "\n"
-    rows = zip(map(unspaced, parse.words), parse.pos, parse.categories, strict=True)
-    return " ".join(map("|".join, rows)) + "\n"
+def tagged_lines(columns: Columns) -> Iterator[str]:
+    tagged = [*map("|".join, zip(columns.unspaced, columns.pos, columns.categories, strict=True))]
+    for status, words in columns.sentences():
+        yield " ".join(tagged[words]) + "\n" if status in ANALYSED else "\n"
 
 
 def _merge(records: Sequence[bytes]) -> bytes:
@@ -19,4 +17,4 @@ def _merge(records: Sequence[bytes]) -> bytes:
     return b"".join(record for record in records if record != b"\n") + b"\n"
 
 
-FORMAT = Format(PLAIN_TEXT, by_sentence(tagged_line), _merge)
+FORMAT = Format(PLAIN_TEXT, by_columns(tagged_lines), _merge)

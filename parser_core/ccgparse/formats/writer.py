@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.derivations.results import ParseBatch
-from ccgparse.model.scores import Scores
+from ccgparse.model.scores import ENTITIES, POS, Scores
+from ccgparse.semantics.drs.lexicon import Lexicon
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.entities import EntityScheme
 from ccgparse.text.lemmas import Lemmatiser
@@ -50,12 +51,17 @@ class Writer(Protocol):
 
 
 class Legend(NamedTuple):
-    """What the model's numbers stand for, and how it finds lemmas: all that a writer needs of it."""
+    """All that a writer needs of a model: what its numbers stand for, its lemmas and its meanings."""
 
     category_names: Sequence[str]
     pos_tags: Sequence[str]
     lemmatiser: Lemmatiser | None = None
     entities: EntityScheme = EntityScheme(())
+    lexicon: Lexicon | None = None
+
+    def labels_among(self, wanted: Iterable[str]) -> frozenset[str]:
+        known = {POS: self.pos_tags, ENTITIES: self.entities.labels}
+        return frozenset(label for label in wanted if known[label])
 
 
 class Format(NamedTuple):
@@ -67,6 +73,7 @@ class Format(NamedTuple):
     ending: bytes = b""
     is_numbered: bool = False  # its records hold NUMBER
     has_lemmas: bool = False
+    has_meanings: bool = False
     # For a document that cannot begin until all of its records are known.
     assemble: Callable[[Sequence[bytes]], bytes] | None = None
 

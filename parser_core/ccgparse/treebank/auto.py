@@ -1,7 +1,7 @@
 """CCGbank's AUTO notation for derivations."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from ccgparse.base.errors import InputError
@@ -52,13 +52,9 @@ def parse_auto(line: str) -> Derivation:
     return children[0][0]
 
 
-def format_auto(
-    derivation: Derivation, respell: Callable[[Derivation], tuple[str, str]] | None = None
-) -> str:
-    """`respell` gives a subtree's category and word, for readers that need them spelled otherwise."""
-
+def format_auto(derivation: Derivation) -> str:
     def brackets_of(tree: Derivation) -> tuple[str, str]:
-        category, word = respell(tree) if respell else (tree.category.text, _SPACE.sub("_", tree.word))
+        category, word = tree.category.text, _SPACE.sub("_", tree.word)
         if tree.children:
             return f"(<T {category} {tree.head} {len(tree.children)}> ", " )"
         return f"(<L {category} {tree.pos} {tree.pos} {escape_brackets(word)} {category}>", ")"

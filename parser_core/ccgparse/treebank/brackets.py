@@ -10,11 +10,12 @@ _BRACKETS = {name: bracket for bracket, name in _NAMES.items()} | {
     "-RAB-": ">",
 }
 _ANY_NAME = re.compile("|".join(_BRACKETS))
-_ESCAPES = str.maketrans(_NAMES)
 
 
 def escape_brackets(word: str) -> str:
-    return word.translate(_ESCAPES)
+    for bracket, name in _NAMES.items():
+        word = word.replace(bracket, name)
+    return word
 
 
 def restore_brackets(word: str) -> str:

@@ -37,12 +37,20 @@ def read_conllu(path: Path) -> Iterator[ConlluSentence]:
             text = value if key == "text" else text
             starts_paragraph |= key in ("newdoc", "newdoc id", "newpar", "newpar id")
         else:
-            columns = line.strip().split("\t")
-            if len(columns) != _COLUMNS:
-                raise InputError(f"{path}, line {number}: CoNLL-U has {_COLUMNS} columns between tabs")
-            index, form, lemma, _, pos, features = columns[:6]
-            if index.isdigit():  # not a range such as 3-4, nor an empty node such as 5.1
-                known_lemma = None if lemma == "_" != form else lemma
-                words.append(
-                    ConlluWord(form, known_lemma, None if pos == "_" else pos, "Typo=Yes" in features)
-                )
+            try:
+                words += [word] if (word := word_of(line)) else []
+            except InputError as error:
+                raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def word_of(row: str) -> ConlluWord | None:
+    """None for a range such as 3-4, or an empty node such as 5.1."""
+    columns = row.strip().split("\t")
+    if len(columns) != _COLUMNS or not columns[1]:
+        raise InputError(f"CoNLL-U has {_COLUMNS} columns between tabs")
+    index, form, lemma, _, pos, features = columns[:6]
+    if not index.isdigit():
+        return None
+    return ConlluWord(
+        form, None if lemma == "_" != form else lemma, None if pos == "_" else pos, "Typo=Yes" in features
+    )

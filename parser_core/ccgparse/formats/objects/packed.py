@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ccgparse.derivations.results import NONE, ParseBatch
-from ccgparse.formats.objects.tree import FRAGMENTS, Tree
+from ccgparse.formats.objects.tree import FRAGMENTS, Offsets, Tree, offsets_of
 from ccgparse.formats.writer import Records, Writer, records_of
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.rules import Rule
@@ -47,16 +47,29 @@ def each_packed(packed: bytes) -> Iterator[bytes]:
         start = end
 
 
-def unpack_tree(packed: bytes, names: Sequence[str], words: Sequence[str], *, is_full: bool) -> Tree | None:
+def unpack_tree(
+    packed: bytes, names: Sequence[str], words: Sequence[str], offsets: Offsets, *, is_full: bool
+) -> Tree | None:
     trees: list[Tree] = []
     for category, number, arity, head in np.frombuffer(packed[_SIZE_BYTES:], _NODE).tolist():
         name, rule = parse_category(names[category]).text, _RULE_NAMES[number]
         if arity:
             children = tuple(trees[-arity:])
-            trees[-arity:] = [Tree(name, rule, children[0].start, children[-1].end, head, children)]
+            span = children[0].start, children[-1].end
+            trees[-arity:] = [Tree(name, rule, *span, head, children, offsets=offsets_of(offsets, *span))]
         else:
             start = trees[-1].end if trees else 0
-            trees.append(Tree(name, rule, start, start + 1, word=words[start]))
+            trees.append(
+                Tree(
+                    name,
+                    rule,
+                    start,
+                    start + 1,
+                    word=words[start],
+                    offsets=offsets_of(offsets, start, start + 1),
+                )
+            )
     if not trees:
         return None
-    return trees[0] if is_full else Tree(None, FRAGMENTS, 0, len(words), children=tuple(trees))
+    whole = offsets_of(offsets, 0, len(words))
+    return trees[0] if is_full else Tree(None, FRAGMENTS, 0, len(words), children=tuple(trees), offsets=whole)

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
+from ccgparse.formats.objects.meaning import Argument, Drs, Predicate, Relation
 from ccgparse.formats.objects.packed import each_packed, unpack_tree
 from ccgparse.formats.objects.tree import Tree, tree_from_json
 
@@ -99,10 +100,28 @@ class Sentence:
     @cached_property
     def tree(self) -> Tree | None:
         """The derivation, or a tree that holds the fragments; None for any other failure."""
+        offsets = self._fields.get("offsets")
         if packed := self._packed_trees():
-            return unpack_tree(packed[0], self._category_names, self.words, is_full=self.status == "parsed")
+            is_full = self.status == "parsed"
+            return unpack_tree(packed[0], self._category_names, self.words, offsets, is_full=is_full)
         root = self._field("tree")
-        return None if root is None else tree_from_json(root)
+        return None if root is None else tree_from_json(root, offsets)
+
+    @cached_property
+    def relations(self) -> list[Relation]:
+        return [Relation(**relation) for relation in self._field("relations")]
+
+    @cached_property
+    def predicates(self) -> list[Predicate]:
+        def argument(fields: dict[str, Any]) -> Argument:
+            return Argument(**fields)._replace(offsets=fields["offsets"] and tuple(fields["offsets"]))
+
+        found = self._field("predicates")
+        return [Predicate(**one | {"arguments": [*map(argument, one["arguments"])]}) for one in found]
+
+    @cached_property
+    def drs(self) -> Drs:
+        return Drs.from_json(self._field("drs"))
 
     @cached_property
     def alternatives(self) -> list["Sentence"]:
@@ -121,6 +140,10 @@ class Sentence:
         """A notebook shows this, or the text of `repr` if it is None."""
         tree = getattr(self, "tree", None)
         return None if tree is None else tree.to_svg()
+
+    def __reduce__(self) -> tuple[type, tuple[bytes, Sequence[str]]]:
+        """Without the objects that have been read, which can be made again."""
+        return type(self), (self._record, self._category_names)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sentence) and self.to_dict() == other.to_dict()

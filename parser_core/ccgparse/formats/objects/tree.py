@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,9 @@ from ccgparse.grammar.derivation import Derivation
 from ccgparse.grammar.rules import Rule
 
 FRAGMENTS = "fragments"
+
+Offsets = Sequence[Sequence[int]] | None
+Row = tuple[Any, ...]  # a tree's fields, with the number of its children in their place
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -27,6 +30,18 @@ class Tree:
     head: int | None = None
     children: tuple[Tree, ...] = ()
     word: str | None = None
+    offsets: tuple[int, int] | None = None  # in characters, if the sentence has them
+
+    @property
+    def head_index(self) -> int | None:
+        """The place of its head word in the sentence."""
+        leaf = self._head_leaf()
+        return leaf.start if leaf else None
+
+    @property
+    def head_word(self) -> str | None:
+        leaf = self._head_leaf()
+        return leaf.word if leaf else None
 
     @property
     def words(self) -> list[str]:
@@ -67,20 +82,42 @@ class Tree:
     def __repr__(self) -> str:
         return f"<Tree {self.category or self.rule} {' '.join(self.words)!r}>"
 
+    def __reduce__(self) -> tuple[object, tuple[list[Row]]]:
+        rows = [
+            (t.category, t.rule, t.start, t.end, t.head, len(t.children), t.word, t.offsets)
+            for t in self.walk()
+        ]
+        return _from_rows, (rows,)
+
+    def _head_leaf(self) -> Tree | None:
+        tree = self
+        while tree.head is not None:
+            tree = tree.children[tree.head]
+        return None if tree.children else tree
+
     def _flat(self) -> tuple[object, ...]:
         return tuple((t.category, t.rule, t.start, t.end, t.head, t.word) for t in self.walk())
 
 
-def tree_from_json(root: dict[str, Any]) -> Tree:
-    nodes, stack = [], [root]
+def offsets_of(offsets: Offsets, start: int, end: int) -> tuple[int, int] | None:
+    return (offsets[start][0], offsets[end - 1][1]) if offsets else None
+
+
+def tree_from_json(root: dict[str, Any], offsets: Offsets = None) -> Tree:
+    rows, stack = [], [root]
     while stack:
-        nodes.append(node := stack.pop())
-        stack += reversed(node.get("children", ()))
-    trees: list[Tree] = []
-    for node in reversed(nodes):
-        children = tuple(trees.pop() for _ in node.get("children", ()))
+        node = stack.pop()
+        stack += reversed(children := node.get("children", ()))
         span = node["start"], node["end"]
-        trees.append(
-            Tree(node["category"], node["rule"], *span, node.get("head"), children, node.get("word"))
-        )
+        rest = node.get("head"), len(children), node.get("word"), offsets_of(offsets, *span)
+        rows.append((node["category"], node["rule"], *span, *rest))
+    return _from_rows(rows)
+
+
+def _from_rows(rows: Sequence[Row]) -> Tree:
+    """Parents come before their children."""
+    trees: list[Tree] = []
+    for category, rule, start, end, head, arity, word, offsets in reversed(rows):
+        children = tuple(trees.pop() for _ in range(arity))
+        trees.append(Tree(category, rule, start, end, head, children, word, offsets))
     return trees[0]

@@ -28,5 +28,9 @@ def in_xml(text: str) -> str:
 
 
 def json_string(text: str) -> str:
+    return without_line_breaks(json.encoder.encode_basestring(text))
+
+
+def without_line_breaks(json_text: str) -> str:
     """All of Unicode's line breaks are escaped, for readers of JSON Lines."""
-    return json.encoder.encode_basestring(text).translate(_IN_JSON)
+    return json_text if json_text.isascii() else json_text.translate(_IN_JSON)

@@ -66,12 +66,12 @@ _NO_ENTITIES = EntitySpans(np.empty((0, 3), np.int32), np.zeros(1, np.int32))
 
 class FlatJsonWriter:
     def __init__(self, legend: Legend, fields: Collection[str]) -> None:
-        category_names, pos_tags, lemmatiser, self._entities = legend
+        category_names, pos_tags, lemmatiser, self._entities, _ = legend
         self._categories = phrases_of(map(json.dumps, category_names))
         self._pos_tags = pos_tags
         self._pos_phrases = phrases_of(map(json.dumps, pos_tags))
         self._fields = np.array([i for i, field in enumerate(FLAT_FIELDS) if field in fields], np.int64)
-        self._lemmatiser = lemmatiser
+        self._lemmatiser = lemmatiser if "lemmas" in fields else None
         self._entity_openings = phrases_of(
             f'{{"label":{json.dumps(label)},"start":' for label in self._entities.labels
         )

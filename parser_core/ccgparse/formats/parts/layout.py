@@ -1,9 +1,9 @@
 """Where the steps of a drawn derivation go: words on top, and each step under those that it uses."""
 
-import unicodedata
 from collections.abc import Iterable
 from itertools import accumulate
 
+from ccgparse.base.widths import width_of
 from ccgparse.grammar.derivation import Derivation, fold
 from ccgparse.grammar.rules import Rule
 
@@ -56,11 +56,3 @@ def column_starts(words: Iterable[str], rows: list[list[Derivation]]) -> list[in
             needed = max(len(tree.category.text), len(SYMBOLS[tree.rule]) + 2) + GAP
             widths[tree.end - 1] += max(0, needed - sum(widths[tree.start : tree.end]))
     return list(accumulate(widths, initial=0))
-
-
-def width_of(text: str) -> int:
-    """The cells that the text takes in a font of fixed width."""
-    if text.isascii():
-        return len(text)
-    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)

@@ -28,7 +28,7 @@ _TEXT_ADJUNCTS |= {":": "colon", ";": "colon", ",": "comma"}
 def relations_of(parse: ParsedSentence) -> list[Relation]:
     """A sentence's relations, in the order of their dependents."""
     structure = Structure(parse.trees, joins_lists=parse.has_arcs)
-    mapping = _Mapping(parse)
+    mapping = Mapping(parse)
     relations = set(mapping.with_main_verbs([*mapping.lexical_relations(), *structure.modifiers]))
     for coordination in structure.coordinations:
         conjuncts = tuple(mapping.main_word(word) for word in coordination.conjuncts)
@@ -39,47 +39,49 @@ def relations_of(parse: ParsedSentence) -> list[Relation]:
     )
 
 
-class _Mapping:
+class Mapping:
+    """`links` has each word's filled slots: the role, the category that was wanted, and the filler."""
+
     def __init__(self, parse: ParsedSentence) -> None:
         self._words = [straighten(word).lower() for word in parse.words]
         self._pos, self._has_arcs = parse.pos, parse.has_arcs
         self._categories = list(map(parse_category, parse.categories))
-        self._links: dict[int, list[tuple[Role, Category, int]]] = defaultdict(list)
+        self.links: dict[int, list[tuple[Role, Category, int]]] = defaultdict(list)
         for head, slot, argument, _ in parse.dependencies:
             role, wanted = slots_of(self._categories[head])[slot - 1]
             if role is Role.OBJECT and self._is_condition(head):
                 role = Role.SUBJECT
             if not (role is Role.OBJECT and self._takes_subjectless_clause(head)):
-                self._links[head].append((role, wanted, argument))
+                self.links[head].append((role, wanted, argument))
         # The words that only introduce a verb, each with the verbs that it introduces.
-        self._introduced = {word: verbs for word in self._links if (verbs := self._verbs_after(word))}
+        self.introduced = {word: verbs for word in self.links if (verbs := self._verbs_after(word))}
         # In "from under the bed", CCG's head is "under".
         self._outer_prepositions = {
             inner: word
-            for word in self._links
+            for word in self.links
             if self._takes_preposition(word)
-            for inner in self._fillers(word)
+            for inner in self.fillers(word)
         }
 
     def lexical_relations(self) -> Iterator[Relation]:
-        for word, links in self._links.items():
-            if word not in self._introduced:
+        for word, links in self.links.items():
+            if word not in self.introduced:
                 for role, wanted, argument in links:
                     yield from self._relations(word, role, wanted, argument)
             elif self._is_auxiliary(word):
-                yield from (Relation("aux", verb, word) for verb, _ in self._main_verbs(word))
+                yield from (Relation("aux", verb, word) for verb, _ in self.main_verbs(word))
                 if self._is_condition(word):
-                    yield from (Relation("cmod", head, word) for head in self._fillers(word, Role.MODIFIED))
+                    yield from (Relation("cmod", head, word) for head in self.fillers(word, Role.MODIFIED))
 
     def with_main_verbs(self, relations: Iterable[Relation]) -> Iterator[Relation]:
         for name, head, dependent, detail in relations:
             takes_marker = name in ("xcomp", "ccomp", "xmod", "cmod") and detail == "_"
-            for main, _ in self._main_verbs(head):
-                for verb, marker in [(dependent, "_")] if name == "aux" else self._main_verbs(dependent):
+            for main, _ in self.main_verbs(head):
+                for verb, marker in [(dependent, "_")] if name == "aux" else self.main_verbs(dependent):
                     yield Relation(name, main, verb, marker if takes_marker else detail)
 
     def main_word(self, word: int) -> int:
-        return self._main_verbs(word)[0][0]
+        return self.main_verbs(word)[0][0]
 
     def _relations(self, word: int, role: Role, wanted: Category, argument: int) -> Iterator[Relation]:
         category = self._categories[word]
@@ -92,7 +94,7 @@ class _Mapping:
                 yield from self._modifications(word, argument)
             case Role.DETERMINED if self._pos[word] in ("PRP$", "WP$"):
                 yield Relation("ncmod", argument, word, "poss")
-            case Role.DETERMINED if owners := self._fillers(word, Role.POSSESSOR):
+            case Role.DETERMINED if owners := self.fillers(word, Role.POSSESSOR):
                 yield from (Relation("ncmod", argument, owner, "poss") for owner in owners)
             case Role.DETERMINED:
                 yield Relation("det", argument, word)
@@ -114,7 +116,7 @@ class _Mapping:
         spelling, category = self._words[word], self._categories[word]
         if self._is_link_word(word):
             mark = _TEXT_ADJUNCTS.get(spelling)
-            for role, _, argument in self._links[word]:
+            for role, _, argument in self.links[word]:
                 if role not in (Role.MODIFIED, Role.DETERMINED):
                     yield Relation("ta" if mark else "cmod", modified, argument, mark or word)
         elif self._is_condition(word):
@@ -134,8 +136,8 @@ class _Mapping:
             return "xcomp"
         return "ccomp" if Role.CLAUSE in roles else "iobj"
 
-    def _fillers(self, word: int, role: Role | None = None) -> list[int]:
-        return [argument for own, _, argument in self._links[word] if role in (own, None)]
+    def fillers(self, word: int, role: Role | None = None) -> list[int]:
+        return [argument for own, _, argument in self.links[word] if role in (own, None)]
 
     def _takes_preposition(self, word: int) -> bool:
         return self._categories[word].text == "PP/PP" and self._pos[word] in ("IN", "TO")
@@ -159,33 +161,33 @@ class _Mapping:
     def _verbs_after(self, word: int) -> list[int]:
         """What an auxiliary, an infinitive's "to" or a complementiser introduces."""
         if self._is_auxiliary(word):
-            return self._fillers(word, Role.UNSATURATED)
+            return self.fillers(word, Role.UNSATURATED)
         category = self._categories[word]
         if category.target.feature in ("em", "bem", "for", "to") or category.text == "S[qem]/S[dcl]":
-            return self._fillers(word, Role.CLAUSE) + self._fillers(word, Role.UNSATURATED)
+            return self.fillers(word, Role.CLAUSE) + self.fillers(word, Role.UNSATURATED)
         return []
 
     def _is_auxiliary(self, word: int) -> bool:
         is_verb = is_predicate(self._categories[word]) or self._is_condition(word)
-        if not is_verb or self._fillers(word, Role.OBJECT):
+        if not is_verb or self.fillers(word, Role.OBJECT):
             return False
-        forms = (wanted.target.feature for role, wanted, _ in self._links[word] if role is Role.UNSATURATED)
+        forms = (wanted.target.feature for role, wanted, _ in self.links[word] if role is Role.UNSATURATED)
         return any(self._words[word] in AUXILIARIES.get(form, ()) for form in forms)
 
-    def _main_verbs(self, word: int) -> list[tuple[int, str | int]]:
+    def main_verbs(self, word: int) -> list[tuple[int, str | int]]:
         """The words that this one stands for, each with the first marker on the way to it."""
         found: list[tuple[int, str | int]] = []
         pending: list[tuple[int, str | int]] = [(word, "_")]
         seen = set()
         while pending:
             word, marker = pending.pop()
-            if word not in self._introduced or word in seen:
+            if word not in self.introduced or word in seen:
                 found.append((word, marker))
                 continue
             seen.add(word)
             if marker == "_" and not self._is_auxiliary(word):
                 marker = word
-            pending += [(verb, marker) for verb in reversed(self._introduced[word])]
+            pending += [(verb, marker) for verb in reversed(self.introduced[word])]
         return found
 
 

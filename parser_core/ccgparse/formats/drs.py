@@ -1,0 +1,22 @@
+"""Discourse representation structures, as boxes drawn in text."""
+
+from ccgparse.formats.objects.meaning import Drs
+from ccgparse.formats.parts.escaping import unspaced
+from ccgparse.formats.sentences import Parse, by_sentence
+from ccgparse.formats.writer import PLAIN_TEXT, Format, merge_as_block
+from ccgparse.model.scores import ENTITIES, POS
+
+
+def _record(parse: Parse) -> str:
+    clauses, reason = parse.meaning
+    title = " ".join(map(unspaced, parse.words))
+    return f"{title or '_'}\n{Drs(tuple(clauses), reason)}\n"
+
+
+FORMAT = Format(
+    PLAIN_TEXT,
+    by_sentence(_record, reads=(POS, ENTITIES)),
+    merge_as_block,
+    has_lemmas=True,
+    has_meanings=True,
+)

@@ -1,0 +1,46 @@
+"""What a sentence means, as users get it."""
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any, NamedTuple, Self
+
+from ccgparse.semantics.drs.clauses import Clause
+from ccgparse.semantics.drs.drawing import draw
+from ccgparse.semantics.predicates import Argument, Predicate
+
+__all__ = ["Argument", "Drs", "Predicate", "Relation"]
+
+
+class Relation(NamedTuple):
+    """A grammatical relation between two words. `marker` is a word that introduces the dependent."""
+
+    type: str
+    head: int
+    dependent: int
+    subtype: str | None
+    marker: int | None
+
+
+@dataclass(frozen=True)
+class Drs:
+    """A discourse representation structure. `str` draws its boxes."""
+
+    clauses: tuple[Clause, ...]
+    reason: str | None = None  # why it is partial
+
+    @classmethod
+    def from_json(cls, given: dict[str, Any]) -> Self:
+        clauses = (
+            Clause(c["box"], c["operator"], (*c["arguments"],), (*c["words"],)) for c in given["clauses"]
+        )
+        return cls(tuple(clauses), given["reason"])
+
+    @property
+    def partial(self) -> bool:
+        return self.reason is not None
+
+    def __str__(self) -> str:
+        return (f"Partial: {self.reason}.\n" if self.reason else "") + draw(self.clauses)
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="line-height: 1.15">{escape(str(self))}</pre>'

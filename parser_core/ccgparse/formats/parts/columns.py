@@ -1,0 +1,84 @@
+"""A whole batch as Python lists, for the formats that must keep up with the parser."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgparse.derivations.results import ParseBatch, Status
+from ccgparse.formats.parts.escaping import unspaced
+from ccgparse.formats.sentences import UNKNOWN_POS
+from ccgparse.formats.writer import Legend, Records, Writer, encoded, records_of
+from ccgparse.model.scores import POS, Scores
+from ccgparse.text.batch import TokenBatch
+
+STATUS_NAMES = [status.name.lower() for status in Status]
+ANALYSED = ("parsed", "fragments")
+
+
+def named(names: Sequence[str], numbers: NDArray[np.integer]) -> list[str]:
+    return [*map(names.__getitem__, numbers.tolist())]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Words are numbered through the batch. Those of a sentence with no analysis have arbitrary tags."""
+
+    legend: Legend
+    batch: TokenBatch
+    scores: Scores
+    parses: ParseBatch
+
+    def sentences(self, *bounds: NDArray[np.int32]) -> Iterator[tuple]:
+        """Each one's status, the slice of its words, and its slice by each of `bounds`."""
+        columns = (self.batch.sentence_bounds, *bounds)
+        slices = ([slice(*pair) for pair in pairwise(column.tolist())] for column in columns)
+        return zip(named(STATUS_NAMES, self.parses.status), *slices, strict=True)
+
+    def first_words(self, bounds: NDArray[np.int32]) -> NDArray[np.int32]:
+        """For each entry that `bounds` divides among the sentences, the first word of its own."""
+        return np.repeat(self.batch.sentence_bounds[:-1], np.diff(bounds))
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.batch.all_words()
+
+    @cached_property
+    def unspaced(self) -> list[str]:
+        return all_unspaced(self.words)
+
+    @cached_property
+    def pos(self) -> list[str]:
+        tags = self.legend.pos_tags
+        return named(tags, self.scores.pos) if tags else [UNKNOWN_POS] * self.batch.n_words
+
+    @cached_property
+    def categories(self) -> list[str]:
+        return named(self.legend.category_names, self.parses.categories)
+
+
+def all_unspaced(words: list[str]) -> list[str]:
+    joined = "".join(words)
+    is_plain = joined.isprintable() and " " not in joined and all(words)
+    return words if is_plain else [*map(unspaced, words)]
+
+
+@dataclass(frozen=True)
+class _ColumnWriter:
+    records: Callable[[Columns], Iterable[str]]
+    legend: Legend
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return self.legend.labels_among([POS])
+
+    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
+        return records_of(map(encoded, self.records(Columns(self.legend, batch, scores, parses))))
+
+
+def by_columns(records: Callable[[Columns], Iterable[str]]) -> Callable[[Legend], Writer]:
+    """A format's `writer`, from a function that gives a record for each sentence of a batch."""
+    return partial(_ColumnWriter, records)

@@ -1,0 +1,44 @@
+"""From a parse to its one structure."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ccgparse.grammar.derivation import Derivation, leaves
+from ccgparse.semantics import ParsedSentence
+from ccgparse.semantics.drs.anaphora import resolve_pronouns
+from ccgparse.semantics.drs.clauses import Clause
+from ccgparse.semantics.drs.composition import say
+from ccgparse.semantics.drs.discourse import MAX_PARTS, Discourse, TooLargeError
+from ccgparse.semantics.drs.labelling import label
+from ccgparse.semantics.drs.lexicon import Lexicon
+from ccgparse.semantics.drs.projection import clauses_of
+from ccgparse.semantics.drs.units import words_of
+
+
+class Meaning(NamedTuple):
+    clauses: list[Clause]
+    reason: str | None  # why it is partial
+
+
+def meaning_of(parse: ParsedSentence, lexicon: Lexicon) -> Meaning:
+    """Fragments are said side by side. Past the bounds each word is, and with no words nothing is."""
+    if not parse.trees:
+        return Meaning(clauses_of(Discourse()), "the sentence was not analysed")
+    words = words_of(parse, lexicon)
+
+    def clauses(trees: Sequence[Derivation]) -> list[Clause]:
+        discourse = Discourse()
+        for tree in trees:
+            say(tree, words, discourse.main)
+        discourse.room += 4 * MAX_PARTS  # what follows adds only a few conditions for each one so far
+        label(discourse, lexicon)
+        resolve_pronouns(discourse)
+        return clauses_of(discourse)
+
+    try:
+        return Meaning(clauses(parse.trees), None if parse.is_full else "the parse is in fragments")
+    except TooLargeError:
+        reason = f"the structure would have more than {MAX_PARTS:,} parts"
+    except RecursionError:
+        reason = "the terms nest more deeply than Python's stack allows"
+    return Meaning(clauses([leaf for tree in parse.trees for leaf in leaves(tree)]), reason)

@@ -1,0 +1,169 @@
+"""A structure while it is built: boxes, referents, and the concepts and links that have yet to be named."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ccgparse.semantics.drs.words import Word
+
+MAX_PARTS = 5000  # conditions and boxes; nested disjunctions double them
+# The senses of the concepts that the grammar itself brings in, where they are not the first.
+_SENSES = {"male": "n.02", "female": "n.02", "time": "n.08", "measure": "n.02", "day": "n.03"}
+
+
+class TooLargeError(Exception):
+    pass
+
+
+class Referent:
+    """Or a constant, which has no box."""
+
+    __slots__ = ("box", "concept", "links", "marker", "role", "same_as", "sort", "time", "word")
+
+    def __init__(self, sort: str, box: Box | None, word: Word | None = None) -> None:
+        self.sort = sort  # the letter of its name, or a constant's text
+        self.box = box
+        self.word = word  # that describes it
+        self.concept = ""
+        self.links: list[Link] = []  # at either end
+        self.same_as: Referent | None = None
+        self.marker: Word | None = None
+        self.role: Referent | None = None  # a person's, such as teacher
+        self.time: Referent | None = None  # an event's, from its tense
+
+    @property
+    def itself(self) -> Referent:
+        referent = self
+        while referent.same_as:
+            referent = referent.same_as
+        return referent
+
+    def marked(self, preposition: Word) -> Referent:
+        """The same referent, as the value of a prepositional phrase."""
+        alias = Referent(self.sort, self.box)
+        alias.same_as, alias.marker = self, preposition
+        return alias
+
+
+NOBODY = Referent("", None)  # fills a gap that nothing else does; conditions on it are dropped
+
+
+class Condition(NamedTuple):
+    operator: str
+    arguments: tuple[Referent | Box | str, ...]  # a string is a constant
+    word: Word | None
+
+
+class Link(NamedTuple):
+    """A role that is chosen once both of its ends are known."""
+
+    box: Box
+    kind: str
+    head: Referent
+    dependent: Referent
+    word: Word
+    marker: Word | None
+
+
+class Discourse:
+    def __init__(self) -> None:
+        self.room = MAX_PARTS
+        self.main = Box(self, None)
+        self.presupposed: list[Box] = []
+        self.concepts: list[tuple[Box, Word, Referent]] = []
+        self.links: list[Link] = []
+        self.referents: list[Referent] = []
+        self.pronouns: list[Referent] = []
+
+    def spend(self) -> None:
+        self.room -= 1
+        if self.room < 0:
+            raise TooLargeError
+
+
+class Box:
+    def __init__(self, discourse: Discourse, above: Box | None, *, keeps_tense: bool = True) -> None:
+        discourse.spend()
+        self.discourse = discourse
+        self.above = above  # whose referents it may use; for a presupposed box, where it was triggered
+        # A tense's time is introduced outside negations, modals and quantifiers.
+        self.tense_box: Box = self if keeps_tense or above is None else above.tense_box
+        self.is_presupposed = self.is_restrictor = False
+        self.is_followed = False  # by a segment, which may use its referents
+        self.referents: list[Referent] = []
+        self.conditions: list[Condition] = []
+
+    def new(self, sort: str = "x", word: Word | None = None) -> Referent:
+        self.discourse.spend()
+        self.referents.append(referent := Referent(sort, self, word))
+        self.discourse.referents.append(referent)
+        return referent
+
+    def add(self, word: Word | None, operator: str, *arguments: Referent | Box | str) -> None:
+        self.discourse.spend()
+        if NOBODY not in [one.itself for one in arguments if isinstance(one, Referent)]:
+            self.conditions.append(Condition(operator, arguments, word))
+
+    def classify(self, word: Word | None, referent: Referent, concept: str, sense: str = "") -> Referent:
+        if referent.box:
+            referent.concept = referent.concept or concept
+        self.add(word, concept, sense or _SENSES.get(concept, "n.01"), referent)
+        return referent
+
+    def describe(self, word: Word, referent: Referent) -> Referent:
+        """By the word's own concept, whose sense is chosen later."""
+        if (referent := referent.itself).box:
+            referent.word = referent.word or word
+            self.discourse.concepts.append((self, word, referent))
+        return referent
+
+    def link(
+        self, word: Word, kind: str, head: Referent, dependent: Referent, marker: Word | None = None
+    ) -> None:
+        self.discourse.spend()
+        link = Link(self, kind, head.itself, dependent.itself, word, dependent.marker or marker)
+        if NOBODY not in (link.head, link.dependent) and link.head is not link.dependent:
+            self.discourse.links.append(link)
+            link.head.links.append(link)
+            link.dependent.links.append(link)
+
+    def inner(self, word: Word, operator: str, *referents: Referent, keeps_tense: bool = False) -> Box:
+        self.add(word, operator, *referents, box := Box(self.discourse, self, keeps_tense=keeps_tense))
+        return box
+
+    def presuppose(self) -> Box:
+        self.discourse.presupposed.append(box := Box(self.discourse, self))
+        box.is_presupposed = True
+        return box
+
+    def imply(self, word: Word) -> tuple[Box, Box]:
+        antecedent = Box(self.discourse, self)
+        consequent = Box(self.discourse, antecedent)
+        antecedent.is_restrictor, consequent.tense_box = True, self.tense_box
+        self.add(word, "IMP", antecedent, consequent)
+        return antecedent, consequent
+
+    def segments(self, word: Word, relation: str, count: int = 2) -> list[Box]:
+        boxes = [Box(self.discourse, self)]
+        while len(boxes) < count:
+            boxes[-1].is_followed = True
+            boxes.append(Box(self.discourse, boxes[-1]))
+        self.add(word, relation, *boxes)
+        return boxes
+
+    def alternatives(self, word: Word, count: int) -> list[Box]:
+        """A disjunction has two sides, so more than two are nested."""
+        boxes = [self]
+        while len(boxes) < count:
+            holder = boxes.pop()
+            boxes += [Box(self.discourse, holder, keeps_tense=False) for _ in range(2)]
+            holder.add(word, "DIS", *boxes[-2:])
+        return boxes
+
+    def sees(self, referent: Referent) -> bool:
+        """Whether the referent is introduced here, above here, or in a presupposition."""
+        home = referent.box
+        box: Box | None = self
+        while home and box and not home.is_presupposed and box is not home:
+            box = None if box.is_presupposed else box.above
+        return box is not None

@@ -1,0 +1,157 @@
+"""The terms of the words that head a clause: verbs, adjectives, auxiliaries and question words."""
+
+from ccgparse.english import function_words as english
+from ccgparse.grammar.category import atomic
+from ccgparse.semantics.drs.discourse import Box, Referent
+from ccgparse.semantics.drs.frames import OWN, Arguments, Bound, Frame
+from ccgparse.semantics.drs.nominals import describe, determined, proposition
+from ccgparse.semantics.drs.terms import Modifier, Property, Quantifier, both, individual, nothing
+from ccgparse.semantics.drs.words import Kind, Word
+from ccgparse.semantics.relations.slots import Role
+
+_TENSES = {"past": "TPR", "present": "EQU", "future": "TPR"}
+_KINDS = {Role.SUBJECT: "subject", Role.OBJECT: "object", Role.SECOND_OBJECT: "second object"}
+
+
+def _tensed(word: Word, box: Box, then: Property) -> Property:
+    if word.operator not in _TENSES:
+        return then
+    home = box.tense_box
+    time = home.classify(word, home.new("t"), "time")
+    home.add(word, _TENSES[word.operator], *(("now", time) if word.operator == "future" else (time, "now")))
+
+    def at_that_time(box: Box, event: Referent) -> None:
+        if event.box:
+            box.add(word, "Time", event, time)
+            event.time = event.time or time
+        then(box, event)
+
+    return at_that_time
+
+
+def predicate(word: Word, arguments: Arguments) -> Quantifier:
+    frame = arguments.frame
+
+    def happen(box: Box, bound: Bound, then: Property) -> None:
+        event = box.describe(word, box.new("e" if word.kind is Kind.VERB else "s"))
+        for slot in frame.phrases:
+            if kind := _link_kind(word, frame, slot):
+                box.link(word, kind, event, bound[slot])
+        for slot in frame.clauses:
+            _complement(
+                word, box, event, arguments.filled(slot, bound), frame.slots[slot].category.target.feature
+            )
+        then(box, event)
+
+    def sentence(box: Box, then: Property) -> None:
+        tensed = _tensed(word, box, then)
+        arguments.bind(box, lambda box, bound: happen(box, bound, tensed))
+
+    return sentence
+
+
+def _link_kind(word: Word, frame: Frame, slot: int) -> str | None:
+    """Passives are undone, and an object that is only another verb's subject gets no role."""
+    role = frame.slots[slot].role
+    if role is Role.SUBJECT and frame.core.feature == "pss" and word.kind is Kind.VERB:
+        return "object"
+    clauses = [frame.slots[clause] for clause in frame.clauses if slot in frame.slots[clause].fillers]
+    is_raised = word.lemma in english.RAISING_TO_OBJECT or any(
+        c.category.target.feature == "dcl" for c in clauses
+    )
+    if role is Role.OBJECT and clauses and is_raised:
+        return None
+    return (
+        "second object"
+        if role is Role.OBJECT and frame.core.feature == "pss"
+        else _KINDS.get(role, "complement")
+    )
+
+
+def _complement(word: Word, box: Box, event: Referent, clause: Quantifier, feature: str) -> None:
+    is_actual = word.lemma in english.IMPLICATIVES and feature in ("b", "ng", "to", "pss")
+    if is_actual or feature in ("adj", "pss"):
+        clause(box, lambda box, other: box.link(word, f"{feature} clause", event, other))
+    else:
+        box.link(word, "proposition", event, proposition(word, box, clause))
+
+
+def auxiliary(word: Word, arguments: Arguments) -> Quantifier:
+    """It hands its other arguments to its clause, as "to" and complementisers do too."""
+    clause = arguments.frame.clauses[0]
+
+    def in_scope(box: Box, bound: Bound, then: Property) -> None:
+        if word.operator in english.MODALS.values():
+            box = box.inner(word, word.operator)
+        if word.is_negated:
+            box = box.inner(word, "NOT")
+        arguments.filled(clause, bound)(box, then)
+        for other in arguments.frame.clauses[1:]:  # "It is wise to wait"
+            if not arguments.fills_a_gap(other):
+                proposition(word, box, arguments.filled(other, bound))
+
+    def sentence(box: Box, then: Property) -> None:
+        tensed = _tensed(word, box, then)
+        arguments.bind(box, lambda box, bound: in_scope(box, bound, tensed))
+
+    return sentence
+
+
+def question(word: Word, arguments: Arguments) -> Quantifier:
+    """What is asked for has the constant "?" for its name, its quantity or its value."""
+    frame, clause = arguments.frame, arguments.frame.clauses[-1]
+    concept, role = english.QUESTIONS.get(word.text, ("entity", "Theme"))
+
+    def unknown(box: Box, referent: Referent) -> None:
+        box.add(word, "Name", box.classify(word, referent, concept), "?")
+
+    if (slot := arguments.first("N")) is not None:
+        asked = _which(word, arguments.terms[slot], unknown)
+        arguments = arguments.with_term(slot, asked, atomic("NP"))
+        for other in (i for i in frame.phrases if frame.slots[i].category.is_functor):  # "many"
+            arguments = arguments.with_term(other, individual(Referent("?", None)), atomic("NP"))
+    elif len(frame.clauses) > 1:  # "how old"
+
+        def to_some_degree(box: Box, state: Referent) -> Referent:
+            box.add(word, "Value", state, "?")
+            return state
+
+        degree = Modifier(frame.slots[0].category, lambda box, _, then: then(box, to_some_degree))
+        arguments = arguments._replace(terms=[degree(arguments.terms[0]), *arguments.terms[1:]])
+
+    def ask(box: Box, bound: Bound, then: Property) -> None:
+        if frame.phrases:
+            bound = bound | {OWN: bound[frame.phrases[-1]]}
+        elif len(frame.clauses) == 1:
+            unknown(box, own := box.new("x", word))
+            bound = bound | {OWN: own}
+            if OWN not in frame.slots[clause].fillers or word.pos == "WRB":
+                then = both(lambda box, event: box.add(word, role, event, own), then)
+        arguments.filled(clause, bound)(box, then)
+
+    return lambda box, then: arguments.bind(box, lambda box, bound: ask(box, bound, then))
+
+
+def _which(word: Word, noun: Property, unknown: Property) -> Quantifier:
+    def more(box: Box, referent: Referent) -> None:
+        if word.text == "whose":
+            unknown(box, owner := box.new("x", word))
+            box.link(word, "owner", referent, owner)
+        else:
+            box.add(word, "Quantity" if word.text == "how" else "Name", referent, "?")
+
+    return determined(word, "", both(noun, more))
+
+
+def other_clause(word: Word, arguments: Arguments) -> Quantifier:
+    """For a word in a clause's place that is neither verb nor adjective, such as "home" or "yes"."""
+
+    def say(box: Box, bound: Bound, then: Property) -> None:
+        describe(word, box, own := box.new("x" if word.kind is not Kind.ADVERB else "s"))
+        for slot in arguments.frame.phrases:
+            box.link(word, _KINDS.get(arguments.frame.slots[slot].role, "complement"), own, bound[slot])
+        for slot in arguments.frame.clauses:
+            arguments.filled(slot, bound)(box, nothing)
+        then(box, own)
+
+    return lambda box, then: arguments.bind(box, lambda box, bound: say(box, bound, then))

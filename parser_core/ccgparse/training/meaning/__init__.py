@@ -1,0 +1,1 @@
+"""Learning the lexicon of meanings: senses, roles and kinds of names."""
