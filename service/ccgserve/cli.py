@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from ccgparse.base.errors import CcgError, InputError, explaining_cache_errors
 from ccgparse.base.logs import FORMAT_VARIABLE, configure_logging
+from ccgparse.base.platforms import require_posix
 from ccgserve.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -49,6 +50,7 @@ def read_settings(argv: Sequence[str] | None) -> Settings:
 def _serve(settings: Settings) -> None:
     os.environ[FORMAT_VARIABLE] = settings.log_format
     configure_logging("ccgserve")
+    require_posix("the server")
     with explaining_cache_errors():
         from ccgserve.server import serve
     serve(settings)

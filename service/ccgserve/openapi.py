@@ -79,6 +79,8 @@ _PARAMETERS = [
             "roots": {"type": "array", "minItems": 1, "items": {"type": "string"}},
             "beam": {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
             "decoder": {"type": "string", "enum": [*DECODERS]},
+            "abbreviations": {"type": "array", "minItems": 1, "items": {"type": "string"}},
+            "line_breaks": {"type": "boolean"},
         }.items()
     ),
     {

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from fastapi import Request
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ccgparse.base.errors import CcgError, InputError
 from ccgparse.decoders import DEFAULT_DECODER, check_decoder
@@ -17,6 +17,7 @@ from ccgparse.formats import check_options
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
+from ccgparse.text.options import Splitting
 from ccgserve.bodies import Body
 from ccgserve.errors import Refusal, invalid, refusal_for
 from ccgserve.schemas import ParseRequest, StreamDocument
@@ -29,7 +30,10 @@ _QUERY_OPTIONS: dict[str, Callable[[str], object]] = {
     "roots": lambda listed: listed.split(","),
     "beam": float,
     "decoder": str,
+    "abbreviations": lambda listed: listed.split(","),
+    "line_breaks": TypeAdapter(bool).validate_strings,
 }
+_QUERY_VALUES = {"nbest": "a whole number", "beam": "a number", "line_breaks": "true or false"}
 _LONGEST_ECHO = 100
 _PLAIN_ADVICE = ". To send running text as it is, set Content-Type: text/plain"
 _TIMEOUT_HEADER = "X-Request-Timeout"
@@ -81,6 +85,7 @@ def id_of(line: bytes) -> DocumentId:
 def check_query(request: Request, folder: ModelFolder, settings: Settings) -> None:
     given = ParseRequest()
     _add_query_options(given, request)
+    _splitting(given)
     _output(given, folder, settings)
 
 
@@ -126,7 +131,7 @@ def _add_query_options(given: ParseRequest, request: Request) -> None:
         try:
             setattr(given, name, _QUERY_OPTIONS[name](value))
         except ValueError:
-            raise invalid(name, f"should be a {'whole ' * (name == 'nbest')}number") from None
+            raise invalid(name, f"should be {_QUERY_VALUES[name]}") from None
 
 
 def _source(given: ParseRequest, max_sentences: int) -> Source:
@@ -144,7 +149,16 @@ def _source(given: ParseRequest, max_sentences: int) -> Source:
     if len(source.items) > max_sentences:
         message = f"{source.kind} has {len(source.items):,} items, and the limit is {max_sentences:,}"
         raise Refusal(413, "too_large", message, source.kind)
+    if given.abbreviations or given.line_breaks:
+        source = source._replace(splitting=_splitting(given))
     return source if given.constraints is None else source._replace(constraints=given.constraints)
+
+
+def _splitting(given: ParseRequest) -> Splitting:
+    try:
+        return Splitting.of(given.abbreviations, given.line_breaks)
+    except InputError as error:
+        raise invalid("abbreviations", str(error)) from None
 
 
 def _output(given: ParseRequest, folder: ModelFolder, settings: Settings) -> Output:
@@ -155,7 +169,7 @@ def _output(given: ParseRequest, folder: ModelFolder, settings: Settings) -> Out
             raise invalid(field, str(error)) from None
     chosen = None if given.fields is None else tuple(sorted(set(given.fields)))
     decoder = settings.decoder if given.decoder is None else given.decoder
-    return Output(given.format, chosen, _search(given, decoder, folder))
+    return Output(given.format, chosen, _search(given, decoder, folder), given.rank or 0)
 
 
 def _search(given: ParseRequest, decoder: str, folder: ModelFolder) -> SearchOptions | None:

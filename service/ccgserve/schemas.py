@@ -62,6 +62,12 @@ class ParseRequest(BaseModel):
         default=None, description=f"The keys of `json`. By default: {', '.join(DEFAULT_FIELDS)}."
     )
     nbest: int = Field(default=1, ge=1, le=MAX_NBEST, description="The most parses of each sentence.")
+    rank: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_NBEST,
+        description="Gives only this one of the `nbest` parses, or else the last.",
+    )
     roots: _Strings | None = Field(default=None, description="The categories that a full parse may have.")
     beam: float | None = Field(
         default=None, gt=0, le=1, description="The share of a word's best probability that a category needs."
@@ -70,6 +76,12 @@ class ParseRequest(BaseModel):
         default=None, description=f"By default, the server's. `nbest` above 1 needs {_RANKERS}."
     )
     constraints: list[_Constraints] | None = Field(default=None, description="An entry for each sentence.")
+    abbreviations: _Strings | None = Field(
+        default=None, description="Words whose full stop never ends a sentence."
+    )
+    line_breaks: bool = Field(
+        default=False, description="Whether every line break in `text` ends a sentence."
+    )
 
 
 class StreamDocument(ParseRequest):
@@ -113,6 +125,52 @@ class Tree(BaseModel):
     children: list["Tree"] = []
 
 
+class Relation(BaseModel):
+    """A grammatical relation between two words. `marker` is a word that introduces the dependent."""
+
+    type: str
+    head: int
+    dependent: int
+    subtype: str | None
+    marker: int | None
+
+
+class Argument(BaseModel):
+    """A phrase of the words from `start` up to `end`."""
+
+    role: Literal["subject", "object", "indirect_object", "prepositional", "clausal"]
+    head: int
+    start: int
+    end: int
+    offsets: tuple[int, int] | None
+    preposition: str | None
+
+
+class Predicate(BaseModel):
+    verb: int
+    lemma: str = Field(description="With its particle.")
+    negated: bool
+    modal: str | None
+    arguments: list[Argument]
+
+
+class Clause(BaseModel):
+    """In the Parallel Meaning Bank's notation. `words` are those that it comes from."""
+
+    box: str
+    operator: str
+    arguments: list[str]
+    words: list[int]
+
+
+class Drs(BaseModel):
+    """A discourse representation structure."""
+
+    partial: bool
+    reason: str | None
+    clauses: list[Clause]
+
+
 class Sentence(BaseModel):
     """Has the keys that `fields` chose, whatever its status."""
 
@@ -129,12 +187,17 @@ class Sentence(BaseModel):
     entities: list[Entity] = Field(description="If `fields` asks for them.")
     categories: list[str]
     root: str | None
-    score: float | None = Field(description="The supertags' natural log probabilities, less the penalties.")
+    score: float | None = Field(
+        description="The log probability of the supertags and arcs, less the penalties."
+    )
     dependencies: list[Dependency]
     tree: Tree | None = Field(description="If `fields` asks for it.")
     multitags: list[list[Tag]] = Field(
         description="Each word's likely categories, if `fields` asks for them."
     )
+    relations: list[Relation] = Field(description="If `fields` asks for them.")
+    predicates: list[Predicate] = Field(description="Who did what to whom, if `fields` asks for it.")
+    drs: Drs = Field(description="If `fields` asks for it.")
     alternatives: list["Sentence"] = Field(description="The next best parses, if `nbest` is above 1.")
 
 

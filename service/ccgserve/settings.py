@@ -19,7 +19,7 @@ class Settings(BaseSettings):
 
     host: str = Field(default="127.0.0.1", description="the address to listen on")
     port: int = Field(default=8000, ge=0, le=65535, description="the port; 0 takes a free one")
-    model: Path | None = Field(default=None, description="a model folder (default: the shipped model)")
+    model: Path | None = Field(default=None, description="a model folder, or en-large (default: en)")
     device: str = Field(default="auto", description="where to tag: auto, cpu, cuda or cuda:N")
     decoder: _DecoderName = Field(
         default=DEFAULT_DECODER, description=f"for requests that name none: {', '.join(DECODERS)}"

@@ -56,7 +56,7 @@ def test_several_files_go_to_one_output(parse, parser, tmp_path):
         (b"a", ["--device", "gpu"], "unknown device"),
         (b"a", ["--workers", "-1"], "negative"),
         (b"a", ["--fields", "colour"], "unknown field"),
-        ("Owls".encode("utf-16"), [], "input.txt is not UTF-8: line 1"),
+        ("Owls".encode("utf-16"), [], "input.txt, line 1: the line is not UTF-8"),
     ],
 )
 def test_mistakes_get_one_line(parse, tmp_path, data, arguments, message):

@@ -26,6 +26,10 @@ def run(command):
     return main(command.split())
 
 
+def modified(path):
+    return path.stat().st_mtime_ns
+
+
 @pytest.fixture(autouse=True)
 def old_files(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("0.1.0"), tmp_path / "old"))
@@ -66,6 +70,17 @@ def test_a_corpus_job_resumes_with_its_model(capsys):
     assert "give --model that model's folder" in capsys.readouterr().err
     assert run(f"{CORPUS} --model model") == 0
     assert (kept.stat().st_mtime_ns, lost.read_bytes()) == (written, expected)
+
+
+def test_an_old_shard_that_ends_elsewhere_than_todays_is_made_again_with_those_after_it():
+    shards = sorted(Path("job/shards").iterdir())
+    expected, written = ([get(shard) for shard in shards] for get in (Path.read_bytes, modified))
+    receipt = sorted(Path("job").rglob("*.receipt"))[1]
+    receipt.write_text(json.dumps(json.loads(receipt.read_text()) | {"records": 1}))
+    shards[-1].unlink()
+    assert run(f"{CORPUS} --model model") == 0
+    assert [shard.read_bytes() for shard in shards] == expected
+    assert modified(shards[0]) == written[0] and modified(shards[1]) != written[1]
 
 
 def test_the_refusal_says_where_a_once_shipped_model_is(capsys):

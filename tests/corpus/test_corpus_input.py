@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from ccgparse.corpus import records
 from ccgparse.corpus.inputs import find_files
 from ccgparse.corpus.job import CorpusJob, read_shards
 from ccgparse.pipeline.options import Output
+from ccgparse.reading import records
 
 ORIGIN = ("file", "line", "id")
 
@@ -120,11 +120,18 @@ def test_bad_records_are_listed_and_the_rest_go_on(corpus, monkeypatch):
         assert (reject["file"], reject["line"]) == ("in.jsonl", 3 * i + 1) and reason in reject["reason"]
 
 
-def test_no_sentence_spans_a_rejected_line(corpus):
-    Path("in.txt").write_bytes(b"Owls hunt\ncaf\xe9\nmice run\n")
+def test_a_bad_line_takes_its_paragraph_with_it(corpus):
+    Path("in.txt").write_bytes(b"Bats fly.\n\nOwls hunt\ncaf\xe9\nmice here.\n\nCats nap.\n")
     done = corpus("in.txt")
-    assert sentences(done) == [(1, "Owls hunt"), (3, "mice run")]
-    assert [reject["line"] for reject in done.rejects] == [2]
+    assert sentences(done) == [(1, "Bats fly ."), (7, "Cats nap .")]
+    (reject,) = done.rejects
+    assert reject["line"] == 4 and "lines 3 to 5" in reject["reason"]
+
+
+def test_a_bad_line_costs_little_where_no_line_is_blank(corpus):
+    lines = b"Owls hunt the mice that live in the old barn.\n" * 500
+    Path("in.txt").write_bytes(lines + b"caf\xe9\n" + lines)
+    assert 900 < len(corpus("in.txt", "--fields", "words").records) < 1000
 
 
 @pytest.mark.parametrize("name", ["b.gz", "b.bz2", "b.xz", "b.zst", "b.parquet"])

@@ -1,10 +1,16 @@
-from io import FileIO
+import random
+from functools import partial
+from io import FileIO, StringIO
 
 import pytest
 
 from ccgparse.base.errors import InputError
-from ccgparse.pipeline import reading
 from ccgparse.pipeline.tokenising import tokenise
+from ccgparse.reading import decoding
+from ccgparse.reading.blocks import BLOCK_SIZE
+from ccgparse.reading.options import Reading
+from ccgparse.reading.paragraphs import LONG_PARAGRAPH
+from ccgparse.reading.sources import read_sources
 from ccgparse.text.batch import concatenate
 from ccgparse.text.splitter import split_text
 
@@ -14,17 +20,17 @@ def read(tmp_path):
     def read(data, kind):
         (tmp_path / "input").write_bytes(data)
         with FileIO(tmp_path / "input") as file:
-            yield from filter(None, reading.read_sources(file, "input", kind))
+            yield from filter(None, read_sources(file, "input", "text", Reading(kind), BLOCK_SIZE))
 
     return read
 
 
 @pytest.mark.parametrize("block_bytes", [1, 3, 1000])
 def test_only_line_feeds_end_lines_wherever_blocks_end(read, monkeypatch, block_bytes):
-    monkeypatch.setattr(reading, "BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr(decoding, "_BLOCK_BYTES", block_bytes)
     data = "\ufeffone\r\n\nb\u2028c\x0bd\x85é\rf\nlast".encode()
     lines = [line for source in read(data, "lines") for line in source.items]
-    assert lines == ["one\r", "", "b\u2028c\x0bd\x85é\rf", "last"]
+    assert lines == ["one\r\n", "\n", "b\u2028c\x0bd\x85é\rf\n", "last"]
 
 
 @pytest.mark.parametrize(("data", "lines"), [(b"", 0), (b"\n", 1), (b"a\n", 1), (b"a\n\n", 2)])
@@ -50,11 +56,22 @@ def test_text_in_blocks_is_split_as_the_whole_text_is(read, separator):
 def test_endless_sentences_are_cut_and_nothing_is_lost(read, text):
     parts = [source.items[0] for source in read(text.encode(), "text")]
     assert "".join(parts) == text
-    assert max(map(len, parts)) <= reading.LONG_PARAGRAPH + reading.BLOCK_BYTES
+    assert max(map(len, parts)) <= LONG_PARAGRAPH + BLOCK_SIZE
 
 
 def test_lines_before_a_bad_byte_are_kept(read):
     sources = read(b"one\ntwo\ncaf\xe9\n", "lines")
-    assert next(sources).items == ["one", "two"]
-    with pytest.raises(InputError, match="input is not UTF-8: line 3 has the byte 0xE9"):
+    assert next(sources).items == ["one\n", "two\n"]
+    with pytest.raises(InputError, match="input, line 3: the line is not UTF-8: it has the byte 0xE9"):
         next(sources)
+
+
+def test_lines_are_those_of_readline():
+    rng = random.Random(0)
+    for _ in range(300):
+        blocks, limit = (
+            ["".join(rng.choices("ab\n", k=rng.randint(0, 9))) for _ in range(5)],
+            rng.randint(1, 6),
+        )
+        whole = StringIO("".join(blocks))
+        assert list(decoding.lines_of(blocks, limit)) == list(iter(partial(whole.readline, limit), ""))

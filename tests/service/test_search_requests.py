@@ -133,3 +133,27 @@ def test_the_web_parser_of_lambeq(client, monkeypatch):
     with pytest.raises(WebParseError):
         web_parser.sentence2tree("a " * 251)
     assert web_parser.sentences2trees(["a " * 251], suppress_exceptions=True) == [None]
+
+
+def test_one_parse_by_its_rank(client):
+    body = {"text": "I saw the man with the telescope.", "nbest": 3, "format": "auto"}
+    every = client.post("/v1/parse", json=body).text.splitlines()[1::2]
+    chosen = [
+        client.post("/v1/parse", json=body | {"rank": rank}).text.splitlines()[1:] for rank in (1, 2, 3, 4)
+    ]
+    assert chosen == [[tree] for tree in (*every, every[-1])]
+
+
+def test_the_splitters_options_in_the_body_or_the_query(client):
+    text, plain = "Owls hunt\nmice use a trap. Door hinges", {"Content-Type": "text/plain"}
+    in_body = client.post("/v1/parse", json={"text": text, "line_breaks": True, "abbreviations": ["trap"]})
+    in_query = client.post("/v1/parse?line_breaks=true&abbreviations=trap,x", content=text, headers=plain)
+    assert [len(one["words"]) for one in in_body.json()["sentences"]] == [
+        2,
+        6,
+    ] and in_query.text == in_body.text
+    for field, value in ("abbreviations", "a b"), ("line_breaks", "perhaps"):
+        assert (
+            client.post("/v1/parse", params={field: value}, json={"text": text}).json()["error"]["field"]
+            == field
+        )

@@ -4,7 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from toy_language import INTRANSITIVE, NOUNS, QUICK, TINY, TRANSITIVE, VERBS, best_categories, toy_sentences
 
+from ccgparse.base.errors import ModelError
+from ccgparse.model.folder import ModelFolder
 from ccgparse.model.settings import VECTOR_WIDTH
 from ccgparse.taggers.large.reader import Reading
 from ccgparse.training.teacher.store import ReadingStore

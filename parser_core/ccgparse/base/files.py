@@ -1,47 +1,56 @@
-"""Reading text: UTF-8 with or without a byte-order mark, plain or compressed."""
+"""Reading files of text, plain or compressed. A byte-order mark is dropped."""
 
 import bz2
-import codecs
 import gzip
 import lzma
-import select
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from io import RawIOBase, TextIOWrapper
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import IO, Any, Literal, TypeVar
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.extras import require
 
 T = TypeVar("T")
 
 ENCODING = "utf-8-sig"
-OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
 READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
-_PAUSE_SECONDS = 0.005
 
 
-def _decompressed(file: BinaryIO | RawIOBase, suffix: str) -> Any:
-    return OPENERS[suffix](file) if suffix in OPENERS else file
+def _open_zstd(file: IO[bytes], mode: str) -> Any:
+    import pyarrow
+
+    return (pyarrow.CompressedInputStream if mode == "rb" else pyarrow.CompressedOutputStream)(file, "zstd")
 
 
-@contextmanager
-def _explaining_read_errors(name: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except READ_ERRORS as error:
-        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
+_OPENERS: dict[str, Callable[..., Any]] = {
+    ".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file),
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": _open_zstd,
+}
 
 
-def as_text(file: BinaryIO, suffix: str, errors: str = "strict", newline: str | None = None) -> TextIOWrapper:
-    return TextIOWrapper(_decompressed(file, suffix), ENCODING, errors, newline)
+def compression_of(name: Path | str) -> str:
+    """A suffix in lower case, or nothing. Says so if a library is missing for it."""
+    suffix = Path(name).suffix.lower()
+    if suffix == ".zst":
+        require("pyarrow", "parquet", str(name))
+    return suffix if suffix in _OPENERS else ""
+
+
+def plain_stream(file: IO[bytes], name: Path | str, mode: Literal["rb", "wb"] = "rb") -> Any:
+    """The file itself, or a stream through the compression that its name has."""
+    return _OPENERS[suffix](file, mode) if (suffix := compression_of(name)) else file
 
 
 def read_lines(path: Path) -> Iterator[str]:
     try:
-        with _explaining_read_errors(path), path.open("rb") as file, as_text(file, path.suffix) as lines:
+        with path.open("rb") as file, TextIOWrapper(plain_stream(file, path), ENCODING) as lines:
             yield from lines
+    except READ_ERRORS as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text") from error
 
@@ -54,26 +63,3 @@ def parse_lines(path: Path, parse: Callable[[str], T], skip: tuple[str, ...] = (
                 yield parse(text)
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {error}") from error
-
-
-def read_blocks(file: RawIOBase, name: str, size: int) -> Iterator[str | None]:
-    """Text as it arrives, up to any bad byte, and None whenever a pipe has nothing yet."""
-    decoder = codecs.getincrementaldecoder(ENCODING)()
-    stream, line = _decompressed(file, Path(name).suffix), 1
-    while True:
-        with _explaining_read_errors(name):
-            if not select.select([file], [], [], _PAUSE_SECONDS)[0]:
-                yield None
-            data = stream.read(size) or b""
-        try:
-            yield decoder.decode(data, final=not data)
-        except UnicodeDecodeError as error:
-            before = error.object[: error.start]
-            yield before.decode()
-            line += before.count(b"\n")
-            raise InputError(
-                f"{name} is not UTF-8: line {line} has the byte 0x{error.object[error.start]:02X}"
-            ) from None
-        if not data:
-            return
-        line += data.count(b"\n")

@@ -4,17 +4,20 @@ import json
 import os
 import stat
 import sys
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from io import FileIO
 from pathlib import Path
 
 from ccgparse.base.errors import InputError
-from ccgparse.base.files import OPENERS, read_lines
+from ccgparse.base.files import compression_of, read_lines
 from ccgparse.pipeline.options import Source
-from ccgparse.pipeline.reading import read_sources
+from ccgparse.reading.options import Reading
+from ccgparse.reading.sources import read_sources
 
 _USUAL_COMPRESSION = 3
 _BAR_DELAY_SECONDS = 1.0
+_MOST_OWED = 4096
 
 
 class Inputs:
@@ -27,7 +30,7 @@ class Inputs:
             if stat.S_ISDIR(found.st_mode):
                 raise InputError(f"{path}: Is a directory. For a folder of files, use `ccgparse corpus`")
         self._are_files = all(stat.S_ISREG(found.st_mode) for found in self._stats)
-        self._bytes_read = 0
+        self._positions: deque[int] = deque(maxlen=_MOST_OWED)  # the bytes read by each source that is owed
         self.is_typed = "-" in paths and sys.stdin.isatty()
 
     def includes(self, file: os.stat_result) -> bool:
@@ -35,20 +38,24 @@ class Inputs:
 
     def text_bytes(self) -> int | None:
         """About how much text there is; None for a pipe."""
-        ratios = (_USUAL_COMPRESSION if Path(path).suffix in OPENERS else 1 for path in self._paths)
+        ratios = (_USUAL_COMPRESSION if compression_of(path) else 1 for path in self._paths)
         size = sum(found.st_size * ratio for found, ratio in zip(self._stats, ratios, strict=True))
         return size if self._are_files else None
 
-    def sources(self, kind: str) -> Iterator[Source | None]:
-        for path in self._paths:
+    def sources(self, type_of: Callable[[str], str], reading: Reading, size: int) -> Iterator[Source | None]:
+        before = 0
+        for path, found in zip(self._paths, self._stats, strict=True):
             if path == "-" and self.is_typed:
-                unit = "text, with a blank line after each part" if kind == "text" else "a sentence a line"
+                is_running = reading.input == "text" and not reading.splitting.line_breaks
+                unit = "text, with a blank line after each part" if is_running else "a sentence a line"
                 print(f"ccgparse: reading from the terminal. Type {unit}; Ctrl-D ends.", file=sys.stderr)
-            before = self._bytes_read
             with FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else FileIO(path) as file:
-                for source in read_sources(file, "standard input" if path == "-" else path, kind):
-                    self._bytes_read = before + file.tell() if self._are_files else 0
+                name = "standard input" if path == "-" else path
+                for source in read_sources(file, name, type_of(path), reading, size):
+                    if source and self._are_files:
+                        self._positions.append(before + (found.st_size if file.closed else file.tell()))
                     yield source
+            before += found.st_size
 
     def with_progress(self, runs: Iterable[list[bytes]]) -> Generator[list[bytes], None, None]:
         """Draw a bar as the runs are taken: of the files' bytes, or a count of a pipe's sentences."""
@@ -58,7 +65,7 @@ class Inputs:
         unit = "B" if self._are_files else " sentences"
         with tqdm(total=total, unit=unit, unit_scale=True, delay=_BAR_DELAY_SECONDS, leave=False) as bar:
             for records in runs:
-                bar.update(self._bytes_read - bar.n if self._are_files else len(records))
+                bar.update(self._positions.popleft() - bar.n if self._are_files else len(records))
                 yield records
 
 

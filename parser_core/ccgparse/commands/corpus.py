@@ -8,13 +8,13 @@ from pathlib import Path
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.extras import require
-from ccgparse.commands.parse import add_parsing_options, chosen_output
+from ccgparse.base.platforms import require_posix
+from ccgparse.commands._parsing import add_parsing_options, chosen_output, chosen_reading, warn_of_prose
 from ccgparse.corpus.directory import REJECTS
-from ccgparse.corpus.inputs import FILE_TYPES, InputFile, find_files
+from ccgparse.corpus.inputs import InputFile, find_files
 from ccgparse.corpus.job import CorpusJob, check_readable
 from ccgparse.corpus.local import LocalRunner
 from ccgparse.corpus.ray_start import OWN_CLUSTER, connected
-from ccgparse.corpus.records import Reading
 from ccgparse.corpus.running import Runner, run_job
 from ccgparse.formats import FORMATS
 from ccgparse.model.folder import ModelFolder
@@ -27,10 +27,8 @@ _SHARD_SIZES = range(1_000, 256_000_001)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or a quoted glob")
     parser.add_argument("--output", required=True, metavar="DIR", help="a new folder, or a job to resume")
-    parser.add_argument("--type", choices=FILE_TYPES, help="what the files are; default: by their names")
-    parser.add_argument("--text-field", default="text", metavar="NAME", help="default: text")
     parser.add_argument("--id-field", metavar="NAME", help="default: id, where a record has one")
-    add_parsing_options(parser, [*FORMATS, "parquet"])
+    add_parsing_options(parser, [*FORMATS, "parquet"], usual_type="by their names")
     parser.add_argument(
         "--shard-size", type=int, default=2_000_000, metavar="N", help="characters of input; default: 2000000"
     )
@@ -44,17 +42,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    require_posix("a corpus job")
     model = ModelFolder.open(args.model)
     parquet = args.format == "parquet"  # json's fields, as columns
     job = CorpusJob(
         directory=Path(args.output).resolve(),
-        reading=Reading(args.input, args.text_field, args.id_field),
+        reading=chosen_reading(args)._replace(id_field=args.id_field),
         output=chosen_output(args, "json" if parquet else args.format, model),
         parquet=parquet,
         shard_size=args.shard_size,
     )
     _check(job)
     files = find_files(args.inputs, job.directory, args.type)
+    if args.type is None:
+        warn_of_prose(file.name for file in files if file.type == "text")
     check_readable(files, job.reading)
     with _runner(args, model, files) as runner:
         counts = run_job(job, files, runner)

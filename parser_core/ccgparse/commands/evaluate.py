@@ -8,26 +8,29 @@ from pathlib import Path
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.hardware import cuda_device
-from ccgparse.commands.parse import add_decoder_option
+from ccgparse.commands._parsing import add_decoder_option
 from ccgparse.decoders import DEFAULT_DECODER, check_decoder, load_decoder
 from ccgparse.evaluation.bootstrap import f1_difference
+from ccgparse.evaluation.clauses import score_clauses
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.evaluation.measures import Report
-from ccgparse.evaluation.prediction import predict, predict_parses, predict_pos
+from ccgparse.evaluation.prediction import parse_texts, predict, predict_parses, predict_pos
 from ccgparse.evaluation.relations import read_relations, score_relations
 from ccgparse.evaluation.supertags import score_coverage, score_supertags, usages_of
 from ccgparse.evaluation.tables import format_report
 from ccgparse.evaluation.universal import read_trees, score_arcs
 from ccgparse.evaluation.words import score_sentence_breaks, score_words
+from ccgparse.formats import check_options, legend_of
 from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.tables import load_tables
-from ccgparse.model.folder import ModelFolder
+from ccgparse.model.folder import MODEL_HELP, ModelFolder
 from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.taggers import TAGGERS, Tagger, load_tagger
 from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
 from ccgparse.treebank.conllu import read_conllu
 from ccgparse.treebank.corpus import read_corpus
+from ccgparse.treebank.meaning_bank import read_structures
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="GOLD",
-        help="AUTO, word|POS|category, *.grs or *.conllu files, or a CCGbank folder",
+        help="AUTO, word|POS|category, *.grs, *.conllu or *.clf files, or a CCGbank folder",
     )
     add(
         "--split",
@@ -62,7 +65,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="the training corpus, to score unseen words and usages",
     )
-    add("--model", type=Path, metavar="DIR", help="a model folder (default: the shipped model)")
+    add(
+        "--clauses",
+        type=Path,
+        metavar="FILE",
+        help="score these structures against *.clf, and not the model's",
+    )
+    add("--model", type=Path, metavar="DIR", help=MODEL_HELP)
     add_decoder_option(parser)
     add("--device", default="cpu", help="auto, cpu (default) or cuda[:N]")
     add("--format", choices=["tables", "json"], default="tables", help="default: tables")
@@ -80,14 +89,18 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--top cannot be negative")
     folder = ModelFolder.open(args.model)
     check_decoder(folder, args.decoder, read=True)
-    conllu, grs = (
+    conllu, grs, clf = (
         [path for path in args.gold if suffix in map(str.lower, path.suffixes)]
-        for suffix in (".conllu", ".grs")
+        for suffix in (".conllu", ".grs", ".clf")
     )
-    ccg = [path for path in args.gold if path not in conllu + grs]
+    ccg = [path for path in args.gold if path not in conllu + grs + clf]
     if not ccg and (args.parg or args.training):
         raise InputError("--parg and --training go with CCG gold data, not with CoNLL-U or relations")
+    if args.clauses and not clf:
+        raise InputError("--clauses goes with gold data in a *.clf file")
     report: Report = {}
+    if clf:
+        report |= _score_clf(clf, folder, args)
     if ccg:
         report |= _score_ccg(ccg, folder, args)
     if grs:
@@ -97,7 +110,12 @@ def run(args: argparse.Namespace) -> None:
     if args.format == "json":
         print(json.dumps({"model": folder.name, "decoder": args.decoder, **report}, indent=1))
     else:
-        print(f"Model {folder.name}, decoder {args.decoder}\n\n{format_report(report, args.top)}", end="")
+        scored = (
+            args.clauses
+            if args.clauses and len(report) == 1
+            else f"Model {folder.name}, decoder {args.decoder}"
+        )
+        print(f"{scored}\n\n{format_report(report, args.top)}", end="")
 
 
 def _tagger(folder: ModelFolder, device: str) -> Tagger:
@@ -132,6 +150,30 @@ def _score_grs(paths: list[Path], folder: ModelFolder, args: argparse.Namespace)
     tagger = _tagger(folder, args.device)
     parses = _parses([gold.words for gold in golds], tagger, folder, args.decoder)
     return score_relations(golds, list(map(relations_of, parses)))
+
+
+def _score_clf(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:
+    golds = [structure for path in paths for structure in read_structures(path)]
+    if not golds:
+        raise _no_sentences(paths)
+    if args.clauses:
+        found = [structure.clauses for structure in read_structures(args.clauses)]
+        if len(found) != len(golds):
+            raise InputError(
+                f"{args.clauses} has {len(found):,} structures, and the gold data {len(golds):,}"
+            )
+    elif not all(gold.text for gold in golds):
+        raise InputError("each gold structure must start with its text, in a line that starts with %%%")
+    else:
+        check_options("clauses", None, folder)
+        tables = load_tables(folder.path)
+        legend, decoder = (
+            legend_of(folder, tables, lemmas=True, meanings=True),
+            load_decoder(args.decoder, folder, tables),
+        )
+        parses = parse_texts([gold.text for gold in golds], _tagger(folder, args.device), legend, decoder)
+        found = [parse.meaning.clauses for parse in parses]
+    return score_clauses([gold.clauses for gold in golds], found)
 
 
 def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:

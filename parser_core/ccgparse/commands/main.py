@@ -15,13 +15,14 @@ from ccgparse.base.errors import CcgError, explaining_cache_errors
 COMMANDS = {
     "convert": "Turn Penn-style trees into CCG derivations in AUTO notation.",
     "corpus": "Parse a whole corpus into shards, on this machine or a Ray cluster. Run it again to resume.",
-    "evaluate": "Score a model against gold derivations, supertags, grammatical relations or CoNLL-U.",
+    "evaluate": "Score a model against gold derivations, supertags, relations, CoNLL-U or clauses.",
     "experiment": "Rebuild the papers' comparisons of taggers, parsers and grammars on a treebank.",
     "parse": "Parse text, and write each sentence's categories, dependencies or derivation.",
     "train": "Train a supertagger, or fine-tune one, and write a model folder.",
     "train-parser": "Train a parse model for a model folder's tagger, for --decoder combined or cky.",
     "tritrain": "Label raw text with two parsers, and train on their labels and the gold data.",
 }
+_SIGPIPE = 13  # which Windows has no name for
 _EXAMPLES = """\
   echo "Which mice do owls hunt?" | ccgparse parse --format deriv
   ccgparse corpus articles/ --output parsed/
@@ -61,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # Python flushes standard output again on exit, which would complain of the same pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+        return 128 + _SIGPIPE
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except CcgError as error:

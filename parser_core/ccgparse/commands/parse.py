@@ -3,30 +3,35 @@
 import argparse
 import os
 import sys
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing
+from functools import partial
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.hardware import usable_cores
+from ccgparse.base.platforms import is_posix
+from ccgparse.commands._parsing import add_parsing_options, chosen_output, chosen_reading, warn_of_prose
 from ccgparse.commands._reading import Inputs, read_constraints
-from ccgparse.decoders import DECODERS, DEFAULT_DECODER, check_decoder
-from ccgparse.decoders.options import MAX_NBEST, SearchOptions
+from ccgparse.commands._writing import open_output
 from ccgparse.engine.blocking import open_engine
-from ccgparse.formats import FIELDS, FORMATS, check_options
-from ccgparse.grammar.tables import load_tables
+from ccgparse.formats import FORMATS
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.constraints import with_constraints
 from ccgparse.pipeline.options import ConstraintError, Output
-from ccgparse.pipeline.reading import BLOCK_BYTES
+from ccgparse.reading.blocks import BLOCK_SIZE
+from ccgparse.reading.options import type_by_name
 
 EXAMPLES = """\
   echo "Which mice do owls hunt?" | ccgparse parse --format deriv
   ccgparse parse news.txt.gz --output news.jsonl
   ccgparse parse news.txt --input lines --format auto --nbest 5
-  ccgparse parse news.txt --decoder combined
+  ccgparse parse news.txt --model en-large --format drs
+  ccgparse parse posts.jsonl --text-field body
   ccgparse parse questions.txt --roots 'S[q],S[wq]' --fields words,pos,categories"""
 
 # Below this much input for each, a worker takes longer to start than it saves.
-_BYTES_A_WORKER = 4 * BLOCK_BYTES
+_BYTES_A_WORKER = 4 * BLOCK_SIZE
+# The large model's blocks are smaller, so that results and progress come every second or two.
+_LARGE_MODELS_BLOCK = BLOCK_SIZE // 4
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,10 +39,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="UTF-8 text, or .gz, .bz2 or .xz of it; none, or -, is standard input",
+        help="plain, .gz, .bz2, .xz or .zst; none, or -, is standard input",
     )
-    parser.add_argument("--output", metavar="FILE", help="default: standard output")
-    add_parsing_options(parser, [*FORMATS])
+    parser.add_argument(
+        "--output", metavar="FILE", help="compressed if its name says so; default: standard output"
+    )
+    add_parsing_options(parser, [*FORMATS], usual_type="text, unless --text-field is given")
     parser.add_argument(
         "--constraints",
         metavar="FILE",
@@ -46,80 +53,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quiet", action="store_true", help="draw no progress bar")
 
 
-def add_parsing_options(parser: argparse.ArgumentParser, formats: list[str]) -> None:
-    """The options that `corpus` takes too. Those that change the records go through `chosen_output`."""
-    parser.add_argument(
-        "--input",
-        choices=["text", "lines", "tokens"],
-        default="text",
-        help="running text (the default), one sentence a line, or one a line with spaces between its words",
-    )
-    parser.add_argument(
-        "--format",
-        choices=formats,
-        default="json",
-        metavar="NAME",
-        help=f"one of {', '.join(formats)}; default: json, one object a line",
-    )
-    parser.add_argument("--fields", metavar="A,B", help=f"the keys of json, from: {', '.join(FIELDS)}")
-    parser.add_argument(
-        "--nbest",
-        type=int,
-        default=1,
-        metavar="N",
-        help=f"parses of each sentence, up to {MAX_NBEST}; default: 1",
-    )
-    parser.add_argument(
-        "--roots", metavar="A,B", help="the categories that a full parse may have; default: the model's"
-    )
-    parser.add_argument(
-        "--beam",
-        type=float,
-        metavar="P",
-        help="the share of a word's best probability that a category needs; default: 0.0001",
-    )
-    add_decoder_option(parser)
-    parser.add_argument("--model", metavar="DIR", help="a model folder; default: the shipped model")
-    parser.add_argument("--device", default="auto", help="where to tag: auto (the default), cpu, cuda[:N]")
-    parser.add_argument(
-        "--workers",
-        type=int,
-        metavar="N",
-        help="processes to parse in, or 0 for this one; default: one a core, fewer for small files",
-    )
-
-
-def add_decoder_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--decoder",
-        choices=DECODERS,
-        default=DEFAULT_DECODER,
-        help="A* on the tagger's scores (the default), CKY, or A* on the tagger and the parse model combined",
-    )
-
-
-def chosen_output(args: argparse.Namespace, format: str, folder: ModelFolder) -> Output:
-    fields = _names(args.fields)
-    check_options(format, fields, folder)
-    search = SearchOptions(args.nbest, _names(args.roots), args.beam, args.decoder)
-    check_decoder(folder, search.decoder, read=True)
-    if search.roots:
-        search.check(load_tables(folder.path))
-    return Output(format, fields, search.unless_usual())
-
-
 def run(args: argparse.Namespace) -> None:
     folder = ModelFolder.open(args.model)
     output = chosen_output(args, args.format, folder)
+    reading = chosen_reading(args)
     inputs = Inputs(args.files or ["-"])
-    _check_files(args, inputs)
-    sources = inputs.sources(args.input)
+    _check_files(args, reading.input, inputs)
+    if args.type is None and args.text_field is None:
+        warn_of_prose(args.files)
+    size = _LARGE_MODELS_BLOCK if folder.tagger == "large" else BLOCK_SIZE
+    sources = inputs.sources(partial(_type_of, args), reading, size)
     if args.constraints:
         sources = with_constraints(sources, read_constraints(args.constraints))
     workers = _default_workers(inputs, output) if args.workers is None else args.workers
     with (
+        open_output(args.output) as out,
         closing(open_engine(folder, args.device, workers, output.decoder)) as engine,
-        nullcontext(sys.stdout.buffer) if args.output in (None, "-") else open(args.output, "wb") as out,
         ExitStack() as stack,
     ):
         runs = engine.stream(sources, output)
@@ -136,13 +85,15 @@ def run(args: argparse.Namespace) -> None:
             raise InputError(f"{args.constraints}{line}: {cause}") from None
 
 
-def _names(listed: str | None) -> tuple[str, ...] | None:
-    return None if listed is None else tuple(listed.replace(",", " ").split())
+def _type_of(args: argparse.Namespace, name: str) -> str:
+    if args.type or args.text_field is None:
+        return args.type or "text"
+    return "parquet" if type_by_name(name) == "parquet" else "jsonl"
 
 
-def _check_files(args: argparse.Namespace, inputs: Inputs) -> None:
-    """Find a wrong path now, before the model is loaded and the output file emptied."""
-    if args.constraints and args.input == "text":
+def _check_files(args: argparse.Namespace, input: str, inputs: Inputs) -> None:
+    """Find a wrong path now, before the model is loaded."""
+    if args.constraints and input == "text":
         raise InputError("--constraints has a line for each input line, so it needs --input lines or tokens")
     others = [os.stat(args.constraints)] if args.constraints else []
     if args.output and os.path.isfile(args.output):
@@ -152,7 +103,7 @@ def _check_files(args: argparse.Namespace, inputs: Inputs) -> None:
 
 
 def _default_workers(inputs: Inputs, output: Output) -> int | None:
-    if inputs.is_typed:
+    if inputs.is_typed or not is_posix():
         return 0
     if (size := inputs.text_bytes()) is None:
         return None

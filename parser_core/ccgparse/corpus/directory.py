@@ -1,6 +1,5 @@
 """A job's output directory: claiming it, finding what is finished, and closing the job."""
 
-import fcntl
 import json
 import shutil
 from collections import Counter
@@ -12,6 +11,7 @@ from typing import Any
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import ENCODING
+from ccgparse.base.platforms import try_to_lock
 from ccgparse.base.writing import PARTIAL
 from ccgparse.corpus.job import shard_name
 from ccgparse.corpus.manifest import difference
@@ -32,10 +32,8 @@ def claimed(directory: Path, description: dict[str, Any]) -> Iterator[None]:
             raise InputError(f"{directory} holds {others[0]} and no {MANIFEST}: choose an empty folder")
     (directory / WORK).mkdir(parents=True, exist_ok=True)
     with (directory / WORK / "lock").open("wb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another job is writing to {directory}") from None
+        if not try_to_lock(lock.fileno()):
+            raise InputError(f"another job is writing to {directory}")
         if (directory / MANIFEST).exists():
             _check_same_job(directory, description)
         else:  # receipts left by a job whose files were deleted

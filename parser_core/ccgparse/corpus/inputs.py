@@ -9,18 +9,13 @@ from typing import NamedTuple
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.extras import require
-from ccgparse.base.files import OPENERS
-
-FILE_TYPES = ("text", "jsonl", "parquet")
-_COMPRESSED = (*OPENERS, ".zst")
-_TYPE_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
+from ccgparse.reading.options import type_by_name
 
 
 class InputFile(NamedTuple):
     path: Path
     name: str  # from the folder that holds all the files, so a job does not depend on where it is started
     type: str
-    compression: str  # a suffix, or empty
     size: int
     modified: int
 
@@ -65,13 +60,14 @@ def _describe(path: Path, name: Path, type: str | None) -> InputFile:
     found = path.stat()
     if not path.is_file():
         raise InputError(f"{path} is not a regular file, so a job could not resume from it")
-    plain = Path(path.name.lower())
-    compression = plain.suffix if plain.suffix in _COMPRESSED else ""
-    type = type or _TYPE_BY_SUFFIX.get(Path(plain.stem).suffix if compression else plain.suffix, "text")
-    if type == "parquet" or compression == ".zst":
+    named = type_by_name(name)
+    type = type or (
+        "text" if named == "conllu" else named
+    )  # whose tokens would change the meaning of --input
+    if type == "parquet":
         require("pyarrow", "parquet", f"reading {name}")
     printable = os.fsencode(name).decode(errors="backslashreplace")
-    return InputFile(path, printable, type, compression, found.st_size, found.st_mtime_ns)
+    return InputFile(path, printable, type, found.st_size, found.st_mtime_ns)
 
 
 def group_files(files: Iterable[InputFile], size: int) -> list[list[InputFile]]:

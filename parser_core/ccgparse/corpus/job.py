@@ -3,13 +3,14 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from ccgparse.base.errors import InputError
-from ccgparse.corpus.blocks import RecordBlock, gather
 from ccgparse.corpus.inputs import InputFile
-from ccgparse.corpus.records import PARAGRAPH_BREAK, FileReader, Reading, Record, Reject
 from ccgparse.pipeline.options import Output
-from ccgparse.pipeline.reading import BLOCK_BYTES
+from ccgparse.reading.blocks import BLOCK_SIZE, RecordBlock, gather, read_items
+from ccgparse.reading.options import Reading
+from ccgparse.reading.records import PARAGRAPH_BREAK, Item, Record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,29 +47,29 @@ class _GroupReader:
     def __init__(self, job: CorpusJob, files: Sequence[InputFile]) -> None:
         self._job = job
         self._files = files
-        self._running = job.reading.input == "text"
-        self._reader = FileReader(files[0], job.reading)
         self._bytes_before = 0
+        self._open: IO[bytes] | None = None
 
     def shards(self, group: int) -> Iterator[Shard]:
         blocks: list[RecordBlock] = []
         number = size = counted = position = 0
-        for block in gather(self._items(), min(BLOCK_BYTES, self._job.shard_size), running=self._running):
+        for block in gather(self._items(), min(BLOCK_SIZE, self._job.shard_size), self._job.reading):
+            assert block  # only a pipe pauses
             if size >= self._job.shard_size:
                 yield Shard(shard_name(group, number), blocks, position - counted, is_last=False)
                 blocks, number, size, counted = [], number + 1, 0, position
             blocks.append(block)
             size += block.size()
-            position = self._bytes_before + self._reader.position
+            position = self._bytes_before + (self._open.tell() if self._open and not self._open.closed else 0)
         total = sum(file.size for file in self._files)
         yield Shard(shard_name(group, number), blocks, total - counted, is_last=True)
 
-    def _items(self) -> Iterator[Record | Reject]:
+    def _items(self) -> Iterator[Item]:
         for file in self._files:
-            self._bytes_before += self._reader.position
-            self._reader = FileReader(file, self._job.reading)
-            yield from self._reader
-            if self._running:
+            with file.path.open("rb") as self._open:
+                yield from read_items(self._open, file.name, file.type, self._job.reading)
+            self._bytes_before += file.size
+            if self._job.reading.input == "text":
                 yield PARAGRAPH_BREAK
 
 
@@ -76,9 +77,11 @@ def check_readable(files: Sequence[InputFile], reading: Reading) -> None:
     """Refuse input with no good record, which means a wrong option and not a bad line."""
     first = None
     for file in files:
-        for item in FileReader(file, reading):
-            if isinstance(item, Record):
-                return
-            first = first or item
+        with file.path.open("rb") as opened:
+            for item in read_items(opened, file.name, file.type, reading):
+                if not isinstance(item, Record):
+                    first = first or item
+                elif not item.text.isspace():
+                    return
     if first:
         raise InputError(f"no record can be read. {first.file}, line {first.line}: {first.reason}")

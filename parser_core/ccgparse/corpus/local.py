@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ccgparse.base.hardware import cuda_device
-from ccgparse.corpus.blocks import Traced, trace
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import CorpusJob, Shard, read_shards
 from ccgparse.corpus.writing import Receipt, write_shard
 from ccgparse.engine.blocking import BlockingEngine, open_engine
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Source
+from ccgparse.reading.blocks import Traced, trace
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def parse_shards(engine: BlockingEngine, job: CorpusJob, shards: Iterable[Shard]
     def sources() -> Iterator[Source]:
         for shard in shards:
             for block in shard.blocks:
-                traced = trace(block, job.reading.input)
+                traced = trace(block, job.reading)
                 sent.append((shard, traced))
                 yield traced.source
 

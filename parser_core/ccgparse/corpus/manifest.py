@@ -15,7 +15,9 @@ from ccgparse.decoders.options import SearchOptions
 from ccgparse.model.folder import ModelFolder
 
 FORMAT_VERSION = 1
-_MODEL_SUFFIXES = (".json", ".npy", ".safetensors")
+# What release 0.1.0 did, and did not write down.
+_LATER_SETTINGS = {"encoding": "utf-8", "abbreviations": [], "line_breaks": False}
+_MODEL_SUFFIXES = (".json", ".npy", ".safetensors", ".xz")
 _ONCE_SHIPPED = {"en-1.0.0": "0.1.0"}  # models, and the last release that held each
 
 
@@ -35,6 +37,9 @@ def describe(job: CorpusJob, files: Sequence[InputFile], model: ModelFolder, tag
     """What the job is. All but the version of ccgparse must be the same for it to resume."""
     settings = job.reading._asdict() | job.output._asdict()
     settings |= asdict(settings.pop("search") or SearchOptions())
+    settings |= settings.pop("splitting")._asdict()
+    settings["abbreviations"] = sorted(settings["abbreviations"])
+    del settings["rank"], settings["tagging_effort"]  # no job sets these
     if job.parquet:
         settings["format"] = "parquet"
     return {
@@ -54,7 +59,7 @@ def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     if old["format_version"] != FORMAT_VERSION:
         return f"its manifest has format version {old['format_version']}, and not {FORMAT_VERSION}"
     for key in old["settings"] | new["settings"]:
-        before, now = (json.dumps(side["settings"].get(key)) for side in (old, new))
+        before, now = (json.dumps(side["settings"].get(key, _LATER_SETTINGS.get(key))) for side in (old, new))
         if before != now:
             return f"its setting {key} was {before}, and is now {now}"
     # After the settings, since another decoder changes the model's digest too.

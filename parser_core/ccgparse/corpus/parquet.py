@@ -22,6 +22,28 @@ _DEPENDENCY = {
     "argument": pa.int32(),
     "long_range": pa.bool_(),
 }
+_NUMBERS = pa.list_(pa.int32())
+_RELATION = {
+    "type": pa.string(),
+    "head": pa.int32(),
+    "dependent": pa.int32(),
+    "subtype": pa.string(),
+    "marker": pa.int32(),
+}
+_ARGUMENT = {
+    "role": pa.string(),
+    **dict.fromkeys(["head", "start", "end"], pa.int32()),
+    "offsets": _NUMBERS,
+    "preposition": pa.string(),
+}
+_PREDICATE = {
+    "verb": pa.int32(),
+    "lemma": pa.string(),
+    "negated": pa.bool_(),
+    "modal": pa.string(),
+    "arguments": pa.list_(pa.struct(_ARGUMENT)),
+}
+_CLAUSE = {"box": pa.string(), "operator": pa.string(), "arguments": _STRINGS, "words": _NUMBERS}
 _COLUMNS = {
     "status": pa.string(),
     "reason": pa.string(),
@@ -35,6 +57,9 @@ _COLUMNS = {
     "score": pa.float64(),
     "dependencies": pa.list_(pa.struct(_DEPENDENCY)),
     "multitags": pa.list_(pa.list_(pa.struct({"category": pa.string(), "probability": pa.float64()}))),
+    "relations": pa.list_(pa.struct(_RELATION)),
+    "predicates": pa.list_(pa.struct(_PREDICATE)),
+    "drs": pa.struct({"partial": pa.bool_(), "reason": pa.string(), "clauses": pa.list_(pa.struct(_CLAUSE))}),
 }
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ccgparse.base.errors import CcgError, ModelError
-from ccgparse.corpus.blocks import Traced, trace
 from ccgparse.corpus.job import CorpusJob, Shard
 from ccgparse.corpus.local import parse_shards
 from ccgparse.corpus.manifest import model_digest
@@ -17,6 +16,7 @@ from ccgparse.engine.blocking import open_engine
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
 from ccgparse.pipeline.pipeline import Pipeline
+from ccgparse.reading.blocks import Traced, trace
 from ccgparse.taggers import load_device_tagger, load_tagger
 from ccgparse.text.batch import TokenBatch, concatenate
 
@@ -93,7 +93,7 @@ class ShardTagger(_Actor):
 
     def _process(self, shard: Shard) -> Tagged:
         pipeline = self._pipeline
-        traced = [trace(block, self._job.reading.input) for block in shard.blocks]
+        traced = [trace(block, self._job.reading) for block in shard.blocks]
         batches = [pipeline.read(each.source)[0] for each in traced]
         scores = pipeline.plan(concatenate(batches), self._job.output).tag(pipeline.tagger)
         words = pairwise(accumulate((batch.n_words for batch in batches), initial=0))

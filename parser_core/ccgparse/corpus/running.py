@@ -11,7 +11,8 @@ from ccgparse.corpus.inputs import InputFile, group_files
 from ccgparse.corpus.job import CorpusJob
 from ccgparse.corpus.manifest import describe
 from ccgparse.corpus.progress import Progress
-from ccgparse.corpus.writing import Receipt
+from ccgparse.corpus.resuming import drop_misfits
+from ccgparse.corpus.writing import RECEIPT_VERSION, Receipt
 from ccgparse.model.folder import ModelFolder
 
 
@@ -35,9 +36,11 @@ def run_job(job: CorpusJob, files: Sequence[InputFile], runner: Runner) -> dict[
     groups = group_files(files, job.shard_size)
     with claimed(job.directory, description):
         finished = finished_shards(job.directory)
+        left = {number: group for number, group in enumerate(groups) if not is_finished(number, finished)}
+        for number in left if any(one.format_version < RECEIPT_VERSION for one in finished.values()) else ():
+            drop_misfits(job, number, left[number], finished)
         if finished:
             print(f"ccgparse: resuming; finished shards: {len(finished):,}", file=sys.stderr)
-        left = {number: group for number, group in enumerate(groups) if not is_finished(number, finished)}
         if left:
             with closing(Progress(sum(file.size for file in files), finished.values())) as progress:
                 for receipt in runner.run(job, left, set(finished)):

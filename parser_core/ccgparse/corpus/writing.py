@@ -8,16 +8,19 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from typing import BinaryIO
 
-from ccgparse.corpus.blocks import Traced
 from ccgparse.corpus.job import CorpusJob, Shard
-from ccgparse.corpus.records import Record
 from ccgparse.corpus.storage import WORK, job_file, write_json
 from ccgparse.engine.messages import EngineError
 from ccgparse.formats import FORMATS
 from ccgparse.formats.writer import JSON_LINES, XML
+from ccgparse.reading.blocks import Traced
+from ccgparse.reading.records import Record
 
 _STATUS = re.compile(rb'\{"status":"(\w+)"')
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+# Raised whenever the same input could fall into other shards. See `resuming`.
+RECEIPT_VERSION = 2
 
 ParsedBlock = tuple[Traced, list[bytes]]
 
@@ -35,6 +38,7 @@ class Receipt:
     sentences: int = 0
     words: int = 0
     statuses: dict[str, int] = field(default_factory=dict)  # only where the output has them as JSON
+    format_version: int = 1  # see RECEIPT_VERSION
 
 
 def rejects_name(shard: str) -> str:
@@ -42,7 +46,7 @@ def rejects_name(shard: str) -> str:
 
 
 def write_shard(job: CorpusJob, shard: Shard, parsed: Iterable[ParsedBlock]) -> Receipt:
-    receipt = Receipt(shard.name, shard.input_bytes, shard.is_last)
+    receipt = Receipt(shard.name, shard.input_bytes, shard.is_last, format_version=RECEIPT_VERSION)
     files: dict[str, BinaryIO] = {}
     with ExitStack() as stack:
 
@@ -80,7 +84,7 @@ def _suffix(job: CorpusJob) -> str:
 def _counting(parsed: Iterable[ParsedBlock], receipt: Receipt) -> Iterator[ParsedBlock]:
     statuses: Counter[bytes] = Counter()
     for traced, results in parsed:
-        receipt.records += sum(1 for record in traced.block.records if record.line and not record.start)
+        receipt.records += traced.block.records_begun()
         receipt.rejects += len(traced.block.rejects)
         receipt.sentences += len(results)
         receipt.words += traced.words

@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from typing import Protocol
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.platforms import require_posix
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.engine.flow import Flow
@@ -35,6 +36,7 @@ def open_engine(
         raise InputError(f"the number of workers cannot be negative: {workers}")
     if workers == 0:
         return _InProcess(folder, device, decoder)
+    require_posix("parsing with workers")
     return _Background(folder, EngineSettings(device=device, workers=workers, warm_decoder=decoder))
 
 

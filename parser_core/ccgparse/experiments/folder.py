@@ -1,6 +1,5 @@
 """An experiment's folder, which keeps every finished step so that a stopped run can go on."""
 
-import fcntl
 import hashlib
 import json
 import os
@@ -11,6 +10,7 @@ from typing import Any
 
 from ccgparse.base.errors import InputError, ModelError, check_format
 from ccgparse.base.files import ENCODING
+from ccgparse.base.platforms import require_posix, try_to_lock
 from ccgparse.base.writing import PARTIAL, write_whole
 
 FORMAT_VERSION = 1
@@ -58,15 +58,14 @@ class ExperimentFolder:
 @contextmanager
 def claimed(path: Path, report: Callable[[str], None]) -> Iterator[ExperimentFolder]:
     """Open a new folder or an earlier run's, and keep other runs out."""
+    require_posix("an experiment")
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file, and an experiment needs a folder")
     path.mkdir(parents=True, exist_ok=True)
     lock = os.open(path, os.O_RDONLY)
     try:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another experiment is running in {path}") from None
+        if not try_to_lock(lock):
+            raise InputError(f"another experiment is running in {path}")
         yield ExperimentFolder(path, report)
     finally:
         os.close(lock)

@@ -30,6 +30,7 @@ VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
 LSTM, MAXENT, LARGE = TAGGERS = ("lstm", "maxent", "large")
 DEFAULT_MODEL, LARGE_MODEL = SHIPPED_MODELS = ("en", "en-large")
+MODEL_HELP = f"a model folder, or {LARGE_MODEL} for the best parses; default: {DEFAULT_MODEL}, the fastest"
 
 Weights = dict[str, NDArray[np.float32]]
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ccgparse.base.errors import InputError
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.decoders.options import OptionError, SearchOptions
+from ccgparse.text.options import USUAL_SPLITTING, Splitting
 
 CHARACTERS_PER_WORD = 6
 
@@ -42,6 +43,7 @@ class Source(NamedTuple):
     # One a sentence, as the caller gave them: None, `Constraints` or a mapping of its fields.
     constraints: Sequence | None = None
     first_sentence: int = 0  # the caller's number for it, to name a constraint at fault
+    splitting: Splitting = USUAL_SPLITTING
 
     def part(self, start: int, stop: int) -> "Source":
         return self._replace(
@@ -62,6 +64,7 @@ class Output(NamedTuple):
     format: str = "json"
     fields: tuple[str, ...] | None = None
     search: SearchOptions | None = None
+    rank: int = 0  # of the one parse to write, from 1; 0 for all of the n best
     tagging_effort: int = 0  # what a slow tagger adds to `effort`; the engine sets it
 
     @property

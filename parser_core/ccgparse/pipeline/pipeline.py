@@ -13,7 +13,7 @@ from ccgparse.decoders.warming import warm_up
 from ccgparse.derivations.results import RankedParses, Status
 from ccgparse.derivations.splicing import part_of, unparsed
 from ccgparse.english.samples import WARM_UP
-from ccgparse.formats import COMPILED_FORMATS, FORMATS, is_compiled, make_writer
+from ccgparse.formats import FORMATS, is_quick, make_writer
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
@@ -48,8 +48,7 @@ class Pipeline:
         with announcing_compilation():
             source = Source("text", [WARM_UP])
             tagger.tag(tokenise(source), labels=folder.labels)
-            for name in COMPILED_FORMATS:
-                self.run(source, Output(name))
+            self.run(source, Output())
             warm_up(self._decoder(decoder), tables)
             if ranks:
                 warm_up(self._decoder(DEFAULT_DECODER), tables, SearchOptions(nbest=2))
@@ -88,7 +87,7 @@ class Pipeline:
         """Records, as far as the plan's time goes. `scores` are its first, if another process tagged it."""
         with announcing_compilation() if output.search else nullcontext():
             ranked = plan.run(self.tagger, scores, self.tally)
-        if plan.seconds == UNLIMITED or is_compiled(output.format, output.fields):
+        if plan.seconds == UNLIMITED or is_quick(output.format, output.fields):
             return self._write(ranked, output)
         step = max(_ROWS_BETWEEN_PAUSES // output.nbest, 1)
         starts = takewhile(Allowance(plan.seconds).admits, range(0, ranked.n_sentences, step))
@@ -108,7 +107,8 @@ class Pipeline:
             writer = self._writer(output.format, output.fields)
             records = writer.write(ranked.batch, ranked.scores, ranked.parses).split()
             if output.nbest > 1:
-                merge = FORMATS[output.format].merge
-                records = [merge(records[start:stop]) for start, stop in pairwise(ranked.bounds.tolist())]
+                merge, rank = FORMATS[output.format].merge, output.rank
+                lists = (records[start:stop] for start, stop in pairwise(ranked.bounds.tolist()))
+                records = [parses[:rank][-1] if rank else merge(parses) for parses in lists]
         self.tally.count(ranked)
         return records

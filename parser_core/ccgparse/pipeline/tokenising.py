@@ -9,14 +9,14 @@ from ccgparse.text.tokeniser import tokenise_sentences
 def tokenise(source: Source) -> TokenBatch:
     match source.kind:
         case "text":
-            batch = split_text(source.items[0])
+            batch = split_text(source.items[0], source.splitting)
             if (most := source.max_sentences) and batch.n_sentences > most:
                 message = f"text has {batch.n_sentences:,} sentences, and the limit is {most:,}"
                 raise TooManySentencesError(message)
             batch.offsets[:] += source.offset
             return batch
         case "sentences":
-            return tokenise_sentences(source.items)
+            return tokenise_sentences(source.items, source.splitting)
         case "spaced":
             return from_tokens([line.split() for line in source.items])
         case "tokens":

@@ -1,15 +1,18 @@
 """Gathers records into blocks for the engine, and traces each sentence back to its record."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
-from ccgparse.corpus.records import PARAGRAPH_BREAK, Record, Reject
 from ccgparse.pipeline.options import Source
-from ccgparse.pipeline.reading import safe_cut
 from ccgparse.pipeline.tokenising import tokenise
+from ccgparse.reading.options import Reading
+from ccgparse.reading.paragraphs import safe_cut, whole_paragraphs
+from ccgparse.reading.records import PARAGRAPH_BREAK, FileReader, Item, Record, Reject
+from ccgparse.text.options import Splitting
 
+BLOCK_SIZE = 1 << 16  # characters
 # Counted for each record, so that a block of blank lines or of rejects is no larger than any other.
 _RECORD_COST = 16
 
@@ -22,6 +25,9 @@ class RecordBlock(NamedTuple):
 
     def size(self) -> int:
         return sum(map(_cost, self.records)) + sum(map(_cost, self.rejects))
+
+    def records_begun(self) -> int:
+        return sum(1 for record in self.records if record.line and not record.start)
 
 
 class Traced(NamedTuple):
@@ -37,17 +43,31 @@ def _cost(item: Record | Reject) -> int:
     return _RECORD_COST + len(item.reason if isinstance(item, Reject) else item.text)
 
 
-def gather(items: Iterable[Record | Reject], size: int, *, running: bool) -> Iterator[RecordBlock]:
-    """Blocks of about `size` characters. The last may be empty, so there is always one."""
+def read_items(
+    file: IO[bytes], name: str, type: str, reading: Reading, longest: int | None = None
+) -> Iterable[Item]:
+    items = FileReader(file, name, type, reading, longest)
+    is_wrapped = type == reading.input == "text" and not reading.splitting.line_breaks
+    return whole_paragraphs(items) if is_wrapped else items
+
+
+def gather(items: Iterable[Item], size: int, reading: Reading) -> Iterator[RecordBlock | None]:
+    """Blocks of about `size` characters. The last may be empty, so there is always one.
+
+    A None is passed on, after all that is ready.
+    """
     records: list[Record] = []
     rejects: list[Reject] = []
-    room = size
+    room, running = size, reading.input == "text"
     for item in items:
-        if room <= 0:
-            ready, records = _cut(records) if running else (records, [])
+        if room <= 0 or item is None:
+            ready, records = _cut(records, reading.splitting) if running else (records, [])
             if ready or rejects:
                 yield RecordBlock(ready, rejects)
             rejects, room = [], size
+        if item is None:
+            yield None
+            continue
         if isinstance(item, Record):
             records.append(item)
         else:
@@ -58,9 +78,9 @@ def gather(items: Iterable[Record | Reject], size: int, *, running: bool) -> Ite
     yield RecordBlock(records, rejects)
 
 
-def _cut(records: list[Record]) -> tuple[list[Record], list[Record]]:
+def _cut(records: list[Record], splitting: Splitting) -> tuple[list[Record], list[Record]]:
     """Part running text at a late sentence break, which may lie inside a record."""
-    left = safe_cut("".join(record.text for record in records))
+    left = safe_cut("".join(record.text for record in records), splitting)
     for i, record in enumerate(records):
         if left == 0:
             return records[:i], records[i:]
@@ -72,15 +92,22 @@ def _cut(records: list[Record]) -> tuple[list[Record], list[Record]]:
     return records, []
 
 
-def trace(block: RecordBlock, input: str) -> Traced:
+def source_of(block: RecordBlock, reading: Reading) -> Source:
     """Running text goes to the engine as one string, so that short documents share its batches."""
     texts = [record.text for record in block.records]
-    if input != "text":
-        source = Source("spaced" if input == "tokens" else "sentences", texts)
-        return Traced(block, source, list(range(len(texts))), tokenise(source).n_words)
-    source = Source("text", ["".join(texts)])
+    if reading.input == "text":
+        return Source("text", ["".join(texts)], splitting=reading.splitting)
+    if any(record.words for record in block.records):
+        return Source("tokens", [record.words for record in block.records])
+    return Source("spaced" if reading.input == "tokens" else "sentences", texts, splitting=reading.splitting)
+
+
+def trace(block: RecordBlock, reading: Reading) -> Traced:
+    source = source_of(block, reading)
     batch = tokenise(source)
-    bounds = np.cumsum([0, *map(len, texts)])
+    if source.kind != "text":
+        return Traced(block, source, list(range(len(block.records))), batch.n_words)
+    bounds = np.cumsum([0, *(len(record.text) for record in block.records)])
     origins = np.searchsorted(bounds, batch.offsets[batch.sentence_bounds[:-1], 0], "right") - 1
     shifts = np.array([record.start for record in block.records], np.int64) - bounds[:-1]
     # The engine adds `offset` to its [word, 2] array, so a column moves each word into its own record.

@@ -1,28 +1,22 @@
-"""Reads one input file as a stream of good and bad records, in bounded memory."""
+"""Reads one file as a stream of good and bad records, in bounded memory."""
 
-import json
-import re
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from itertools import chain
+from typing import IO, Any, NamedTuple
 
 from ccgparse.base.errors import InputError
-from ccgparse.base.files import READ_ERRORS, as_text
-from ccgparse.corpus.inputs import InputFile
+from ccgparse.base.extras import require
+from ccgparse.base.files import READ_ERRORS
+from ccgparse.reading.decoding import encoding_fault, lines_of, read_blocks
+from ccgparse.reading.documents import id_of, no_field, opens_an_array, row_of, text_of
+from ccgparse.reading.options import DEFAULT_ID_FIELD, Reading
+from ccgparse.treebank.conllu import word_of
 
 MAX_RECORD = 1 << 24  # characters
-_MAX_RUNNING_LINE = 2_000_000_000  # offsets are 32-bit
+MAX_RUNNING_LINE = 2_000_000_000  # offsets are 32-bit
 _STRETCH = 1 << 16
 _PARQUET_ROWS = 64
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_DEFAULT_ID_FIELD = "id"
-
-
-class Reading(NamedTuple):
-    """How records are taken from files."""
-
-    input: str = "text"  # text, lines or tokens
-    text_field: str = "text"
-    id_field: str | None = None  # None: `id`, where there is one
+_WORD_COST = 16  # characters
 
 
 class Record(NamedTuple):
@@ -33,6 +27,7 @@ class Record(NamedTuple):
     line: int  # from 1; 0 for a mere paragraph break
     id: str | int | None = None
     start: int = 0  # code points of the same line or row that came before
+    words: list[str] | None = None  # of CoNLL-U, which may hold spaces
 
 
 class Reject(NamedTuple):
@@ -41,80 +36,109 @@ class Reject(NamedTuple):
     reason: str
 
 
+Item = Record | Reject | None  # None: a pipe has nothing yet
 PARAGRAPH_BREAK = Record("\n\n", "", 0)
 
 
 class FileReader:
-    def __init__(self, file: InputFile, reading: Reading) -> None:
-        self._file = file
-        self._reading = reading
-        self._running = reading.input == "text"
-        self._line = 1
-        self.position = 0  # about how many of the file's bytes have been read
+    """`longest` is the most characters that a record may have."""
 
-    def __iter__(self) -> Iterator[Record | Reject]:
-        with self._file.path.open("rb") as raw:
-            try:
-                yield from self._rows(raw) if self._file.type == "parquet" else self._text(raw)
-            except (*READ_ERRORS, ValueError) as error:
-                if isinstance(error, OSError) and error.errno:  # the disk's fault, and not the file's
-                    raise OSError(error.errno, error.strerror, self._file.path) from None
-                yield self._reject(f"the file is damaged, and is not read from here on: {error}")
-        self.position = self._file.size
+    def __init__(
+        self, file: IO[bytes], name: str, type: str, reading: Reading, longest: int | None = None
+    ) -> None:
+        self._file, self._name, self._type, self._reading = file, name, type, reading
+        self._running = reading.input == "text"
+        self._longest = longest or MAX_RECORD
+        self._line = 1
+
+    def __iter__(self) -> Iterator[Item]:
+        read = {"text": self._lines, "jsonl": self._objects, "parquet": self._rows, "conllu": self._sentences}
+        try:
+            yield from read[self._type]()
+        except (*READ_ERRORS, ValueError) as error:
+            if isinstance(error, OSError) and error.errno:  # the disk's fault, and not the file's
+                raise OSError(error.errno, error.strerror, self._name) from None
+            fault = (
+                f"is not {self._reading.encoding.upper()}"
+                if isinstance(error, UnicodeError)
+                else "is damaged"
+            )
+            yield self._reject(f"the file {fault}, and is not read from here on: {error}")
 
     def _reject(self, reason: str) -> Reject:
-        return Reject(self._file.name, self._line, reason)
+        return Reject(self._name, self._line, reason)
 
-    def _text(self, raw: BinaryIO) -> Iterator[Record | Reject]:
-        stream = raw
-        if self._file.compression == ".zst":
-            import pyarrow
-
-            stream = pyarrow.CompressedInputStream(raw, "zstd")
-        with as_text(stream, self._file.compression, errors="surrogateescape", newline="\n") as text:
-            streams_lines = self._running and self._file.type == "text"
-            limit, start = (_STRETCH if streams_lines else MAX_RECORD + 1), 0
-            while line := text.readline(limit):
-                if not start and self._line % 64 == 1:
-                    self.position = raw.tell()
-                longest = _MAX_RUNNING_LINE if streams_lines else MAX_RECORD
-                if start + len(line) - line.endswith("\n") > longest:
+    def _lines(self) -> Iterator[Item]:
+        streams_lines = self._running and self._type == "text"
+        limit, longest = (_STRETCH, MAX_RUNNING_LINE) if streams_lines else (self._longest + 1, self._longest)
+        start = 0
+        for line in lines_of(read_blocks(self._file, self._name, self._reading.encoding), limit):
+            if line is None:
+                yield None
+                continue
+            is_last = line.endswith("\n")
+            if start + len(line) - is_last > longest:
+                if start <= longest:
                     yield self._reject(f"the line has more than {longest:,} characters")
-                    while line and not line.endswith("\n"):
-                        line = text.readline(_STRETCH)
-                elif fault := _encoding_fault(line):
-                    yield self._reject(fault)
-                elif self._file.type == "text":
-                    yield Record(line, self._file.name, self._line, None, start)
-                elif not line.isspace():
-                    yield from self._json(line)
-                if line.endswith("\n"):
-                    self._line, start = self._line + 1, 0
-                else:
-                    self.position, start = raw.tell(), start + len(line)
+            elif fault := encoding_fault(line, self._reading.encoding):
+                yield self._reject(fault)
+            else:
+                yield Record(line, self._name, self._line, None, start)
+            self._line, start = (self._line + 1, 0) if is_last else (self._line, start + len(line))
 
-    def _json(self, line: str) -> Iterator[Record | Reject]:
-        try:
-            # Not orjson, which would round an id of more than 64 bits.
-            row = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            yield self._reject(_json_fault(line, error))
-        else:
-            yield from self._document(row) if isinstance(row, dict) else [self._reject(_json_fault(line))]
+    def _objects(self) -> Iterator[Item]:
+        is_first = True
+        for item in self._lines():
+            if not isinstance(item, Record):
+                yield item
+            elif is_first and opens_an_array(item.text):
+                yield self._reject(
+                    "the file is not read: it begins an array, and JSON Lines has an object on each line. "
+                    "`jq -c '.[]'` converts it"
+                )
+                return
+            elif not item.text.isspace():
+                is_first = False
+                yield from self._document(item.text)
 
-    def _rows(self, raw: BinaryIO) -> Iterator[Record | Reject]:
+    def _sentences(self) -> Iterator[Item]:
+        """A sentence with a bad row is rejected whole."""
+        words: list[str] = []
+        first, id, fault = 0, None, None
+        for item in chain(self._lines(), [PARAGRAPH_BREAK]):
+            if item is None:
+                yield None
+            elif isinstance(item, Reject):
+                fault = fault or item
+            elif item.text.isspace():
+                if fault or words:
+                    yield fault or Record(" ".join(words), self._name, first, id, 0, words)
+                words, first, id, fault = [], 0, None, None
+            elif item.text.startswith("#"):
+                key, _, value = (part.strip() for part in item.text[1:].partition("="))
+                id = value if key == "sent_id" else id
+            elif not fault:
+                try:
+                    words += [word.form] if (word := word_of(item.text)) else []
+                    first = first or item.line
+                    if len(words) > self._longest // _WORD_COST:
+                        raise InputError(f"the sentence has more than {len(words) - 1:,} words")
+                except InputError as error:
+                    fault = self._reject(str(error))
+
+    def _rows(self) -> Iterator[Item]:
+        require("pyarrow", "parquet", self._name)
         import pyarrow.parquet as pq
 
         # With a buffer, a column is read page by page, however large its row group.
-        table = pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False)
+        table = pq.ParquetFile(self._file, buffer_size=1 << 20, pre_buffer=False)
         names = table.schema_arrow.names
         for field in self._reading.text_field, self._reading.id_field:
             if field is not None and field not in names:
-                yield self._reject(_no_field(field, names) + "; the file is not read")
+                yield self._reject(no_field(field, names) + "; the file is not read")
                 return
-        wanted = {self._reading.text_field, self._reading.id_field or _DEFAULT_ID_FIELD} & set(names)
+        wanted = {self._reading.text_field, self._reading.id_field or DEFAULT_ID_FIELD} & set(names)
         for batch in table.iter_batches(_PARQUET_ROWS, columns=sorted(wanted), use_threads=False):
-            self.position = self._file.size * self._line // (table.metadata.num_rows + 1)
             columns = dict(zip(batch.schema.names, batch.columns, strict=True))
             for i in range(batch.num_rows):
                 try:
@@ -125,73 +149,22 @@ class FileReader:
                     yield from self._document(row)
                 self._line += 1
 
-    def _document(self, row: dict[str, Any]) -> Iterator[Record | Reject]:
+    def _document(self, given: dict[str, Any] | str) -> Iterator[Item]:
         try:
-            text, id = _text_of(row, self._reading), _id_of(row, self._reading)
+            row = row_of(given) if isinstance(given, str) else given
+            text, id = text_of(row, self._reading), id_of(row, self._reading)
+            if len(text) > self._longest:
+                raise InputError(f"{self._reading.text_field!r} has more than {self._longest:,} characters")
         except InputError as error:
             yield self._reject(str(error))
             return
         if not self._running:
-            yield Record(text, self._file.name, self._line, id)
+            yield Record(text, self._name, self._line, id)
             return
         text += PARAGRAPH_BREAK.text
         for start in range(0, len(text), _STRETCH):
-            yield Record(text[start : start + _STRETCH], self._file.name, self._line, id, start)
-
-
-def _encoding_fault(line: str) -> str | None:
-    if "\0" in line:
-        return "the line has a NUL byte: the file may be UTF-16 or binary, and must be UTF-8"
-    if not line.isascii() and (found := _SURROGATE.search(line)):
-        return f"the line is not UTF-8: it has the byte 0x{ord(found[0]) - 0xDC00:02X}"
-    return None
-
-
-def _json_fault(line: str, error: Exception | None = None) -> str:
-    cause = str(error or "it is another kind of value")
-    if line.lstrip().startswith("["):
-        cause = "it begins an array, and JSON Lines has an object on each line"
-    elif "}\r{" in line:
-        cause = "only a line feed ends a line, and not a carriage return"
-    elif isinstance(error, json.JSONDecodeError):
-        cause = f"{error.msg}, column {error.pos + 1}"
-    return f"the line is not one JSON object: {cause}"
+            yield Record(text[start : start + _STRETCH], self._name, self._line, id, start)
 
 
 def _value(cell: Any) -> Any:
     return cell.decode() if isinstance(cell, bytes) else cell
-
-
-def _no_field(field: str, names: Any) -> str:
-    return f"there is no field {field!r}, only {', '.join(map(repr, list(names)[:10])) or 'an empty object'}"
-
-
-def _text_of(row: dict[str, Any], reading: Reading) -> str:
-    field = reading.text_field
-    if field not in row:
-        raise InputError(_no_field(field, row))
-    text = row[field]
-    if reading.input == "tokens" and isinstance(text, list):
-        if not all(isinstance(word, str) and word.split() == [word] for word in text):
-            raise InputError(f"{field!r} has a word that is empty, holds white space or is not a string")
-        text = " ".join(text)
-    if not isinstance(text, str):
-        raise InputError(f"{field!r} is {'null' if text is None else 'not a string'}")
-    if len(text) > MAX_RECORD:
-        raise InputError(f"{field!r} has more than {MAX_RECORD:,} characters")
-    if not text.isascii() and _SURROGATE.search(text):
-        raise InputError(f"{field!r} is not valid Unicode: it has a lone surrogate")
-    return text
-
-
-def _id_of(row: dict[str, Any], reading: Reading) -> str | int | None:
-    """Strings and whole numbers are kept as they are, and anything else becomes a string."""
-    if reading.id_field is not None and reading.id_field not in row:
-        raise InputError(_no_field(reading.id_field, row))
-    id = row.get(reading.id_field or _DEFAULT_ID_FIELD)
-    if id is None or type(id) is int:
-        return id
-    id = json.dumps(id, default=str) if isinstance(id, list | dict | bool) else str(id)
-    if not id.isascii() and _SURROGATE.search(id):
-        raise InputError("the id is not valid Unicode: it has a lone surrogate")
-    return id

@@ -1,75 +1,47 @@
-"""Reads files as a stream of sources, a block at a time."""
+"""One file as a stream of sources, for a caller that stops at the first fault."""
 
-import re
 from collections.abc import Iterable, Iterator
-from io import RawIOBase
+from typing import IO
 
 from ccgparse.base.errors import InputError
-from ccgparse.base.files import read_blocks
 from ccgparse.pipeline.options import Source
-from ccgparse.text.splitter import split_text
-
-BLOCK_BYTES = 1 << 16
-# A paragraph longer than this is cut at a sentence break, and a sentence longer than this anywhere.
-LONG_PARAGRAPH = 1 << 17
-_TAIL = 1 << 13
-_MAX_OFFSET = 2**31 - 1
-_UP_TO_LAST_BLANK_LINE = re.compile(r".*\n[ \t\r]*\n", re.DOTALL)
-_UP_TO_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
+from ccgparse.reading.blocks import gather, read_items, source_of, trace
+from ccgparse.reading.options import Reading
+from ccgparse.reading.records import MAX_RUNNING_LINE, Item, Reject
 
 
-def read_sources(file: RawIOBase, name: str, kind: str) -> Iterator[Source | None]:
-    """Yield the file's sources, and None whenever it has nothing yet: the time to print results."""
-    blocks = read_blocks(file, name, BLOCK_BYTES)
-    return _cut_text(blocks, name) if kind == "text" else _cut_lines(blocks, spaced=kind == "tokens")
+def read_sources(
+    file: IO[bytes], name: str, type: str, reading: Reading, size: int
+) -> Iterator[Source | None]:
+    """Sources of about `size` characters, and None whenever a pipe pauses: the time to print results.
 
-
-def _cut_lines(blocks: Iterable[str | None], *, spaced: bool) -> Iterator[Source | None]:
-    """Only a line feed ends a line. The carriage return before it is white space like any other."""
-    unfinished: list[str] = []
-    for block in blocks:
-        if block is None:
-            yield None
-            continue
-        *lines, rest = block.split("\n")
-        if lines:
-            lines[0] = "".join([*unfinished, lines[0]])
-            unfinished.clear()
-            yield Source("spaced" if spaced else "sentences", lines)
-        unfinished.append(rest)
-    if last := "".join(unfinished):
-        yield Source("spaced" if spaced else "sentences", [last])
-
-
-def _cut_text(blocks: Iterable[str | None], name: str) -> Iterator[Source | None]:
-    text = ""
+    Offsets in running text count from the start of a text file, or of a document.
+    """
+    faults: list[Reject] = []
     offset = 0
-    for block in blocks:
+    for block in gather(
+        _until_fault(read_items(file, name, type, reading, MAX_RUNNING_LINE), faults), size, reading
+    ):
         if block is None:
             yield None
-            continue
-        text += block
-        if offset + len(text) > _MAX_OFFSET:
-            raise InputError(
-                f"{name} has more than {_MAX_OFFSET:,} characters: split it, or use --input lines"
-            )
-        if cut := safe_cut(text):
-            yield Source("text", [text[:cut]], offset)
-            text, offset = text[cut:], offset + cut
-    if text:
-        yield Source("text", [text], offset)
+        elif block.records and reading.input == "text" and type != "text":
+            yield trace(block, reading).source
+        elif block.records:
+            source = source_of(block, reading)
+            if source.kind == "text":
+                source, offset = source._replace(offset=offset), offset + len(source.items[0])
+            if offset > MAX_RUNNING_LINE:
+                raise InputError(
+                    f"{name} has more than {MAX_RUNNING_LINE:,} characters: split it, or use --input lines"
+                )
+            yield source
+    for fault in faults:
+        raise InputError(f"cannot read {name}, line {fault.line}: {fault.reason}")
 
 
-def safe_cut(text: str) -> int:
-    """A late position that no sentence spans, whatever text follows; 0 if it is better to read on."""
-    if paragraphs := _UP_TO_LAST_BLANK_LINE.match(text):
-        return paragraphs.end()
-    if len(text) < LONG_PARAGRAPH:
-        return 0
-    # The last break may depend on words not yet read, and in a tail the first on words left out.
-    for start, back in ((len(text) - _TAIL, 2), (0, 2), (0, 1)):
-        batch = split_text(text[start:])
-        if batch.n_sentences > back + bool(start):
-            return start + int(batch.offsets[batch.sentence_bounds[-1 - back], 0])
-    words = _UP_TO_LAST_SPACE.match(text)
-    return words.end() if words else len(text)
+def _until_fault(items: Iterable[Item], faults: list[Reject]) -> Iterator[Item]:
+    for item in items:
+        if isinstance(item, Reject):
+            faults.append(item)
+            return
+        yield item

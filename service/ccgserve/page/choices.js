@@ -4,7 +4,7 @@ import { lackedBy } from "./arcs.js";
 import { html, word } from "./dom.js";
 
 const TAGS_SHOWN = 4;
-const LEAST_SHOWN = 0.005;
+const LEAST_SHOWN = 0.0005;
 const CHANGES_SHOWN = 2;
 
 function percent(probability) {
@@ -12,18 +12,18 @@ function percent(probability) {
   return `${(100 * probability).toFixed(probability < 0.1 ? 1 : 0)}%`;
 }
 
-function tagRow({ category, probability }, isChosen) {
-  const row = html(
-    "li",
-    isChosen ? { "aria-current": "true" } : {},
+function tagRow(at, { category, probability }, isChosen, isForced) {
+  const button = html(
+    "button",
+    { type: "button", name: at, value: category, "aria-pressed": isForced },
     html("span", { class: "category" }, category),
-    html("span", { class: "faint" }, percent(probability)),
+    html("span", { class: "faint" }, isForced ? "forced" : percent(probability)),
   );
-  row.style.setProperty("--share", `${100 * probability}%`);
-  return row;
+  button.style.setProperty("--share", `${100 * probability}%`);
+  return html("li", isChosen ? { "aria-current": "true" } : {}, button);
 }
 
-export function tagCards({ words, categories, multitags }) {
+export function tagCards({ words, categories, multitags }, forced) {
   return words.map((text, i) => {
     // A parse that needed a wider beam can have a category that is not listed.
     const tags = multitags[i].some((tag) => tag.category === categories[i])
@@ -34,32 +34,39 @@ export function tagCards({ words, categories, multitags }) {
         (tag, rank) =>
           (rank < TAGS_SHOWN && tag.probability >= LEAST_SHOWN) || tag.category === categories[i],
       )
-      .map((tag) => tagRow(tag, tag.category === categories[i]));
+      .map((tag) => tagRow(i, tag, tag.category === categories[i], tag.category === forced[i]));
     return html("li", {}, word(text), html("ul", {}, ...rows));
   });
 }
 
-/** How a parse differs from the best: the links that it adds, or else those that it drops. */
-function difference(parse, best) {
-  const added = lackedBy(best, parse);
-  const changes = added.length ? added : lackedBy(parse, best);
+/** How a parse differs from the best: links that it adds and drops. In full, also slots and categories. */
+function difference(parse, best, inFull) {
   const { words } = best;
   const isRepeated = (i) => words.indexOf(words[i]) !== words.lastIndexOf(words[i]);
   const named = (i) => [word(words[i]), isRepeated(i) ? html("sub", {}, i + 1) : ""];
-  const link = ({ head, argument }) => [...named(head), "\u00a0→\u00a0", ...named(argument)];
-  const shown = changes.slice(0, CHANGES_SHOWN).flatMap((change, i) => [i ? ", " : "", ...link(change)]);
-  const more = changes.length > CHANGES_SHOWN ? `\u00a0+${changes.length - CHANGES_SHOWN}` : "";
-  return [added.length ? "" : "without ", ...shown, html("span", { class: "faint" }, more)];
+  const link = ({ head, slot, argument }) => [...named(head), `\u00a0${inFull ? slot : ""}→\u00a0`, ...named(argument)];
+  function listed(opening, items) {
+    const shown = inFull ? items : items.slice(0, CHANGES_SHOWN);
+    const more = items.length > shown.length ? `\u00a0+${items.length - shown.length}` : "";
+    const parts = shown.flatMap((item, i) => [i ? ", " : "", ...item]);
+    return items.length ? [html("span", { class: "change" }, opening, ...parts, html("span", { class: "faint" }, more))] : [];
+  }
+  const links = [...listed("", lackedBy(best, parse).map(link)), ...listed("without ", lackedBy(parse, best).map(link))];
+  const retagged = parse.categories.flatMap((own, i) => (own === best.categories[i] ? [] : [[...named(i), ` as ${own}`]]));
+  return html("span", {}, ...links, ...(inFull || !links.length ? listed("", retagged) : []));
 }
 
 export function parseChoices(parses) {
   const [best] = parses;
+  const brief = parses.map((parse) => difference(parse, best, false));
+  const isShared = (label) => brief.filter((other) => other.textContent === label.textContent).length > 1;
+  const labelOf = (parse, rank) => (isShared(brief[rank]) ? difference(parse, best, true) : brief[rank]);
   return parses.map((parse, rank) =>
     html(
       "label",
       {},
-      html("input", { type: "radio", name: "parse", value: rank, ...(rank ? {} : { checked: "" }) }),
-      html("span", {}, ...(rank ? difference(parse, best) : [best.root ? "Best" : "Fragments"])),
+      html("input", { type: "radio", name: "parse", value: rank }),
+      rank ? labelOf(parse, rank) : html("span", {}, best.root ? "Best" : "Fragments"),
       html("span", { class: "faint score" }, parse.score?.toFixed(2).replace("-", "−") ?? ""),
     ),
   );

@@ -1,207 +1,175 @@
-// Joins the controls to the server and to the drawings.
+// The controls change the state, and the state says what to ask of the server and show.
 
-import { dependencyRows, drawArcs, lackedBy } from "./arcs.js";
-import { parseChoices, tagCards } from "./choices.js";
-import { drawDerivation } from "./derivation.js";
-import { byId, counted, html } from "./dom.js";
-import { Refusal, describeModel, hasKey, parse, useKey } from "./server.js";
+import { byId, counted } from "./dom.js";
+import { latestOnly, showError } from "./errors.js";
+import { copyOutput, download } from "./saving.js";
+import { Refusal, describeModel, parse, useKey } from "./server.js";
+import { showModel, showOutput, showParse, showText } from "./showing.js";
+import { constraintsOf, readState, writeState } from "./state.js";
 import { watchThroughput } from "./throughput.js";
 
+const EXAMPLE = "Which book did you say she wanted to read?";
 const NBEST = 5;
 const MAX_CHARACTERS = 10_000;
-const ALIGNED_FORMATS = ["deriv", "conll", "multitags"];
-const FIELDS = [
-  "status",
-  "reason",
-  "words",
-  "categories",
-  "root",
-  "score",
-  "dependencies",
-  "tree",
-  "multitags",
-];
+const TEXT_FIELDS = ["status", "words", "offsets", "multitags"];
+const PARSE_FIELDS = ["reason", "words", "categories", "root", "score", "dependencies", "tree", "multitags"];
 
 let model = null;
-let shown = { request: null, sentences: [] };
-let parses = [];
+let state = null;
+let shownRequest = null; // for the one parse on the screen
+let drawn = null;
+const last = {};
 
-/** Makes a task whose new run cancels the last, and that waits out a busy or starting server. */
-function latestOnly(task) {
-  let controller = null;
-  return async function run() {
-    controller?.abort();
-    const { signal } = (controller = new AbortController());
-    byId("error").textContent = "";
-    try {
-      await task(signal);
-    } catch (error) {
-      if (signal.aborted) return;
-      showError(error);
-      if (error.retrySeconds) setTimeout(() => signal.aborted || run(), 1000 * error.retrySeconds);
-    }
-  };
-}
-
-function showError(error) {
-  byId("status").textContent = "";
-  if (error.status === 401) {
-    byId("error").textContent = hasKey() ? "The server did not accept that key." : "";
-    byId("key-form").hidden = false;
-    byId("key").select();
-    return;
-  }
-  const sentence = error.message[0].toUpperCase() + error.message.slice(1);
-  byId("error").textContent = `${sentence}.${error.retrySeconds ? " Trying again…" : ""}`;
-}
-
-async function loadModel(signal) {
-  model = await describeModel(signal);
-  byId("model").textContent = `${model.model} · ${model.device} · ${counted(model.workers, "worker")}`;
-  byId("format").replaceChildren(...model.formats.map((name) => html("option", {}, name)));
-  byId("format").value = "auto";
-  byId("decoder").replaceChildren(...model.decoders.map((name) => html("option", {}, name)));
-  byId("decoder").value = model.default_decoder;
-}
-
-const parseText = latestOnly(async (signal) => {
-  const text = byId("text").value;
-  try {
-    if (text.length > MAX_CHARACTERS) {
-      throw new Refusal(`this page takes up to ${counted(MAX_CHARACTERS, "character")}; the API takes more`);
-    }
-    byId("status").textContent = "Parsing…";
-    if (!model) await loadModel(signal);
+/** Each kind of request keeps its last answer, so that a change asks only for what it affects. */
+async function answer(kind, body, signal, read) {
+  const key = JSON.stringify(body);
+  if (last[kind]?.key !== key) {
     const started = performance.now();
-    const decoder = byId("decoder").value;
-    const request = { text, decoder, nbest: model.nbest_decoders.includes(decoder) ? NBEST : 1 };
-    const { sentences } = await (await parse({ ...request, fields: FIELDS }, signal)).json();
-    shown = { request, sentences };
-    showText(performance.now() - started);
-  } catch (error) {
-    if (!signal.aborted) byId("result").hidden = byId("sentence").hidden = true; // it shows another text
-    throw error;
+    const reply = await (await parse(body, signal)).text();
+    signal.throwIfAborted();
+    last[kind] = { key, value: read ? read(JSON.parse(reply), performance.now() - started) : reply };
   }
-});
+  return last[kind].value;
+}
 
-const loadOutput = latestOnly(async (signal) => {
-  byId("output").value = "";
-  byId("output").wrap = ALIGNED_FORMATS.includes(byId("format").value) ? "off" : "soft";
-  byId("copy").textContent = "Copy";
-  byId("copy").disabled = true;
-  const options = { format: byId("format").value, nbest: byId("all-parses").checked ? shown.request.nbest : 1 };
-  byId("output").value = await (await parse({ ...shown.request, ...options }, signal)).text();
-  byId("copy").disabled = false;
-});
-
-function showText(milliseconds) {
-  const { sentences } = shown;
-  byId("result").hidden = !sentences.length;
-  byId("sentence").hidden = sentences.length < 2;
-  byId("all-parses").disabled = shown.request.nbest === 1;
-  if (!sentences.length) {
-    byId("status").textContent = "Type a sentence to parse.";
-    return;
+/** Splits the text, and gives a request for each sentence alone: what is drawn is then what is exported. */
+async function splitText(signal) {
+  const text = state.text ?? EXAMPLE;
+  if (text.length > MAX_CHARACTERS) {
+    throw new Refusal(`this page takes up to ${counted(MAX_CHARACTERS, "character")}; the API takes more`);
   }
-  const words = sentences.reduce((sum, sentence) => sum + sentence.words.length, 0);
-  const size = `${counted(sentences.length, "sentence")}, ${counted(words, "word")}`;
-  byId("status").textContent = `${size}, answered in ${Math.ceil(milliseconds)} ms`;
-  const label = (sentence, i) => `${i + 1}. ${sentence.words.slice(0, 12).join(" ")}`;
-  byId("sentence").replaceChildren(...sentences.map((sentence, i) => html("option", {}, label(sentence, i))));
-  showSentence();
-  loadOutput();
+  if (!model) showModel((model = await describeModel(signal)));
+  const decoder = model.decoders.includes(state.decoder) ? state.decoder : model.default_decoder;
+  byId("decoder").value = decoder;
+  byId("format").value = model.formats.includes(state.format) ? state.format : "auto";
+  const options = { decoder, abbreviations: state.abbreviations.split(/[\s,]+/).filter(Boolean) };
+  const body = { text, ...options, line_breaks: Boolean(state.lineBreaks), fields: TEXT_FIELDS };
+  const { sentences, milliseconds } = await answer("text", body, signal, (reply, milliseconds) => ({ ...reply, milliseconds }));
+  const characters = [...text];
+  const whole = {
+    ...options,
+    sentences: sentences.map(({ offsets }) => characters.slice(offsets[0][0], offsets.at(-1)[1]).join("")),
+    constraints: sentences.map((_, i) => constraintsOf(state, i + 1)),
+    nbest: model.nbest_decoders.includes(decoder) ? NBEST : 1,
+  };
+  return { sentences, milliseconds, whole };
 }
 
-function showSentence() {
-  const best = shown.sentences[byId("sentence").selectedIndex];
-  const outcome = best.tree ? "Only fragments" : "Not parsed";
-  byId("reason").textContent = best.reason ? `${outcome}: ${best.reason}.` : "";
-  byId("analysis").hidden = !best.tree;
-  if (!best.tree) return;
-  parses = [best, ...(best.alternatives ?? []).map((other) => ({ ...best, ...other }))];
-  byId("parses").replaceChildren(...parseChoices(parses));
-  showParse(0);
-  byId("derivation").scrollLeft = byId("arcs").scrollLeft = 0;
+async function showAnalysis(signal) {
+  const { sentences, milliseconds, whole } = await splitText(signal);
+  const at = Math.max(Math.min(state.sentence, sentences.length) - 1, 0);
+  if (!sentences.length) return showText(sentences, at, milliseconds);
+  const one = { ...whole, sentences: [whole.sentences[at]], constraints: [whole.constraints[at]] };
+  const parses = await answer("parses", { ...one, fields: PARSE_FIELDS }, signal, ({ sentences: [best] }) => {
+    // A forced word has only that category, and the others must stay on offer.
+    const { multitags } = sentences[at].multitags.length === best.words.length ? sentences[at] : best;
+    return [best, ...(best.alternatives ?? [])].map((other) => ({ ...best, ...other, multitags }));
+  });
+  const rank = Math.min(state.parse, parses.length);
+  showText(sentences, at, milliseconds);
+  if (drawn?.parses !== parses || drawn.rank !== rank) {
+    drawn = { parses, rank };
+    byId("drs").textContent = "";
+    showParse(parses, rank - 1, one.constraints[0]?.categories ?? {});
+  }
+  shownRequest = { ...one, rank };
+  return { whole, one };
 }
 
-function showParse(rank) {
-  const chosen = parses[rank];
-  const changed = lackedBy(parses[0], chosen);
-  byId("derivation").replaceChildren(drawDerivation(chosen));
-  byId("arcs").replaceChildren(drawArcs(chosen, changed));
-  byId("changed-legend").hidden = !changed.length;
-  byId("dependencies").replaceChildren(...dependencyRows(chosen));
-  byId("tags").replaceChildren(...tagCards(chosen));
-  fitFigures();
-  revealChange();
-}
-
-/** In a long sentence, the arc that sets a parse apart can be far to one side. */
-function revealChange() {
-  const frame = byId("arcs").getBoundingClientRect();
-  const label = byId("arcs").querySelector(".changed circle")?.getBoundingClientRect();
-  if (label) byId("arcs").scrollLeft += label.left - frame.left - frame.width / 2;
-}
-
-function fitFigures() {
-  for (const frame of [byId("derivation"), byId("arcs")]) {
-    const figure = frame.firstElementChild;
-    if (!figure) continue;
-    figure.style.zoom = 1;
-    // Text does not shrink exactly in step, so it may take a few rounds.
-    for (let round = 0; round < 4 && byId("fit").checked && frame.scrollWidth > frame.clientWidth; round++) {
-      figure.style.zoom *= (0.99 * frame.clientWidth) / frame.scrollWidth;
+const refresh = latestOnly(async (signal) => {
+  showOutput(null);
+  byId("status").textContent = "Parsing…";
+  const requests = await showAnalysis(signal).catch((error) => {
+    if (!signal.aborted) {
+      byId("result").hidden = byId("sentence").hidden = true; // it shows another text
+      byId("status").textContent = "";
     }
-  }
+    throw error;
+  });
+  if (!requests) return;
+  const [format, allParses] = [byId("format").value, byId("all-parses").checked];
+  const allSentences = byId("all-sentences").checked && !byId("all-sentences").disabled;
+  const wanted = allSentences ? { ...requests.whole, ...(allParses ? {} : { nbest: 1 }) } : allParses ? requests.one : shownRequest;
+  showOutput(await answer("output", { ...wanted, format }, signal), format);
+  byId("meaning").hidden = !model.pos_tags.length;
+  if (model.pos_tags.length) byId("drs").textContent = await answer("drs", { ...shownRequest, format: "drs" }, signal);
+});
+
+function change(changes, isStep = false) {
+  writeState((state = { ...state, ...changes }), { isStep });
+  refresh();
 }
 
-async function copyOutput() {
-  try {
-    await navigator.clipboard.writeText(byId("output").value);
-    byId("copy").textContent = "Copied";
-  } catch {
-    // Browsers offer that interface only over HTTPS and on localhost.
-    byId("output").select();
-    byId("copy").textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
-  }
+function submitText() {
+  const given = { text: byId("text").value, abbreviations: byId("abbreviations").value, lineBreaks: +byId("line-breaks").checked };
+  const isSame = Object.keys(given).every((name) => given[name] === state[name]);
+  delete last.text;
+  change(isSame ? {} : { ...given, sentence: 1, parse: 1, forced: [] }, true);
+}
+
+function followAddress() {
+  state = readState();
+  byId("text").value = state.text ?? EXAMPLE;
+  byId("abbreviations").value = state.abbreviations;
+  byId("line-breaks").checked = state.lineBreaks;
+  if (state.text === null) byId("text").select(); // so that typing replaces the example
+  refresh();
+}
+
+function force(button) {
+  const [sentence, at] = [byId("sentence").selectedIndex + 1, Number(button.name) + 1];
+  const others = state.forced.filter((one) => one[0] !== sentence || one[1] !== at);
+  const isForced = button.getAttribute("aria-pressed") === "true";
+  change({ forced: isForced ? others : [...others, [sentence, at, button.value]], parse: 1 }, true);
+}
+
+function undo() {
+  const newest = state.forced.findLast((one) => one[0] === byId("sentence").selectedIndex + 1);
+  change({ forced: state.forced.filter((one) => one !== newest), parse: 1 }, true);
+}
+
+async function saveForTraining() {
+  download(await (await parse({ ...shownRequest, format: "auto" })).text(), "auto");
 }
 
 const on = (id, type, listener) => byId(id).addEventListener(type, listener);
 
 on("text-form", "submit", (event) => {
   event.preventDefault();
-  parseText();
+  submitText();
 });
 on("text", "keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
-  parseText();
+  submitText();
 });
 on("examples", "click", ({ target }) => {
   if (!target.value) return;
   byId("text").value = target.value;
-  parseText();
+  submitText();
 });
 on("key-form", "submit", (event) => {
   event.preventDefault();
   useKey(byId("key").value);
   byId("key-form").hidden = true;
   byId("text").focus();
-  parseText();
+  byId("text").select();
+  refresh();
 });
-on("decoder", "change", parseText);
-on("sentence", "change", showSentence);
-on("parses", "change", ({ target }) => {
-  // The derivation above changes height; the list should stay under the pointer.
-  const top = target.getBoundingClientRect().top;
-  showParse(Number(target.value));
-  scrollBy(0, target.getBoundingClientRect().top - top);
-});
-on("fit", "change", fitFigures);
-on("format", "change", loadOutput);
-on("all-parses", "change", loadOutput);
+on("line-breaks", "change", submitText);
+on("abbreviations", "change", submitText);
+on("decoder", "change", ({ target }) => change({ decoder: target.value, parse: 1 }));
+on("sentence", "change", ({ target }) => change({ sentence: target.selectedIndex + 1, parse: 1 }));
+on("parses", "change", ({ target }) => change({ parse: Number(target.value) + 1 }));
+on("format", "change", ({ target }) => change({ format: target.value }));
+on("tags", "click", ({ target }) => target.closest("button") && force(target.closest("button")));
+on("undo", "click", undo);
+on("save", "click", () => saveForTraining().catch(showError));
+on("all-parses", "change", refresh);
+on("all-sentences", "change", refresh);
 on("copy", "click", copyOutput);
-addEventListener("resize", fitFigures);
+on("download", "click", () => download(byId("output").value, byId("format").value));
+addEventListener("popstate", followAddress);
 
 watchThroughput();
-parseText();
+followAddress();

@@ -1,5 +1,6 @@
 // Calls to the server. Addresses are relative, so that a proxy can put the page under a prefix.
 
+const RETRY_SECONDS = 2;
 const headers = { "Content-Type": "application/json" };
 
 export class Refusal extends Error {
@@ -18,7 +19,7 @@ export const hasKey = () => "Authorization" in headers;
 
 async function call(path, request) {
   const reply = await fetch(path, { headers, ...request }).catch(() => {
-    throw new Refusal("the server cannot be reached");
+    throw new Refusal("the server cannot be reached", 0, RETRY_SECONDS);
   });
   if (reply.ok) return reply;
   const body = await reply.json().catch(() => null); // a proxy's errors are not ours

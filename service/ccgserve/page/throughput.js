@@ -11,7 +11,8 @@ const rates = [];
 let before = null;
 
 function show(rate) {
-  byId("rate").textContent = rate.toLocaleString("en", { maximumFractionDigits: rate < 10 ? 1 : 0 });
+  const figure = rate.toLocaleString("en", { maximumFractionDigits: rate < 10 ? 1 : 0 });
+  byId("rate").textContent = rate ? `${figure} sentences/s` : "idle";
   if (rates.unshift(rate) > POINTS) rates.pop();
   const top = Math.max(...rates, 10);
   const points = rates.map((past, age) => [WIDTH * (1 - age / (POINTS - 1)), HEIGHT * (1 - past / top)]);

@@ -6,102 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.server import Server
-
-KEY = "clé for tests"
-RELATIVE_CLAUSE = "This is the book that she wanted to read."
-AMBIGUOUS = "I saw the man with the telescope."
-LONG = (
-    "The committee that the mayor appointed last spring said on Tuesday that it would ask the owners of the "
-    "old mill, which the town has long wanted to buy, to repair the roof and clear the yard before the first "
-    "heavy snow of the winter closes the only road there."
-)
-FIELDS = ["words", "categories", "score", "dependencies", "tree", "multitags"]
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def server(shipped_model, parser):
-    options = ["--model", str(shipped_model.path), "--device", "cpu", "--workers", "1"]
-    with Server(*options, env={"CCGSERVE_API_KEY": KEY}) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def api(server):
-    headers = {"Authorization": f"Bearer {KEY}".encode()}
-    with httpx.Client(base_url=server.url, headers=headers, trust_env=False, timeout=300) as client:
-        yield client
-
-
-@pytest.fixture
-def locked_page(browser_context, server):
-    """Fails its test on a script error, a breach of the policy, or a request to anywhere else."""
-    faults = []
-    page = browser_context.new_page()
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    page.goto(server.url)
-    expect(page.locator("#key")).to_be_focused()
-    yield page
-    page.close()
-    assert not faults
-
-
-@pytest.fixture
-def page(locked_page):
-    locked_page.keyboard.insert_text(KEY)
-    locked_page.keyboard.press("Enter")
-    expect(locked_page.locator("#derivation table")).to_be_visible()
-    return locked_page
-
-
-def submit(page, text):
-    page.fill("#text", text)
-    page.keyboard.press("Enter")
-    expect(page.locator("#status")).not_to_have_text("Parsing…")
-
-
-def parse_of(api, text, **options):
-    return api.post("/v1/parse", json={"text": text, "fields": FIELDS, **options}).json()["sentences"][0]
-
-
-def nodes_of(tree):
-    return [tree, *(node for child in tree.get("children", ()) for node in nodes_of(child))]
-
-
-def assert_draws(page, parse):
-    """Compares what is on the screen, by its geometry, with the server's reply."""
-    words = parse["words"]
-    expect(page.locator("#derivation th")).to_have_text(words)
-    expect(page.locator("#arcs .word")).to_have_text(words)
-    expect(page.locator("#tags [aria-current] .category")).to_have_text(parse["categories"])
-    steps = page.evaluate("""() => {
-        const boxes = [...document.querySelectorAll(".derivation th")].map((x) => x.getBoundingClientRect());
-        const before = (x) => boxes.filter((box) => box.left + box.width / 2 < x).length;
-        return [...document.querySelectorAll(".step")].map((step) => {
-            const { left, right } = step.getBoundingClientRect();
-            return [before(left), before(right), step.querySelector(".category").textContent];
-        });
-    }""")
-    nodes = [node for node in nodes_of(parse["tree"]) if node["category"]]
-    assert sorted(steps) == sorted([node["start"], node["end"], node["category"]] for node in nodes)
-    arcs = page.evaluate("""() => {
-        const xs = [...document.querySelectorAll(".word")].map((word) => Number(word.getAttribute("x")));
-        const nearest = (x) => xs.indexOf([...xs].sort((a, b) => Math.abs(a - x) - Math.abs(b - x))[0]);
-        return [...document.querySelectorAll(".arc")].map((arc) => {
-            const [line, tip] = [arc.querySelector(".line"), arc.querySelector(".tip").getBBox()];
-            const ends = [0, line.getTotalLength()].map((at) => nearest(line.getPointAtLength(at).x));
-            const argument = nearest(tip.x + tip.width / 2);
-            const isDashed = getComputedStyle(line).strokeDasharray !== "none";
-            const slot = Number(arc.querySelector("text").textContent);
-            return [ends.find((end) => end !== argument), slot, argument, isDashed];
-        });
-    }""")
-    links = [[d["head"], d["slot"], d["argument"], d["long_range"]] for d in parse["dependencies"]]
-    assert sorted(arcs) == sorted(links)
-    expect(page.locator("#dependencies tr")).to_have_count(len(links))
+from tests.service.page.on_screen import AMBIGUOUS, KEY, LONG, RELATIVE_CLAUSE, assert_draws, parse_of, submit
 
 
 def test_the_files_are_open_and_under_a_strict_policy(server):
@@ -135,7 +40,7 @@ def test_it_draws_the_parse_with_long_range_arcs_dashed(page, api):
 
 def test_the_keyboard_reaches_the_other_parses_and_copies(page, api):
     def tab_to(selector):
-        for _ in range(20):
+        for _ in range(80):
             page.keyboard.press("Tab")
             if page.locator(f"{selector}:focus").count():
                 return
@@ -218,7 +123,11 @@ def test_fifty_words_on_a_narrow_screen(page, api):
     expect(page.locator("#derivation")).not_to_have_js_property("scrollLeft", 0)
     page.set_viewport_size({"width": 1280, "height": 720})
     page.check("#fit")
-    assert overflow("#derivation") == overflow("#arcs") == 0
+    assert page.locator(".derivation .category").first.bounding_box()["height"] > 9
+    before = overflow("#derivation")
+    page.fill("#zoom", "20")
+    assert before > overflow("#derivation") == overflow("#arcs") == 0
+    expect(page.locator("#fit")).not_to_be_checked()
 
 
 def test_input_that_gives_no_single_parse_is_explained(page):
@@ -230,6 +139,7 @@ def test_input_that_gives_no_single_parse_is_explained(page):
     submit(page, "owls " * 251 + "\n\nBirds sing.")
     expect(page.locator("#reason")).to_contain_text("250")
     expect(page.locator("#analysis")).to_be_hidden()
+    expect(page.locator("#sentence option").first).to_contain_text("too long")
     page.select_option("#sentence", index=1)
     expect(page.locator("#derivation th")).to_have_text(["Birds", "sing", "."])
     expect(page.locator("#reason")).to_be_hidden()
@@ -246,11 +156,19 @@ def test_it_waits_out_a_busy_server_and_reports_a_lost_one(page):
     expect(page.locator("#derivation th")).to_have_text(["Birds", "sing", "."])
     page.route("**/v1/parse", lambda route: route.abort())
     submit(page, "Owls hunt.")
-    expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
+    expect(page.get_by_role("alert")).to_contain_text("The server cannot be reached.")
+    page.unroute("**/v1/parse")
+    expect(page.locator("#derivation th")).to_have_text(["Owls", "hunt", "."])
+    expect(page.locator("#error")).to_be_hidden()
+    page.set_viewport_size({"width": 800, "height": 300})
+    page.route("**/v1/parse", lambda route: route.abort())
+    page.locator("#output").scroll_into_view_if_needed()
+    page.select_option("#format", "xml")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
 
 
 def test_the_rate_follows_other_clients(page, api):
-    expect(page.locator("#rate")).to_have_text("0")
+    expect(page.locator("#rate")).to_have_text("idle")
     page.evaluate("""() => {
         const rate = document.getElementById("rate");
         const note = () => /[1-9]/.test(rate.textContent) && (rate.dataset.rose = "yes");

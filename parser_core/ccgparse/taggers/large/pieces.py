@@ -46,7 +46,8 @@ class Pieced(NamedTuple):
             sums[window] += vectors
             counts[window] += 1
         starts = np.cumsum(self.sizes) - self.sizes
-        return np.add.reduceat((sums / counts)[1:-1], starts) / self.sizes[:, None].astype(np.float32)
+        means = np.add.reduceat((sums / counts)[1:-1], starts) / self.sizes[:, None].astype(np.float32)
+        return means.astype(np.float32, copy=False)
 
 
 def _follows_a_space(words: Sequence[str]) -> list[bool]:

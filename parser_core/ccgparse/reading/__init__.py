@@ -1,0 +1,1 @@
+"""From files to sources, by the same code for `parse` and `corpus`."""
