@@ -239,5 +239,5 @@ def test_reading_one_huge_file_takes_no_more_memory(parser, tmp_path, unit):
         finally:
             tracemalloc.stop()
 
-    small = peak(400_000)
-    assert peak(2_000_000) < 1.25 * small
+    small = peak(600_000)
+    assert peak(3_000_000) < 1.25 * small

@@ -10,6 +10,7 @@ from ccgparse.formats.sentences import Parse
 from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import build_tables
 from ccgparse.model.scores import Scores, ShortLists
+from ccgparse.semantics.drs.lexicon import Lexicon
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.lemmas import Lemmatiser
 
@@ -40,6 +41,7 @@ _SEEN_RULES = Counter(
 )
 _POS_TAGS = ["NNS", "IN", "RP", "PRP$"]
 _LEMMATISER = Lemmatiser(exceptions={}, suffixes={"NNS": {"s": [(1, "")]}}, known={}, usual={})
+_LEXICON = Lexicon(lemmas={}, classes=[], places={}, genders={})
 
 
 class Given:
@@ -50,7 +52,7 @@ class Given:
         _, categories, pos = zip(*(row for sentence in rows for row in sentence), strict=True)
         lexicon = sorted(set(categories))
         tables = build_tables(lexicon, _SEEN_RULES)
-        self.legend = Legend(tables.category_names, _POS_TAGS, _LEMMATISER)
+        self.legend = Legend(tables.category_names, _POS_TAGS, _LEMMATISER, lexicon=_LEXICON)
         batch = from_tokens(words or [[row[0] for row in sentence] for sentence in rows])
         scores = Scores.of(
             ShortLists.certain(np.array([lexicon.index(category) for category in categories], np.int16)),

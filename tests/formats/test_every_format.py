@@ -33,7 +33,10 @@ def test_the_samples_use_every_rule():
 @pytest.mark.parametrize("name", FORMATS)
 def test_streaming_gives_the_same_document(name):
     records = with_failures().records(name)
-    assert len(records) == len(STATUSES) and all(records)
+    assert len(records) == len(STATUSES)
+    assert [bool(record) for record in records] == [
+        status != "empty" or name != "conll" for status in STATUSES
+    ]
     streamed = b"".join(FORMATS[name].stream([records[:2], [], records[2:]]))
     assert streamed.decode() == with_failures().document(name)
 
@@ -112,13 +115,13 @@ def test_supertags():
 
 def test_conll(tmp_path):
     assert Given("Owls|N hunt|IV .").document("conll").split("\n") == [
-        *("# sent_id = 1", "# status = parsed", "# score = -0.1"),
-        "1\tOwls\towl\t_\tNNS\t_\t2\tdep\t2:arg1\tCategory=N",
-        "2\thunt\thunt\t_\tNNS\t_\t0\troot\t_\tCategory=S[dcl]\\NP",
-        "3\t.\t.\t_\tNNS\t_\t2\tpunct\t_\tCategory=.",
+        *("# sent_id = 1", "# status = parsed", "# score = -0.1", "# text = Owls hunt ."),
+        "1\tOwls\towl\tNOUN\tNNS\t_\t2\tdep\t2:arg1\tCategory=N",
+        "2\thunt\thunt\tNOUN\tNNS\t_\t0\troot\t_\tCategory=S[dcl]\\NP",
+        "3\t.\t.\tNOUN\tNNS\t_\t2\tpunct\t_\tCategory=.",
         *("", ""),
     ]
-    assert with_failures().document("conll").count("# sent_id") == len(STATUSES)
+    assert with_failures().document("conll").count("# sent_id") == len(STATUSES) - 1
     (tmp_path / "out").write_text(awkward().document("conll"), "utf-8")
     assert [len(sentence.words) for sentence in read_conllu(tmp_path / "out")] == [2] * len(AWKWARD_WORDS)
 

@@ -204,7 +204,7 @@ def test_pos_tags_are_asked_for_only_when_written(folder):
 
 def test_entities_are_asked_for_only_when_written(folder):
     asking = {name for name in FORMATS if "entities" in make_writer(name, None, folder, TABLES).labels}
-    assert asking == {"xml", "prolog"}
+    assert asking == {"xml", "prolog", "drs", "clauses", "tptp"}
     assert make_writer("json", ["entities"], folder, TABLES).labels == {"entities"}
     assert make_writer("json", ["pos", "tree"], folder, TABLES).labels == {"pos"}
 

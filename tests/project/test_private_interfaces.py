@@ -12,7 +12,6 @@ from numba import njit
 from numba.core.errors import NumbaError
 
 from ccgparse import CcgError
-from ccgparse.base.compiling import announcing_compilation
 from ccgparse.base.kernels import inlined, routine, unordered
 from ccgparse.corpus import ray_start
 from ccgserve.protocol import BoundedProtocol, SignalFreeServer
@@ -20,7 +19,7 @@ from ccgserve.protocol import BoundedProtocol, SignalFreeServer
 ROOT = Path(__file__).parents[2]
 OWNERS = {
     r"ray\._": "ray_start.py",
-    r"\b_nrt\b|no_cpython_wrapper|no_cfunc_wrapper": "kernels.py",
+    r"\b_nrt\b|no_cpython_wrapper|no_cfunc_wrapper|numba\.core\.(caching|compiler)": "kernels.py",
     r"uvicorn\.protocols|capture_signals": "protocol.py",
     r"torch\.ao\b": "products.py",
 }
@@ -38,12 +37,6 @@ def test_numba_still_compiles_without_reference_counts(decorator):
     assert njit(lambda values: first(values))(np.ones(1)) == 1
     with pytest.raises((NumbaError, RuntimeError), match="NRT required but not enabled"):
         njit(lambda: allocating())()
-
-
-def test_numba_still_tells_when_it_compiles(caplog):
-    with announcing_compilation():
-        njit(lambda: 1)()
-    assert "compiling the parser" in caplog.text
 
 
 @pytest.mark.parametrize("subclass", [BoundedProtocol, SignalFreeServer])

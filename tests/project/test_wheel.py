@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -42,4 +43,6 @@ def test_the_installed_wheel_parses_and_compiles_once(wheel, tmp_path):
     command = [site / "bin/ccgparse", "parse", "--workers", "2", "--device", "cpu"]
     done = subprocess.run(command, input="The dog chased a cat.", capture_output=True, **outside)
     assert json.loads(done.stdout)["root"] == "S[dcl]"
-    assert done.stderr.count("compiling the parser") == done.stderr.count("\n") == 1
+    assert done.stderr.count("compiling the parser") == 1
+    assert re.findall(r"compiled the \w+ \((\d) of 3\)\n", done.stderr) == ["1", "2", "3"]
+    assert done.stderr.count("\n") == 4

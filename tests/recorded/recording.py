@@ -7,13 +7,17 @@ After a change that is meant to alter the output, such as a new model, record ag
 
 import hashlib
 import json
+import os
+import re
 from pathlib import Path
+from unittest.mock import patch
 
 from ccgparse import Constraints, Parser
 
 HERE = Path(__file__).parent
 DIGESTS = HERE / "digests.json"
 GROUP_SIZE = 5
+DECIMAL = re.compile(r"-?\d+\.\d+(?:e-\d+)?")
 
 # These would not survive an editor, or would hide in the file.
 UNUSUAL = [
@@ -33,11 +37,11 @@ GROUPS = [SENTENCES[start : start + GROUP_SIZE] for start in range(0, len(SENTEN
 
 FORMATS = [
     *("json", "tree", "auto", "deps", "grs", "supertags", "multitags", "conll"),
-    *("deriv", "svg", "latex", "xml", "jigg", "prolog", "lambeq"),
+    *("deriv", "svg", "latex", "xml", "jigg", "prolog", "lambeq", "drs", "clauses", "tptp"),
 ]
 FIELDS = [
     *("status", "reason", "words", "offsets", "pos", "lemmas", "categories"),
-    *("root", "score", "dependencies", "tree", "multitags", "entities"),
+    *("root", "score", "dependencies", "tree", "multitags", "entities", "relations", "predicates"),
 ]
 DECODERS = ["astar", "cky", "combined"]
 
@@ -138,11 +142,26 @@ def groups_of(case):
 
 
 def digest(text):
-    return hashlib.sha256(text.encode()).hexdigest()[:6]
+    """Of all but the decimals, whose last digit depends on the processor; and then their sum."""
+    total = sum(abs(float(number)) for number in DECIMAL.findall(text))
+    return f"{hashlib.sha256(DECIMAL.sub('', text).encode()).hexdigest()[:6]}:{total:.3f}".removesuffix(
+        ":0.000"
+    )
+
+
+def is_same(one, other):
+    (first, _, first_sum), (second, _, second_sum) = one.partition(":"), other.partition(":")
+    return first == second and abs(float(first_sum or 0) - float(second_sum or 0)) < 0.005
+
+
+def load():
+    """In 16 bits, which every processor has."""
+    with patch.dict(os.environ, CCGPARSE_BITS="16"):
+        return Parser.load(device="cpu")
 
 
 def record():
-    with Parser.load(device="cpu") as parser:
+    with load() as parser:
         digests = {
             case: " ".join(digest(output(parser, group)) for group in groups_of(case))
             for case, output in CASES.items()

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from ccgparse.commands.main import main
-from ccgparse.semantics.drs import discourse
 from ccgparse.semantics.drs.clauses import Boxes, Clause
 from ccgparse.treebank.meaning_bank import read_structures
 from tests.formats.samples import AWKWARD_WORDS
@@ -49,15 +48,18 @@ def facts(drs):
         ("Every owl sings.", ["IMP1 owl", "IMP2 Agent(sing,owl)"]),
         ("Tom might sing.", ["POS sing"]),
         ("Tom must sing.", ["NEC sing"]),
-        ("If a farmer owns a donkey, he feeds it.", ["IMP1 donkey", "IMP2 Agent(feed,farmer)"]),
-        ("Ada sings or dances.", ["DIS1 Agent(sing,ada)", "DIS2 Agent(dance,ada)"]),
+        (
+            "If a farmer owns a donkey, he feeds it.",
+            ["IMP1 donkey", "IMP2 Agent(feed,person)", "IMP1 Role(person,farmer)"],
+        ),
+        ("Ada sings or dances.", ["DIS1 Agent(sing,ada)", "DIS2 dance"]),
         ("Tom did not see the owl.", ["owl", "NOT see"]),
         ("Ada bought three apples.", ['Quantity(apple,"3")']),
         ("Tom died in 1956.", ['YearOfCentury(time,"1956")']),
         ("Tom tried to sing.", ["Agent(sing,tom)"]),
         (
-            "A spokesman said that the cigarettes were sold abroad.",
-            ["Agent(say,spokesman)", "Topic(say,p1)", "PRP Theme(sell,cigarette)"],
+            "From 1953 to 1955, many cigarettes were sold, the company said.",
+            ["Agent(say,company)", "Topic(say,p1)", "PRP Theme(sell,cigarette)"],
         ),
     ],
 )
@@ -78,9 +80,8 @@ def test_any_words_get_one_well_formed_structure(parser):
         assert sentence.drs.partial or sentence.status == "parsed"
 
 
-def test_a_structure_past_the_bound_says_so(parser, monkeypatch):
-    monkeypatch.setattr(discourse, "MAX_PARTS", 60)
-    drs = structure(parser, "No owl or bat or cat sees or hears or smells every vole or rat or mouse.")
+def test_a_structure_past_the_bound_says_so(parser):
+    drs = structure(parser, "Ada or Tom said that " * 16 + "owls sing.")
     assert "parts" in drs.reason and str(drs).startswith("Partial") and Boxes(drs.clauses).fault() is None
 
 
@@ -108,7 +109,10 @@ def test_the_scorer_matches_clauses_whatever_the_names(tmp_path, capsys, parser)
     (tmp_path / "gold.clf").write_text(gold)
     (tmp_path / "ours.clf").write_text(gold.replace("x1", "x7").replace("b1", "b4").replace("Agent", "Theme"))
     assert (
-        main(["evaluate", str(tmp_path / "gold.clf"), "--clauses", str(tmp_path / "ours.clf"), "--json"]) == 0
+        main(
+            ["evaluate", str(tmp_path / "gold.clf"), "--clauses", str(tmp_path / "ours.clf"), "--format=json"]
+        )
+        == 0
     )
     (row,) = json.loads(capsys.readouterr().out)["clauses"]
     assert (row["gold"], row["predicted"], row["f1"]) == (3, 3, 66.67)

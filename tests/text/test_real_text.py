@@ -31,7 +31,7 @@ def sentences_of(text, **options):
         "Bring these:\n|- A tent\n|- Two lamps",
         "• Cheap |• Fast",
         "She came 2. |He came 3.",
-        "Thanks for your help |I will call tomorrow.",
+        "Thanks for your help |Please call tomorrow.",
         "The Prime Minister met Angela Merkel on Monday in Berlin.",
     ],
 )
@@ -42,7 +42,7 @@ def test_where_sentences_end(marked):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("They kept talkin' and singin’.", "They kept talkin' and singin’ ."),
+        ("They kept talkin' and jumpin’.", "They kept talkin' and jumpin’ ."),
         ("Wait 'til I get 'em.", "Wait 'til I get 'em ."),
         ("He called it 'the cabin' once.", "He called it ' the cabin ' once ."),
         ("We call it 'cause and effect'.", "We call it ' cause and effect ' ."),

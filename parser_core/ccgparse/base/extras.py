@@ -4,6 +4,8 @@ from importlib.util import find_spec
 
 from ccgparse.base.errors import CcgError
 
+TORCH_ADVICE = "needs PyTorch, which the light install leaves out: pip install torch"
+
 
 def require(module: str, extra: str, purpose: str) -> None:
     if find_spec(module) is None:

@@ -4,9 +4,11 @@ import ctypes
 import math
 import os
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 from ccgparse.base.errors import CcgError, InputError
+from ccgparse.base.extras import TORCH_ADVICE
 
 
 class DeviceError(CcgError):
@@ -49,6 +51,8 @@ def cuda_device(requested: str) -> str | None:
         raise InputError(f"unknown device {requested!r}: use auto, cpu, cuda or cuda:N")
     if requested == "cpu":
         return None
+    if requested != "auto" and find_spec("torch") is None:
+        raise CcgError(f"--device {requested} {TORCH_ADVICE}")
     if _has_nvidia_driver():
         return "cuda" if requested == "auto" else requested
     if requested == "auto":

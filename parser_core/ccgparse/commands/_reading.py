@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import compression_of, read_lines
-from ccgparse.pipeline.options import Source
+from ccgparse.pipeline.options import CHARACTERS_PER_WORD, Source
 from ccgparse.reading.options import Reading
 from ccgparse.reading.sources import read_sources
 
@@ -67,6 +67,27 @@ class Inputs:
             for records in runs:
                 bar.update(self._positions.popleft() - bar.n if self._are_files else len(records))
                 yield records
+
+
+def measured(sources: Iterator[Source | None], limit: int) -> tuple[int | None, Iterator[Source | None]]:
+    """A pipe's size if it ends within `limit` characters and without a pause, and all its sources again."""
+    read: list[Source | None] = []
+    size, faults = 0, list[InputError]()
+
+    def again() -> Iterator[Source | None]:
+        yield from read
+        for fault in faults:  # what came before it is still answered
+            raise fault
+        yield from sources
+
+    try:
+        for source in sources:
+            read.append(source)
+            if source is None or (size := size + source.estimated_words() * CHARACTERS_PER_WORD) > limit:
+                return None, again()
+    except InputError as error:
+        faults.append(error)
+    return size, again()
 
 
 def read_constraints(path: str) -> Iterator[object]:

@@ -172,7 +172,7 @@ def _score_clf(paths: list[Path], folder: ModelFolder, args: argparse.Namespace)
             load_decoder(args.decoder, folder, tables),
         )
         parses = parse_texts([gold.text for gold in golds], _tagger(folder, args.device), legend, decoder)
-        found = [parse.meaning.clauses for parse in parses]
+        found = [parse.meaning().clauses for parse in parses]
     return score_clauses([gold.clauses for gold in golds], found)
 
 

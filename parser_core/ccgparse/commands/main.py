@@ -1,6 +1,7 @@
 """The `ccgparse` command: finds the subcommand, runs it, and turns failures into one line."""
 
 import argparse
+import gc
 import importlib
 import logging
 import os
@@ -9,7 +10,9 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from ccgparse.base.compiling import without_collection
 from ccgparse.base.errors import CcgError, explaining_cache_errors
+from ccgparse.base.extras import TORCH_ADVICE
 
 # Each has a module in this folder, with `add_arguments`, `run` and perhaps `EXAMPLES`.
 COMMANDS = {
@@ -56,7 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="ccgparse: %(message)s")
     try:
         with explaining_cache_errors():
-            args = _argument_parser(arguments[0] if arguments else None).parse_args(arguments)
+            with without_collection():
+                args = _argument_parser(arguments[0] if arguments else None).parse_args(arguments)
             args.run_command(args)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -68,8 +72,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except CcgError as error:
         print(f"ccgparse: {error}", file=sys.stderr)
         return 1
+    except ModuleNotFoundError as error:
+        if error.name != "torch":
+            raise
+        print(f"ccgparse: {arguments[0]} {TORCH_ADVICE}", file=sys.stderr)
+        return 1
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         print(f"ccgparse: {cause}", file=sys.stderr)
         return 1
+    if argv is None:
+        gc.freeze()  # or leaving would walk every library's objects once more
     return 0

@@ -10,13 +10,13 @@ from ccgparse.base.errors import InputError
 from ccgparse.base.hardware import usable_cores
 from ccgparse.base.platforms import is_posix
 from ccgparse.commands._parsing import add_parsing_options, chosen_output, chosen_reading, warn_of_prose
-from ccgparse.commands._reading import Inputs, read_constraints
+from ccgparse.commands._reading import Inputs, measured, read_constraints
 from ccgparse.commands._writing import open_output
 from ccgparse.engine.blocking import open_engine
 from ccgparse.formats import FORMATS
-from ccgparse.model.folder import ModelFolder
+from ccgparse.model.folder import LARGE, ModelFolder
 from ccgparse.pipeline.constraints import with_constraints
-from ccgparse.pipeline.options import ConstraintError, Output
+from ccgparse.pipeline.options import ConstraintError
 from ccgparse.reading.blocks import BLOCK_SIZE
 from ccgparse.reading.options import type_by_name
 
@@ -61,11 +61,16 @@ def run(args: argparse.Namespace) -> None:
     _check_files(args, reading.input, inputs)
     if args.type is None and args.text_field is None:
         warn_of_prose(args.files)
-    size = _LARGE_MODELS_BLOCK if folder.tagger == "large" else BLOCK_SIZE
-    sources = inputs.sources(partial(_type_of, args), reading, size)
+    block = _LARGE_MODELS_BLOCK if folder.tagger == LARGE else BLOCK_SIZE
+    sources = inputs.sources(partial(_type_of, args), reading, block)
     if args.constraints:
         sources = with_constraints(sources, read_constraints(args.constraints))
-    workers = _default_workers(inputs, output) if args.workers is None else args.workers
+    if (workers := args.workers) is None and (inputs.is_typed or not is_posix()):
+        workers = 0
+    elif workers is None:
+        if (size := inputs.text_bytes()) is None:
+            size, sources = measured(sources, 2 * _BYTES_A_WORKER)
+        workers = None if size is None else _workers_for(size * output.effort)
     with (
         open_output(args.output) as out,
         closing(open_engine(folder, args.device, workers, output.decoder)) as engine,
@@ -102,12 +107,8 @@ def _check_files(args: argparse.Namespace, input: str, inputs: Inputs) -> None:
             raise InputError(f"the output {args.output} is also an input, and would be overwritten")
 
 
-def _default_workers(inputs: Inputs, output: Output) -> int | None:
-    if inputs.is_typed or not is_posix():
-        return 0
-    if (size := inputs.text_bytes()) is None:
-        return None
-    wanted = size * output.effort // _BYTES_A_WORKER
+def _workers_for(work: int) -> int | None:
+    wanted = work // _BYTES_A_WORKER
     if wanted < 2:
         return 0
     return wanted if wanted < usable_cores() else None

@@ -4,7 +4,7 @@ import argparse
 import shutil
 from pathlib import Path
 
-from ccgparse.base.compiling import announcing_compilation
+from ccgparse.base.compiling import compiling
 from ccgparse.base.errors import InputError
 from ccgparse.base.logs import show_progress
 from ccgparse.base.writing import written_aside
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
     dev_paths = args.dev or [path for path in args.data if path.is_dir()]
     dev = _derivations(dev_paths, "dev") if dev_paths else []
 
-    with announcing_compilation():
+    with compiling():
         tagger, tables = load_tagger(folder), load_tables(folder.path)
         model = train_parse_model(golds, tagger, tables, folder.pos_tags, settings, show_progress)
         if dev:

@@ -18,6 +18,7 @@ from ccgparse.engine.messages import EngineError
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
+from ccgparse.pipeline.starting import starting
 from ccgparse.taggers import load_tagger
 
 
@@ -43,7 +44,8 @@ def open_engine(
 class _InProcess:
     def __init__(self, folder: ModelFolder, device: str, decoder: str) -> None:
         self._lock = threading.Lock()  # the search reuses its memory
-        self._pipeline: Pipeline | None = Pipeline(folder, load_tagger(folder, device), decoder=decoder)
+        with starting(folder.path, decoder):
+            self._pipeline: Pipeline | None = Pipeline(folder, load_tagger(folder, device), decoder=decoder)
 
     def stream(self, sources: Iterable[Source | None], output: Output) -> Iterator[list[bytes]]:
         for source in filter(None, sources):

@@ -8,7 +8,7 @@ import socket
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pkgutil import resolve_name
 
 from ccgparse.base.errors import CcgError
@@ -16,6 +16,7 @@ from ccgparse.base.logs import configure_logging
 from ccgparse.engine.channel import receive, send
 from ccgparse.engine.messages import Failure, Setup
 from ccgparse.engine.tagger import TaggerProcess
+from ccgparse.pipeline.starting import starting
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,8 @@ def _exit_with(parent: int) -> None:
 def _run(role: str, channel: socket.socket) -> None:
     setup: Setup = receive(channel)
     try:
-        program = resolve_name(setup.worker)(setup) if role == "worker" else TaggerProcess(setup)
+        with starting(setup.model, setup.decoder) if role == "worker" else nullcontext():
+            program = resolve_name(setup.worker)(setup) if role == "worker" else TaggerProcess(setup)
     except CcgError as error:
         send(channel, (Failure.of(error), None))
     except Exception as error:  # no input has been seen, so the message cannot quote any

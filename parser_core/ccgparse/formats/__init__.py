@@ -108,7 +108,9 @@ def legend_of(folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings
     if lemmas and folder.pos_tags and (folder.path / LEMMA_FILE).is_file():
         legend = legend._replace(lemmatiser=_shared_lemmatiser(folder.path))
     if meanings:
-        source = folder if (folder.path / MEANING_FILE).is_file() else type(folder).open()
+        from ccgparse.model.folder import ModelFolder  # loads Numba, which a client never needs
+
+        source = folder if (folder.path / MEANING_FILE).is_file() else ModelFolder.open()
         legend = legend._replace(lexicon=_shared_lexicon(source.path))
     return legend
 

@@ -7,7 +7,7 @@ from ccgparse.model.scores import ENTITIES, POS
 
 
 def _record(parse: Parse) -> str:
-    clauses, reason = parse.meaning
+    clauses, reason = parse.meaning()
     sources = words = [*map(unspaced, parse.words)]
     if parse.offsets:
         sources = [

@@ -8,7 +8,7 @@ from ccgparse.model.scores import ENTITIES, POS
 
 
 def _record(parse: Parse) -> str:
-    clauses, reason = parse.meaning
+    clauses, reason = parse.meaning()
     title = " ".join(map(unspaced, parse.words))
     return f"{title or '_'}\n{Drs(tuple(clauses), reason)}\n"
 

@@ -65,7 +65,7 @@ def _predicates(parse: Parse) -> str:
 
 
 def _drs(parse: Parse) -> str:
-    clauses, reason = parse.meaning
+    clauses, reason = parse.meaning()
     return _dumped({"partial": bool(reason), "reason": reason, "clauses": [one._asdict() for one in clauses]})
 
 

@@ -43,12 +43,11 @@ class Parse:
         offsets = self._offsets[self._first : self._last].tolist()
         return None if offsets and offsets[0][0] < 0 else offsets
 
-    @cached_property
-    def meaning(self) -> "Meaning":
+    def meaning(self, *, plain_roles: bool = False) -> "Meaning":
         from ccgparse.semantics.drs.building import meaning_of  # costs nothing unless it is asked for
 
         assert self._legend.lexicon
-        return meaning_of(self, self._legend.lexicon)
+        return meaning_of(self, self._legend.lexicon, plain_roles=plain_roles)
 
     @cached_property
     def pos(self) -> list[str]:

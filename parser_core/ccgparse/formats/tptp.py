@@ -10,7 +10,8 @@ from ccgparse.semantics.drs.logic import formula
 
 
 def _record(parse: Parse) -> str:
-    clauses, reason = parse.meaning
+    # Learned roles vary with a sentence's other words, and a proof needs the same ones throughout.
+    clauses, reason = parse.meaning(plain_roles=True)
     is_asked = parse.is_full and parse.trees[0].category.feature in ("q", "wq")
     title = " ".join(map(unspaced, parse.words)).encode("ascii", "backslashreplace").decode()
     comments = f"% {title}\n" + (f"% partial: {reason}\n" if reason else "")

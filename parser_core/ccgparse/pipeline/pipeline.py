@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from itertools import pairwise, takewhile
 
 from ccgparse.base.allowance import UNLIMITED, Allowance
-from ccgparse.base.compiling import announcing_compilation
+from ccgparse.base.compiling import compiling
 from ccgparse.decoders import DEFAULT_DECODER, Decoder, load_decoder
 from ccgparse.decoders.options import USUAL_SEARCH, Constraints, SearchOptions
 from ccgparse.decoders.warming import warm_up
@@ -20,6 +20,7 @@ from ccgparse.model.scores import Scores
 from ccgparse.pipeline.constraints import checked_constraints
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.plan import BatchPlan
+from ccgparse.pipeline.starting import starting
 from ccgparse.pipeline.tally import Tally
 from ccgparse.pipeline.tokenising import tokenise
 from ccgparse.taggers import Tagger
@@ -45,13 +46,17 @@ class Pipeline:
         self._tables = tables = load_tables(folder.path)
         self._decoder = cache(partial(load_decoder, folder=folder, tables=tables))
         self._writer = lru_cache(_CACHED_WRITERS)(partial(make_writer, folder=folder, tables=tables))
-        with announcing_compilation():
-            source = Source("text", [WARM_UP])
-            tagger.tag(tokenise(source), labels=folder.labels)
-            self.run(source, Output())
+        with starting(folder.path, decoder) as compilation:
+            batch = tokenise(Source("text", [WARM_UP]))
+            compilation.report("the tokeniser (1 of 3)")
+            tagger.tag(batch, labels=folder.labels)
+            compilation.report("the tagger (2 of 3)")
+            compilation.wait_for_helper()
+            self.parse(self.plan(batch, Output()), Output())
             warm_up(self._decoder(decoder), tables)
             if ranks:
                 warm_up(self._decoder(DEFAULT_DECODER), tables, SearchOptions(nbest=2))
+            compilation.report("the search (3 of 3)")
         self.take_tally()
 
     def run(self, source: Source, output: Output) -> list[bytes]:
@@ -85,7 +90,7 @@ class Pipeline:
 
     def parse(self, plan: BatchPlan, output: Output, scores: Scores | None = None) -> list[bytes]:
         """Records, as far as the plan's time goes. `scores` are its first, if another process tagged it."""
-        with announcing_compilation() if output.search else nullcontext():
+        with compiling() if output.search else nullcontext():
             ranked = plan.run(self.tagger, scores, self.tally)
         if plan.seconds == UNLIMITED or is_quick(output.format, output.fields):
             return self._write(ranked, output)

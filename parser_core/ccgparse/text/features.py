@@ -10,9 +10,9 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from ccgparse.base.kernels import kernel, routine
 from ccgparse.text.batch import TokenBatch
 
 AFFIX_LENGTH = 4
@@ -140,7 +140,7 @@ def _folding_tables() -> tuple[NDArray[np.generic], ...]:
     return targets, cases, packed
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fold_words(
     text: NDArray,
     word_bounds: NDArray,
@@ -191,7 +191,7 @@ def _fold_words(
         shapes[word] = 8 * _case_pattern(letters, capitals, starts_upper) + marks
 
 
-@njit(inline="always")
+@routine
 def _respelling(text: NDArray, start: int, end: int, respellings: NDArray) -> int:
     """The packed ASCII bytes that replace this word, or 0."""
     if not 2 <= end - start <= 6 or 0x61 <= text[start] <= 0x7A:
@@ -205,7 +205,7 @@ def _respelling(text: NDArray, start: int, end: int, respellings: NDArray) -> in
     return 0
 
 
-@njit(inline="always")
+@routine
 def _case_pattern(letters: int, capitals: int, starts_upper: bool) -> int:
     """Number the patterns: no letters, lower, A, UPPER, Capitalised, miXed."""
     if capitals == 0:
@@ -215,7 +215,7 @@ def _case_pattern(letters: int, capitals: int, starts_upper: bool) -> int:
     return 4 if starts_upper and capitals == 1 else 5
 
 
-@njit(inline="always")
+@routine
 def _find_slot(
     keys: NDArray, column: int, characters: NDArray, start: int, end: int
 ) -> tuple[np.int64, np.uint64]:
@@ -230,7 +230,7 @@ def _find_slot(
     return slot, key
 
 
-@njit(cache=True)
+@kernel
 def _fill_table(
     characters: NDArray, bounds: NDArray, name_rows: NDArray, keys: NDArray, rows: NDArray
 ) -> None:
@@ -241,7 +241,7 @@ def _fill_table(
         rows[slot] = name_rows[name]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_rows(characters: NDArray, bounds: NDArray, keys: NDArray, rows: NDArray, features: NDArray) -> None:
     for word in range(len(features)):
         for column in range(SHAPE_COLUMN):

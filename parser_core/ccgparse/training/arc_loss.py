@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 import torch
-from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from ccgparse.taggers.lstm.activations import FINITE_MATH, Floats
+from ccgparse.base.kernels import FINITE_MATH, allocating
+from ccgparse.taggers.lstm.activations import Floats
 from ccgparse.taggers.lstm.network import Supertagger
 
 _ZERO = np.float32(0)
@@ -60,7 +60,7 @@ class _ArcLoss(torch.autograd.Function):
         return None, *(torch.from_numpy(gradient) * d_loss for gradient in ctx.gradients)
 
 
-@njit(cache=True, nogil=True, fastmath=FINITE_MATH | {"reassoc"}, error_model="numpy")
+@allocating(FINITE_MATH | {"reassoc"})
 def _loss_and_gradients(
     firsts: NDArray[np.int64],
     step_sizes: NDArray[np.int64],

@@ -9,10 +9,10 @@ from itertools import accumulate
 from typing import Any
 
 import torch
-from numba import njit
 from torch import Tensor
 
-from ccgparse.taggers.lstm.activations import FINITE_MATH, ONE, Floats, sigmoid, tanh
+from ccgparse.base.kernels import FINITE_MATH, allocating
+from ccgparse.taggers.lstm.activations import ONE, Floats, sigmoid, tanh
 from ccgparse.taggers.lstm.network import Cell, State
 from ccgparse.taggers.lstm.products import padded
 from ccgparse.training.rounded_products import affine, product_into, rounded, transposed_product
@@ -98,7 +98,7 @@ def _arrays(*tensors: Tensor) -> list[Any]:
 
 # The compiler vectorises a loop only if it can tell cheaply that its arrays are apart. So each loop
 # writes one or two, and none reads one part of a row while it writes another.
-@njit(cache=True, nogil=True, fastmath=FINITE_MATH, error_model="numpy")
+@allocating(FINITE_MATH)
 def _step_forward(
     first: int,
     running: int,
@@ -134,7 +134,7 @@ def _step_forward(
             h[j] = outputs[row, j] = o[j] * tanh_c[j]
 
 
-@njit(cache=True, nogil=True, fastmath=FINITE_MATH, error_model="numpy")
+@allocating(FINITE_MATH)
 def _step_backward(
     first: int,
     running: int,

@@ -8,17 +8,18 @@ from typing import Any
 
 import numpy as np
 import torch
-from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from ccgparse.base.kernels import allocating
 from ccgparse.taggers.lstm.activations import Floats
-from ccgparse.taggers.lstm.products import PANEL, Matrix, multiply, padded
+from ccgparse.taggers.lstm.product_code import PANEL
+from ccgparse.taggers.lstm.products import Matrix, multiply, padded
 
 _LENGTH = np.float32(32_700)
 _SMALLEST_STEP = np.float32(1e-18)
 
-_kernel = njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+_kernel = allocating({"reassoc", "contract", "nsz"})
 
 
 class Linear(nn.Linear):
@@ -67,13 +68,13 @@ def rounded(right: Tensor) -> Matrix:
     steps = _column_steps(values, padded(values.shape[1]))
     panels = torch.empty(len(steps) // PANEL, (len(values) + 1) // 2, PANEL, dtype=torch.int32).numpy()
     _round_panels(values, steps, panels)
-    return Matrix(panels.view(np.int16), steps, np.zeros_like(steps))
+    return Matrix(panels, steps, np.zeros_like(steps))
 
 
 def transposed_product(left: Tensor, right: Tensor) -> Tensor:
     """`left.T @ right`, which is a weight's gradient."""
     columns, matrix = rounded(left), rounded(right)
-    rows = _unpanelled(columns.panels.view(np.int32)).view(np.int16)[: left.shape[1]]
+    rows = _unpanelled(columns.panels).view(np.int16)[: left.shape[1]]
     out = torch.empty(len(rows), len(matrix.scales))
     multiply(rows, matrix, out.numpy())
     return out[:, : right.shape[1]] * torch.from_numpy(columns.scales[: len(rows), None])

@@ -2,9 +2,9 @@
 
 import numpy as np
 import torch
-from numba import njit
 from numpy.typing import NDArray
 
+from ccgparse.base.kernels import allocating
 from ccgparse.taggers.lstm.activations import ONE, Floats
 
 
@@ -34,7 +34,7 @@ class RowAdam(torch.optim.SparseAdam):
             _update(numbers, *(tensor.detach().numpy() for tensor in tensors))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@allocating()
 def _update(
     numbers: Floats, rows: NDArray[np.int64], gradients: Floats, table: Floats, means: Floats, squares: Floats
 ) -> None:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from ccgparse.model.scores import ARCS, Scores
 from ccgparse.taggers.lstm import cpu
 from ccgparse.taggers.lstm.cpu import CpuTagger
 from ccgparse.text.batch import from_tokens
+from ccgparse.text.tokeniser import tokenise_sentences
 from tests.taggers.random_models import (
     VARIANTS,
     assert_arcs_and_entities_match,
@@ -17,6 +19,11 @@ from tests.taggers.random_models import (
     random_batch,
     random_model,
 )
+
+
+@pytest.fixture(autouse=True)
+def sixteen_bits(monkeypatch):
+    monkeypatch.setenv("CCGPARSE_BITS", "16")
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +41,28 @@ def test_it_equals_the_plain_network(variant, tmp_path, monkeypatch):
     assert (scores.categories.best == expected[0].argmax(axis=1)).mean() >= 0.998
 
 
-def test_a_sentence_scores_the_same_alone(folder):
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_fastest_products_stay_near_the_plain_network(variant, tmp_path, monkeypatch):
+    monkeypatch.delenv("CCGPARSE_BITS")
+    folder, batch = random_model(tmp_path, VARIANTS[variant]), random_batch(120)
+    found, expected = CpuTagger(folder).tag(batch, 0).categories, plain_scores(folder, batch)[0]
+    scores = np.empty_like(expected)
+    scores[np.repeat(np.arange(len(scores)), found.sizes), found.numbers] = found.scores
+    assert np.abs(np.exp(scores) - np.exp(expected)).max() < 0.05
+
+
+def test_eight_bits_seldom_change_the_shipped_models_categories(shipped_model, monkeypatch):
+    batch = tokenise_sentences(
+        (Path(__file__).parents[2] / "recorded/sentences.txt").read_text().splitlines()
+    )
+    exact = CpuTagger(shipped_model).tag(batch).categories.best
+    monkeypatch.delenv("CCGPARSE_BITS")
+    assert (CpuTagger(shipped_model).tag(batch).categories.best == exact).mean() >= 0.998
+
+
+@pytest.mark.parametrize("bits", ["16", "auto"])
+def test_a_sentence_scores_the_same_alone(folder, bits, monkeypatch):
+    monkeypatch.setenv("CCGPARSE_BITS", bits)
     tagger, batch = CpuTagger(folder), random_batch(150)
     alone = Scores.joined(
         [tagger.tag(batch.take([s]), labels=folder.labels) for s in range(batch.n_sentences)]

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from ccgparse.base.kernels import routine
 
 Bytes = NDArray[np.uint8]
 
@@ -28,7 +29,7 @@ def phrases_of(pieces: Iterable[str]) -> Phrases:
     return Phrases(text.view(np.uint8).reshape(-1, text.itemsize), np.array([*map(len, encoded)], np.int64))
 
 
-@register_jitable
+@routine
 def put_phrase(out: Bytes, at: int, phrases: Phrases, phrase: int) -> int:
     length = phrases.lengths[phrase]
     for i in range(length):
@@ -36,7 +37,7 @@ def put_phrase(out: Bytes, at: int, phrases: Phrases, phrase: int) -> int:
     return at + length
 
 
-@register_jitable
+@routine
 def put_natural(out: Bytes, at: int, number: int) -> int:
     end, rest = at + 1, number // 10
     while rest:
@@ -47,7 +48,7 @@ def put_natural(out: Bytes, at: int, number: int) -> int:
     return end
 
 
-@register_jitable
+@routine
 def put_score(out: Bytes, at: int, score: float) -> int:
     """A finite number, rounded, without trailing zeros but with one decimal at least."""
     unit = 10**SCORE_DECIMALS
@@ -64,7 +65,7 @@ def put_score(out: Bytes, at: int, score: float) -> int:
             return at + 1
 
 
-@register_jitable
+@routine
 def put_json_string(out: Bytes, at: int, text: Bytes, start: int, end: int) -> int:
     """UTF-8 as a JSON string. All of Unicode's line breaks are escaped, for readers of JSON Lines."""
     out[at] = _QUOTE

@@ -4,10 +4,9 @@ import json
 from collections.abc import Collection
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from ccgparse.base.kernels import kernel, routine
 from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS, ParseBatch, Status
 from ccgparse.formats.fields import FLAT_FIELDS
 from ccgparse.formats.parts.emit import (
@@ -104,7 +103,7 @@ class FlatJsonWriter:
         return Records(out[: bounds[-1]].tobytes(), bounds)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _write(
     out: Bytes,
     bounds: NDArray[np.int64],
@@ -172,7 +171,7 @@ def _write(
         bounds[sentence + 1] = at + 1
 
 
-@register_jitable
+@routine
 def _put_strings(out: Bytes, at: int, text: Bytes, bounds: NDArray[np.int32]) -> int:
     for i in range(len(bounds) - 1):
         at = put_json_string(out, at, text, bounds[i], bounds[i + 1])
@@ -181,7 +180,7 @@ def _put_strings(out: Bytes, at: int, text: Bytes, bounds: NDArray[np.int32]) ->
     return at
 
 
-@register_jitable
+@routine
 def _put_offsets(out: Bytes, at: int, offsets: NDArray[np.int32]) -> int:
     for i in range(len(offsets)):
         out[at] = _OPEN_LIST
@@ -193,7 +192,7 @@ def _put_offsets(out: Bytes, at: int, offsets: NDArray[np.int32]) -> int:
     return at
 
 
-@register_jitable
+@routine
 def _put_entities(
     out: Bytes, at: int, fixed: Phrases, openings: Phrases, entities: EntitySpans, sentence: int
 ) -> int:
@@ -206,7 +205,7 @@ def _put_entities(
     return at
 
 
-@register_jitable
+@routine
 def _put_dependencies(
     out: Bytes,
     at: int,

@@ -20,7 +20,7 @@ class Meaning(NamedTuple):
     reason: str | None  # why it is partial
 
 
-def meaning_of(parse: ParsedSentence, lexicon: Lexicon) -> Meaning:
+def meaning_of(parse: ParsedSentence, lexicon: Lexicon, *, plain_roles: bool = False) -> Meaning:
     """Fragments are said side by side. Past the bounds each word is, and with no words nothing is."""
     if not parse.trees:
         return Meaning(clauses_of(Discourse()), "the sentence was not analysed")
@@ -31,7 +31,7 @@ def meaning_of(parse: ParsedSentence, lexicon: Lexicon) -> Meaning:
         for tree in trees:
             say(tree, words, discourse.main)
         discourse.room += 4 * MAX_PARTS  # what follows adds only a few conditions for each one so far
-        label(discourse, lexicon)
+        label(discourse, lexicon, plain_roles=plain_roles)
         resolve_pronouns(discourse)
         return clauses_of(discourse)
 

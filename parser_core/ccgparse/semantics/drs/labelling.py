@@ -17,11 +17,13 @@ _NAME_KINDS = {
     "EVENT": "event n.01",
 }
 _CORE = ("subject", "object")
+_LATER_TIMES = ("to", "until", "till", "through", "before", "after", "–")
 _MOST_MARKERS = 4
 _APPOSITIVE_MARKS = (",", "(", ":", "-", "--", "–", "—")
 
 
-def label(discourse: Discourse, lexicon: Lexicon) -> None:
+def label(discourse: Discourse, lexicon: Lexicon, *, plain_roles: bool = False) -> None:
+    """With `plain_roles`, the roles of a verb's subject and objects follow from their places alone."""
     for box, word, referent in discourse.concepts:
         if word.kind is Kind.NAME:
             _label_name(box, word, referent, lexicon)
@@ -30,7 +32,7 @@ def label(discourse: Discourse, lexicon: Lexicon) -> None:
             _label_concept(box, word, referent, lexicon)
     taken: dict[Referent, list[str]] = defaultdict(list)
     for link in discourse.links:
-        _label_link(link, lexicon, taken[link.head])
+        _label_link(link, lexicon, taken[link.head], plain_roles)
     for referent in discourse.referents:
         if referent.box and not (referent.concept or referent.same_as or referent.sort == "p"):
             referent.box.classify(referent.word, referent, "entity")
@@ -100,13 +102,15 @@ def _facts(referent: Referent) -> Sequence[str]:
     return word.operator if word.kind is Kind.DATE else word.lemma, word.kind, *word.classes
 
 
-def _label_link(link: Link, lexicon: Lexicon, taken: list[str]) -> None:
+def _label_link(link: Link, lexicon: Lexicon, taken: list[str], plain_roles: bool) -> None:
     """`taken` has the roles of the head's subject and objects so far."""
     box, _, head, dependent, word, marker = link
-    if head.itself.concept == dependent.itself.concept == "time" and head.word and dependent.word:
+    are_times = head.itself.concept == dependent.itself.concept == "time" and head.word and dependent.word
+    if are_times and (not marker or marker.text not in _LATER_TIMES):
         _merge(dependent, head)  # "May 3"
         return
-    role, time = _fixed_role(link) or _likeliest_role(link, lexicon, taken), head.time
+    plain = _plain_role(link) if plain_roles else None
+    role, time = _fixed_role(link) or plain or _likeliest_role(link, lexicon, taken), head.time
     if (
         role == "Time"
         and time
@@ -133,12 +137,25 @@ def _fixed_role(link: Link) -> str | None:
     return None
 
 
+def _place(link: Link) -> tuple[str, str]:
+    """Its kind and its marker, with a passive undone."""
+    mark, word = link.marker.text if link.marker else "", link.head.word
+    is_passive = word is not None and word.category.target.feature == "pss"
+    return (
+        ("subject", "")
+        if mark == "by" and is_passive and link.dependent.concept != "time"
+        else (link.kind, mark)
+    )
+
+
+def _plain_role(link: Link) -> str | None:
+    first_object = "Recipient" if "second object" in _frame(link.head) else "Theme"
+    roles = {"subject": "Agent", "object": first_object, "second object": "Theme"}
+    return roles.get(_place(link)[0]) if link.head.sort == "e" else None
+
+
 def _likeliest_role(link: Link, lexicon: Lexicon, taken: list[str]) -> str:
-    _, kind, head, dependent, _, marker = link
-    mark = marker.text if marker else ""
-    is_passive = head.word is not None and head.word.category.target.feature == "pss"
-    if mark == "by" and is_passive and dependent.concept != "time":
-        kind, mark = "subject", ""
+    (kind, mark), head, dependent = _place(link), link.head, link.dependent
     (lemma, sort, *classes), (other, other_sort, *other_classes) = _facts(head), _facts(dependent)
     slot = f"{kind} {mark} {_frame(head) if kind in ('subject', 'object') else ''}"
     broad = other_classes[0] if other_classes else other_sort

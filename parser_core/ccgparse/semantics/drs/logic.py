@@ -12,6 +12,7 @@ from ccgparse.semantics.drs.clauses import DISCOURSE, ROLES, Boxes, Clause
 
 _ACTUAL = "actual"
 _UNSAFE = re.compile(r"[^a-z0-9_]")
+_PREDICATES = {"male": ["male", "person"], "female": ["female", "person"], "entity": [], "time": []}
 _MODALS = {
     "POS": "(? [{0}] : (accessible({1},{0}) & {2}))",
     "NEC": "(! [{0}] : (accessible({1},{0}) => {2}))",
@@ -50,6 +51,8 @@ class _Translation:
         self._parts: dict[str, list[str]] = {}
         self._themes = {c.arguments[0]: c.arguments[1] for c in clauses if c.operator == "Theme"}
         self._copulas = {referent for lemma, referent in concepts if lemma == "be"}
+        described = {c.arguments[0] for c in clauses if c.operator in ROLES - {"Theme", "Time"}}
+        self._existentials = self._copulas - described  # "there is" adds nothing to its quantifier
         for clause in clauses:
             if clause.operator == "Part" and ("group", clause.arguments[0]) in concepts:
                 self._parts.setdefault(clause.arguments[0], []).append(clause.arguments[1])
@@ -104,10 +107,10 @@ class _Translation:
 
     def _condition(self, clause: Clause) -> list[str]:
         operator, arguments, world = clause.operator, clause.arguments, self._worlds[clause.box]
+        if not self._existentials.isdisjoint(arguments):
+            return []
         if clause.is_concept:
-            lemmas = {"male": ["male", "person"], "female": ["female", "person"], "entity": []}.get(
-                operator, [operator]
-            )
+            lemmas = _PREDICATES.get(operator, [operator])
             return [
                 f"{_atom(arguments[0][1] + '_', lemma)}({world},{self._term(arguments[1])})"
                 for lemma in lemmas

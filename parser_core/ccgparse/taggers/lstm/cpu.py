@@ -10,9 +10,10 @@ from ccgparse.model.scores import ARCS, CATEGORIES, DEFAULT_BEAM, POS, Scores, S
 from ccgparse.taggers.assembly import Part, assemble, beam_width, blank_scores, require_labels
 from ccgparse.taggers.lstm.activations import Floats
 from ccgparse.taggers.lstm.cpu_arcs import arc_lists
-from ccgparse.taggers.lstm.cpu_kernels import Shorts, embed, gather_products, prune, rectify, run_cell
+from ccgparse.taggers.lstm.cpu_kernels import CellState, embed, gather_products, rectify, run_cell
+from ccgparse.taggers.lstm.cpu_pruning import new_scratch, prune
 from ccgparse.taggers.lstm.cpu_weights import HiddenLayer, prepare
-from ccgparse.taggers.lstm.products import multiply, product
+from ccgparse.taggers.lstm.products import Integers, aligned_empty, fastest_levels, multiply, product
 from ccgparse.taggers.packing import Packing, tiles_of
 from ccgparse.text.batch import TokenBatch, bounds_of
 from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
@@ -31,7 +32,8 @@ class CpuTagger:
     def __init__(self, folder: ModelFolder) -> None:
         self._folder = folder
         self._vocabulary = folder.read_vocabulary()
-        self._weights = prepare(folder.read_weights(), folder.settings)
+        self._levels = fastest_levels()
+        self._weights = prepare(folder.read_weights(), folder.settings, self._levels)
         inputs = self._embed(self._vocabulary.features_of_first_words(LOOKED_UP_WORDS))
         self._frequent_products = [product(inputs, weight) for weight in self._weights.input_weights[:2]]
 
@@ -53,14 +55,22 @@ class CpuTagger:
         best = {name: self._label_logits(name, states).argmax(axis=1).astype(np.uint8) for name in labels}
         return Part(tile.words, Scores(lists, best))
 
-    def _categories(self, states: Shorts, width: np.float32) -> ShortLists:
+    def _categories(self, states: Integers, width: np.float32) -> ShortLists:
         layer, rows = self._weights.categories, len(states)
         room = rows * len(layer.output_bias)
         tags, scores, counts = np.empty(room, np.int16), np.empty(room, np.float32), np.empty(rows, np.int32)
-        size = prune(*_through(layer, states), layer.output_bias, width, tags, scores, counts)
+        size = prune(
+            *_through(layer, states),
+            layer.output_bias,
+            width,
+            new_scratch(len(layer.output_bias)),
+            tags,
+            scores,
+            counts,
+        )
         return ShortLists(tags[:size].copy(), scores[:size].copy(), bounds_of(counts))
 
-    def _label_logits(self, label: str, states: Shorts) -> Floats:
+    def _label_logits(self, label: str, states: Integers) -> Floats:
         weights, tags = self._weights, len(self._folder.tags_of(label))
         if label == POS:
             assert weights.pos
@@ -69,15 +79,15 @@ class CpuTagger:
         products, peaks = _through(weights.entities, states)
         return products[:, :tags] * peaks[:, None] + weights.entities.output_bias
 
-    def _encode(self, features: NDArray[np.int32], step_sizes: NDArray[np.int64]) -> Shorts:
+    def _encode(self, features: NDArray[np.int32], step_sizes: NDArray[np.int64]) -> Integers:
         """The top layer's states, both directions side by side."""
         weights, rows = self._weights, len(features)
         size = weights.cells[0].start.shape[1]
-        projected = np.empty((rows, 3 * size), np.float32)
+        projected = aligned_empty((rows, 3 * size), np.float32)
         words = features[:, WORD_COLUMN]
         below = self._embed(features[(words == UNKNOWN_WORD) | (words > len(self._frequent_products[0]))])
         for layer in range(self._folder.settings.layers):
-            states = np.empty((rows, 2 * size), np.int16)
+            states = np.empty((rows, 2 * size), self._levels.dtype)
             for direction in (0, 1):
                 weight = weights.input_weights[2 * layer + direction]
                 if layer == 0:
@@ -88,18 +98,19 @@ class CpuTagger:
                 else:
                     multiply(below[:, direction * size :][:, :size].copy(), weight, projected)
                 cell = weights.cells[2 * layer + direction]
-                run_cell(cell, projected, step_sizes, bool(direction), states, direction * size)
+                state = CellState.starting(cell, step_sizes[0], states.dtype)
+                run_cell(cell, state, projected, step_sizes, bool(direction), states, direction * size)
             below = states
         return below
 
-    def _embed(self, features: NDArray[np.int32]) -> Shorts:
+    def _embed(self, features: NDArray[np.int32]) -> Integers:
         weights = self._weights
         inputs = np.zeros((len(features), 2 * weights.input_weights[0].panels.shape[1]), np.int16)
         embed(features, weights.words, weights.affixes, inputs)
         return inputs
 
 
-def _through(layer: HiddenLayer, states: Shorts) -> tuple[Floats, Floats]:
+def _through(layer: HiddenLayer, states: Integers) -> tuple[Floats, Floats]:
     """Products, and a scale for each row of them. Scaled, and with the bias added, they are the logits."""
     hidden = product(states, layer.hidden)
     rectified, peaks = np.empty(hidden.shape, np.int16), np.empty(len(states), np.float32)

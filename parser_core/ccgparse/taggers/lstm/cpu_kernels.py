@@ -3,42 +3,38 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from ccgparse.taggers.lstm.activations import FINITE_MATH, Floats, sigmoid, tanh
-from ccgparse.taggers.lstm.products import UNIT, Matrix, multiply
+from ccgparse.base.kernels import inlined_math, kernel, math_kernel
+from ccgparse.taggers.lstm.activations import Floats, sigmoid, tanh
+from ccgparse.taggers.lstm.products import SHORTS, Integers, Matrix, aligned_empty, multiply
 from ccgparse.text.features import SHAPE_COLUMN, WORD_COLUMN
 
 Shorts = NDArray[np.int16]
 
-_UNIT = np.float32(UNIT)
+_SHORT_UNIT = np.float32(SHORTS.unit)
 _ZERO = np.float32(0)
 _SMALLEST_PEAK = np.float32(1e-6)
-# Logits this far below the best are left out of the softmax's sum: each is under a millionth of it.
-_NEGLIGIBLE = np.float32(14)
 
 
 class CellWeights(NamedTuple):
-    """What the time loop needs of one LSTM.
-
-    Peepholes that it does not have are zero or empty.
-    """
+    """What the time loop needs of one LSTM."""
 
     state_weight: Matrix
-    diagonal_peepholes: Floats  # [2, state]
-    input_peephole: Matrix
-    output_peephole: Matrix
+    diagonal_peepholes: Floats  # [2, state]; zero if it has none
+    full_peepholes: tuple[Matrix, Matrix] | None
     start: Floats  # h and c after the boundary token
+    unit: np.float32  # of its integers: see `Levels`
+    zero: np.float32
 
 
-@njit(forceinline=True)
-def _to_integer(value: np.float32) -> np.int16:
-    return np.int16(np.int32(np.rint(value)))
+@inlined_math
+def _rounded(value: np.float32) -> np.int32:
+    return np.int32(np.rint(value))
 
 
-@njit(cache=True, nogil=True)
-def embed(features: NDArray[np.int32], words: Shorts, affixes: Shorts, out: Shorts) -> None:
+@kernel
+def embed(features: NDArray[np.int32], words: Integers, affixes: Integers, out: Integers) -> None:
     """Lay each word's own and affix embeddings side by side."""
     for row in range(len(features)):
         word, target = words[features[row, WORD_COLUMN]], out[row]
@@ -52,7 +48,7 @@ def embed(features: NDArray[np.int32], words: Shorts, affixes: Shorts, out: Shor
             target = target[len(affix) :]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def gather_products(
     features: NDArray[np.int32], frequent: Floats, others: Floats, shapes: Floats, out: Floats
 ) -> None:
@@ -70,33 +66,43 @@ def gather_products(
             target[j] = products[j] + shape[j]
 
 
-@njit(cache=True, nogil=True, fastmath=FINITE_MATH, error_model="numpy")
+class CellState(NamedTuple):
+    """A row for each sentence of a tile."""
+
+    states: Integers
+    cells: Floats
+    sums: Floats
+    candidate: Floats  # one row
+
+    @classmethod
+    def starting(cls, cell: CellWeights, sentences: int, dtype: np.dtype) -> "CellState":
+        size = cell.start.shape[1]
+        states, cells = np.empty((sentences, size), dtype), aligned_empty((sentences, size), np.float32)
+        states[:], cells[:] = np.rint(cell.start[0] * cell.unit + cell.zero), cell.start[1]
+        sums = aligned_empty((sentences + 1, 3 * size), np.float32)
+        return cls(states, cells, sums, sums[-1])
+
+
+@math_kernel
 def run_cell(
     cell: CellWeights,
+    state: CellState,
     projected: Floats,
     step_sizes: NDArray[np.int64],
     reverse: bool,
-    out: Shorts,
+    out: Integers,
     column: int,
 ) -> None:
     """Run an LSTM over a tile, and write each row's h to `out`, from `column` on."""
-    size, sentences = cell.start.shape[1], step_sizes[0]
-    states = np.empty((sentences, size), np.int16)
-    cells = np.empty((sentences, size), np.float32)
-    for sentence in range(sentences):
-        for j in range(size):
-            states[sentence, j] = _to_integer(cell.start[0, j] * _UNIT)
-            cells[sentence, j] = cell.start[1, j]
-    sums = np.empty((sentences, 3 * size), np.float32)
-    g = np.empty(size, np.float32)
+    states, cells, sums, g = state
+    size, unit, zero = cell.start.shape[1], cell.unit, cell.zero
     peep_i, peep_o = cell.diagonal_peepholes[0], cell.diagonal_peepholes[1]
     first = len(projected) if reverse else 0
     for step in range(len(step_sizes)):
         running = step_sizes[-1 - step] if reverse else step_sizes[step]
         first -= running if reverse else 0
         multiply(states[:running], cell.state_weight, sums)
-        if len(cell.input_peephole.panels):
-            _add_full_peepholes(cell, projected[first : first + running], cells, sums)
+        _add_full_peepholes(cell.full_peepholes, unit, zero, projected[first : first + running], state)
         for sentence in range(running):
             x, s, h, c = projected[first + sentence], sums[sentence], states[sentence], cells[sentence]
             x_g, s_g, x_o, s_o = x[size:], s[size:], x[2 * size :], s[2 * size :]
@@ -106,31 +112,36 @@ def run_cell(
             for j in range(size):
                 c[j] += sigmoid(x[j] + s[j] + peep_i[j] * c[j]) * (g[j] - c[j])
             for j in range(size):
-                g[j] = sigmoid(x_o[j] + s_o[j] + peep_o[j] * g[j]) * _UNIT
+                g[j] = sigmoid(x_o[j] + s_o[j] + peep_o[j] * g[j]) * unit
             for j in range(size):
-                h[j] = target[j] = _to_integer(g[j] * tanh(c[j]))
+                h[j] = target[j] = _rounded(g[j] * tanh(c[j]) + zero)
         first += 0 if reverse else running
 
 
-@njit(cache=True, nogil=True, fastmath=FINITE_MATH, error_model="numpy")
-def _add_full_peepholes(cell: CellWeights, projected: Floats, cells: Floats, sums: Floats) -> None:
+@inlined_math
+def _add_full_peepholes(
+    peepholes: tuple[Matrix, Matrix] | None,
+    unit: np.float32,
+    zero: np.float32,
+    projected: Floats,
+    state: CellState,
+) -> None:
     """Add the old c's product to the input gate's sums, and the candidate's to the output gate's."""
-    running, size = len(projected), cells.shape[1]
-    seen = np.empty((running, size), np.int16)
-    products = np.empty((running, size), np.float32)
-    for gate in (0, 2):
-        for row in range(running):
-            x_g, s_g = projected[row, size:], sums[row, size:]
+    if peepholes is None:  # Numba then compiles no more of this
+        return
+    states, cells, sums, products = state
+    size = cells.shape[1]
+    for row in range(len(projected)):
+        x_g, s_g, seen = projected[row, size:], sums[row, size:], states[row : row + 1]  # h has been used
+        for gate in range(2):
             for j in range(size):
-                seen[row, j] = _to_integer((tanh(x_g[j] + s_g[j]) if gate else cells[row, j]) * _UNIT)
-        multiply(seen, cell.output_peephole if gate else cell.input_peephole, products)
-        for row in range(running):
-            target = sums[row, gate * size :]
+                seen[0, j] = _rounded((tanh(x_g[j] + s_g[j]) if gate else cells[row, j]) * unit + zero)
+            multiply(seen, peepholes[gate], sums[len(cells) :])
             for j in range(size):
-                target[j] += products[row, j]
+                sums[row, 2 * gate * size + j] += products[j]
 
 
-@njit(cache=True, nogil=True, fastmath=FINITE_MATH, error_model="numpy")
+@math_kernel
 def rectify(hidden: Floats, out: Shorts, peaks: Floats) -> None:
     """ReLU, as integers. Its output has no bound, so each row is scaled by its own peak."""
     for row in range(len(hidden)):
@@ -138,65 +149,6 @@ def rectify(hidden: Floats, out: Shorts, peaks: Floats) -> None:
         for j in range(len(values)):
             peak = max(peak, values[j])
         peaks[row] = peak
-        scale = _UNIT / peak
+        scale = _SHORT_UNIT / peak
         for j in range(len(values)):
-            out[row, j] = _to_integer(max(values[j], _ZERO) * scale)
-
-
-@njit(cache=True, nogil=True, fastmath=FINITE_MATH, error_model="numpy")
-def prune(
-    products: Floats,
-    peaks: Floats,
-    bias: Floats,
-    width: np.float32,
-    tags: Shorts,
-    scores: Floats,
-    counts: NDArray[np.int32],
-) -> int:
-    """Write each row's categories within `width` of its best logit, best first. Return how many."""
-    logits = np.empty(len(bias), np.float32)
-    near = np.empty(len(bias), np.int32)
-    gaps = np.empty(len(bias), np.float32)
-    size = 0
-    for row in range(len(products)):
-        values, peak = products[row], peaks[row]
-        best = values[0] * peak + bias[0]
-        for j in range(len(bias)):
-            logits[j] = values[j] * peak + bias[j]
-            best = max(best, logits[j])
-        counts[row] = keep_best(logits, best, width, near, gaps, tags[size:], scores[size:])
-        size += counts[row]
-    return size
-
-
-@njit(fastmath=FINITE_MATH, error_model="numpy", forceinline=True)
-def keep_best(
-    logits: Floats,
-    best: np.float32,
-    width: np.float32,
-    near: NDArray[np.int32],
-    gaps: Floats,
-    numbers: Shorts,
-    scores: Floats,
-) -> int:
-    """Write the places and log probabilities of the logits within `width` of `best`, best first.
-
-    Return how many. `near` and `gaps` are scratch space.
-    """
-    found, floor = 0, best - max(width, _NEGLIGIBLE)
-    for j in range(len(logits)):
-        near[np.uint64(found)] = j  # always stored and seldom kept: no branch to mispredict
-        found += logits[j] >= floor
-    kept, total = 0, _ZERO
-    for i in range(found):
-        gap = logits[near[i]] - best
-        total += np.exp(gap) if gap >= -_NEGLIGIBLE else _ZERO
-        near[kept], gaps[kept] = near[i], gap
-        kept += gap >= -width
-    normaliser = np.log(total)
-    for i in range(kept):  # counting an entry's betters vectorises, and a sort does not
-        at = 0
-        for j in range(kept):
-            at += (gaps[j] > gaps[i]) | ((gaps[j] == gaps[i]) & (j < i))
-        numbers[at], scores[at] = near[i], gaps[i] - normaliser
-    return kept
+            out[row, j] = _rounded(max(values[j], _ZERO) * scale)

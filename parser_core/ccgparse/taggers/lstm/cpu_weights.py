@@ -12,13 +12,16 @@ from ccgparse.model.folder import Weights
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.activations import Floats
 from ccgparse.taggers.lstm.cpu_arcs import ArcWeights
-from ccgparse.taggers.lstm.cpu_kernels import CellWeights, Shorts
-from ccgparse.taggers.lstm.products import UNIT, Matrix, padded, quantise
+from ccgparse.taggers.lstm.cpu_kernels import CellWeights
+from ccgparse.taggers.lstm.products import SHORTS, Integers, Levels, Matrix, padded, quantise
 from ccgparse.text.features import AFFIX_KINDS
 
 
 class HiddenLayer(NamedTuple):
-    """A ReLU layer over the states, and the layer of logits above it."""
+    """A ReLU layer over the states, and the layer of logits above it.
+
+    That one is always in 16 bits: in 8 it would change three times as many categories as all the others.
+    """
 
     hidden: Matrix
     output: Matrix  # with no bias, since its input rows have scales of their own
@@ -28,8 +31,8 @@ class HiddenLayer(NamedTuple):
 class CpuWeights(NamedTuple):
     """Lists hold each layer's left-to-right cell and then its right-to-left one."""
 
-    words: Shorts
-    affixes: Shorts
+    words: Integers  # in 16 bits always, as the first layer's input products are
+    affixes: Integers
     shape_products: list[Floats]  # for the first layer's two cells
     input_weights: list[Matrix]
     cells: list[CellWeights]
@@ -39,7 +42,7 @@ class CpuWeights(NamedTuple):
     arcs: ArcWeights | None
 
 
-def prepare(weights: Weights, settings: NetworkSettings) -> CpuWeights:
+def prepare(weights: Weights, settings: NetworkSettings, levels: Levels) -> CpuWeights:
     size = settings.state_size
     words, word_peaks = _integer_table(weights["words.weight"])
     affixes, affix_peaks = _integer_table(weights["affixes.weight"])
@@ -52,14 +55,15 @@ def prepare(weights: Weights, settings: NetworkSettings) -> CpuWeights:
             weight = weight[: len(peaks)] * peaks[:, None]
         else:
             weight = _pad_blocks(weight.T, size).T
-        input_weights.append(quantise(weight, _pad_blocks(weights[f"cells.{index}.bias"], size)))
-        cells.append(_cell(weights, index, settings, start))
+        bias = _pad_blocks(weights[f"cells.{index}.bias"], size)
+        input_weights.append(quantise(weight, bias, SHORTS if index < 2 else levels))
+        cells.append(_cell(weights, index, settings, start, levels))
 
     def on_states(name: str) -> Matrix:
-        return quantise(_pad_blocks(weights[f"{name}.weight"], size).T, weights[f"{name}.bias"])
+        return quantise(_pad_blocks(weights[f"{name}.weight"], size).T, weights[f"{name}.bias"], levels)
 
     def hidden_layer(prefix: str) -> HiddenLayer:
-        output = quantise(weights[f"{prefix}output.weight"].T)
+        output = quantise(weights[f"{prefix}output.weight"].T, None, SHORTS)
         return HiddenLayer(on_states(f"{prefix}hidden"), output, weights[f"{prefix}output.bias"])
 
     arcs = None
@@ -80,17 +84,19 @@ def prepare(weights: Weights, settings: NetworkSettings) -> CpuWeights:
     )
 
 
-def _cell(weights: Weights, index: int, settings: NetworkSettings, start: Floats) -> CellWeights:
+def _cell(
+    weights: Weights, index: int, settings: NetworkSettings, start: Floats, levels: Levels
+) -> CellWeights:
     size = settings.state_size
     peepholes = weights.get(f"cells.{index}.peepholes", np.zeros((2, size), np.float32))
     full = settings.peepholes == "full"
-    input_peephole, output_peephole = map(quantise, peepholes if full else np.zeros((2, 0, 0)))
     return CellWeights(
-        quantise(_pad_blocks(weights[f"cells.{index}.state_weight"], size)),
+        quantise(_pad_blocks(weights[f"cells.{index}.state_weight"], size), None, levels),
         _pad_blocks(np.zeros((2, size), np.float32) if full else peepholes, size),
-        input_peephole,
-        output_peephole,
+        (quantise(peepholes[0], None, levels), quantise(peepholes[1], None, levels)) if full else None,
         _pad_blocks(start, size),
+        np.float32(levels.unit),
+        np.float32(levels.zero),
     )
 
 
@@ -115,10 +121,10 @@ def _sigmoid(values: Floats) -> Floats:
     return (1 + np.tanh(values / 2)) / 2
 
 
-def _integer_table(table: Floats) -> tuple[Shorts, Floats]:
-    """Embeddings as integers within ±UNIT, and the value that UNIT stands for in each column."""
+def _integer_table(table: Floats) -> tuple[Integers, Floats]:
+    """Embeddings as 16-bit inputs, and the value that 1 stands for in each column."""
     peaks = np.abs(table).max(axis=0, initial=1e-6)
-    scaled = table * (UNIT / peaks)
+    scaled = table * (SHORTS.unit / peaks)
     return np.rint(scaled, out=scaled).astype(np.int16), peaks
 
 
