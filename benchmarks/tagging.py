@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from benchmarks.bench import Bench
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import WIDE_BEAM, ShortLists
-from ccgparse.taggers.lstm.products import UNIT, multiply, quantise
+from ccgparse.taggers.lstm.products import aligned_empty, fastest_levels, multiply, quantise
 from ccgparse.taggers.packing import pack
 from ccgparse.text.batch import TokenBatch, bounds_of
 
@@ -70,10 +70,15 @@ def _flop_per_word(folder: ModelFolder) -> int:
 
 def _cpu_gflops(bench: Bench) -> dict[str, float]:
     floats = np.random.default_rng(0).uniform(-1, 1, (_SQUARE, _SQUARE)).astype(np.float32)
-    shorts, matrix, out = (floats * UNIT).astype(np.int16), quantise(floats), np.empty_like(floats)
+    levels, out = fastest_levels(), aligned_empty(floats.shape, np.float32)
+    integers, matrix = (
+        (floats * levels.unit + levels.zero).astype(levels.dtype),
+        quantise(floats, None, levels),
+    )
     return {
         "float32_blas": bench.rate(lambda: np.matmul(floats, floats, out=out), 2 * _SQUARE**3, 1) / 1e9,
-        "int16_kernel": bench.rate(lambda: multiply(shorts, matrix, out), 2 * _SQUARE**3, 1) / 1e9,
+        f"{levels.dtype}_kernel": bench.rate(lambda: multiply(integers, matrix, out), 2 * _SQUARE**3, 1)
+        / 1e9,
     }
 
 

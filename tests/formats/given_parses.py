@@ -6,7 +6,7 @@ import numpy as np
 
 from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.formats import FORMATS
-from ccgparse.formats.sentences import Parse
+from ccgparse.formats.sentences import parses_of
 from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import build_tables
 from ccgparse.model.scores import Scores, ShortLists
@@ -61,7 +61,7 @@ class Given:
         self.arrays = batch, scores, AStarDecoder(tables).decode(batch, scores).parses
 
     def parse(self, sentence=0):
-        return Parse(self.legend, *self.arrays, sentence)
+        return [*parses_of(self.legend, *self.arrays)][sentence]
 
     def records(self, format):
         return FORMATS[format].writer(self.legend).write(*self.arrays).split()

@@ -13,11 +13,10 @@ from functools import cache, partial
 from typing import Any
 
 from llvmlite import binding
-from numba import njit
+from numba import config, njit
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.dispatcher import Dispatcher
 
 from ccgparse.base import compiling
 
@@ -70,8 +69,8 @@ def _warn_of(cause: str) -> None:
 
 def _cached(**options: Any) -> Any:
     def decorate(function: Callable) -> Any:
-        compiled = njit(nogil=True, **options)(function)
-        if isinstance(compiled, Dispatcher):  # unless NUMBA_DISABLE_JIT is set
+        compiled: Any = njit(nogil=True, **options)(function)
+        if not config.DISABLE_JIT:
             compiled._cache = _Cache(function, options.get("_nrt", True))
         return compiled
 

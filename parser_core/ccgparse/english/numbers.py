@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
+_FIRST = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
+_TEENS = ("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_SMALL = {word: value for value, word in enumerate(_UNITS)} | {w: 10 * i for i, w in enumerate(_TENS, 2)}
+_SMALL = {word: value for value, word in enumerate(_FIRST + _TEENS)} | {
+    w: 10 * i for i, w in enumerate(_TENS, 2)
+}
 _SCALES = {
     "dozen": 12,
     "hundred": 100,
@@ -20,7 +22,8 @@ _RANKS = {"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth":
 _DIGITS = re.compile(r"-?([0-9]{1,3}(,[0-9]{3}){1,5}|[0-9]{1,18})(\.[0-9]{1,9})?")
 _RANK_DIGITS = re.compile(r"([0-9]{1,9})(st|nd|rd|th)")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-3])(?:[:.]([0-5][0-9]))? ?(a\.?m\.?|p\.?m\.?|o'clock)?")
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:size]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 CURRENCIES = {"$": "dollar", "us$": "dollar", "£": "pound", "€": "euro", "¥": "yen", "%": "percent"}
@@ -61,14 +64,15 @@ def ordinal(word: str) -> int | None:
 
 
 def month(word: str) -> int | None:
-    stem = word.removesuffix(".")
-    return next((n for n, name in enumerate(_MONTHS, 1) if stem in (name, name[:3], name[:4])), None)
+    return _MONTHS.get(word.removesuffix("."))
 
 
 def clock_time(text: str) -> str | None:
     """As HH:MM. A bare number is no time."""
     if text in ("noon", "midday", "midnight"):
         return "00:00" if text == "midnight" else "12:00"
+    if text.isalpha():
+        return None
     found = _CLOCK.fullmatch(
         text := " ".join([cardinal(text.split()[:1]) or text.split()[0], *text.split()[1:]])
     )

@@ -1,18 +1,21 @@
 """CoNLL-U's ten columns: the derivation's heads as a tree, and the CCG dependencies as its graph."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.derivations.results import NONE
+from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.english.universal_tags import DECIDING_LEMMAS, universal_tag
-from ccgparse.formats.parts.columns import ANALYSED, Columns, all_unspaced, by_columns, named
+from ccgparse.formats.parts.columns import ANALYSED, Columns, all_unspaced, by_columns, named, spelled
+from ccgparse.formats.sentences import UNKNOWN_POS
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format, encoded
 from ccgparse.grammar.category import PUNCTUATION, parse_category
 
 _ID = f"# sent_id = {NUMBER}"
+_RELATIONS = ("root", "dep", "punct")
 _NO_SPACE = "SpaceAfter=No"
 _UNKNOWN_COLUMNS = "\t_" * 7
 
@@ -20,11 +23,12 @@ _UNKNOWN_COLUMNS = "\t_" * 7
 def _records(columns: Columns) -> Iterator[str]:
     """CoNLL-U has no sentence without words, so an empty one leaves only a gap in the numbers."""
     forms, is_joined = columns.unspaced, _joined_words(columns)
-    spaced = [form if joined else form + " " for form, joined in zip(forms, is_joined, strict=True)]
+    spaced = [""] * (2 * len(forms))
+    spaced[::2], spaced[1::2] = forms, named((" ", ""), is_joined)
     rows = _rows(columns, is_joined)
     for (status, words), score in zip(columns.sentences(), columns.parses.score.tolist(), strict=True):
         comments = f"{_ID}\n# status = {status}\n"
-        text = f"# text = {''.join(spaced[words])[:-1]}\n"
+        text = f"# text = {''.join(spaced[2 * words.start : 2 * words.stop - 1])}\n"
         if status in ANALYSED:
             yield f"{comments}# score = {round(score, 4) + 0.0}\n{text}{''.join(rows[words])}\n"
         elif words.start < words.stop:
@@ -37,28 +41,32 @@ def _records(columns: Columns) -> Iterator[str]:
             yield ""
 
 
-def _joined_words(columns: Columns) -> list[bool]:
+def _joined_words(columns: Columns) -> NDArray[np.uint8]:
     """Whether the next word of its sentence follows with no space."""
     offsets, ends = columns.batch.offsets, columns.batch.sentence_bounds[1:]
     is_joined = np.append(False, (offsets[:, 1] == np.roll(offsets[:, 0], -1)) & (offsets[:, 0] >= 0))
     is_joined[ends] = False
-    return is_joined[1:].tolist()
+    return is_joined[1:].astype(np.uint8)
 
 
-def _rows(columns: Columns, is_joined: list[bool]) -> list[str]:
+def _rows(columns: Columns, is_joined: NDArray[np.uint8]) -> list[str]:
     firsts, lemmatiser = columns.first_words(columns.batch.sentence_bounds), columns.legend.lemmatiser
     lemmas = all_unspaced(lemmatiser.lemmas(columns.words, columns.pos)) if lemmatiser else columns.unspaced
-    deciding = [lemma if lemma in DECIDING_LEMMAS else "" for lemma in lemmas]
+    names, categories = columns.legend.category_names, columns.parses.categories
+    pos_tags = columns.legend.pos_tags or [UNKNOWN_POS]
+    pos = columns.scores.pos if columns.legend.pos_tags else 0 * firsts
+    tags = spelled(lambda tag, category: _tags(pos_tags[tag], names[category], ""), pos, categories)
+    for word in compress(count(), map(DECIDING_LEMMAS.__contains__, lemmas)):
+        tags[word] = _tags(columns.pos[word], names[categories[word]], lemmas[word])
     heads, relations = _arcs(columns)
     cells = (
-        map(_numeral, (np.arange(1, len(firsts) + 1) - firsts).tolist()),
+        spelled(str, np.minimum(np.arange(1, len(firsts) + 1) - firsts, MAX_WORDS)),
         columns.unspaced,
         lemmas,
-        map(_tags, columns.pos, columns.categories, deciding),
-        map(_numeral, np.where(heads == NONE, 0, heads + 1 - firsts).tolist()),
-        named(("root", "dep", "punct"), relations),
+        tags,
+        spelled(_governor, np.where(heads == NONE, 0, heads + 1 - firsts), relations),
         _graph(columns),
-        map(_miscellany, columns.categories, is_joined),
+        spelled(lambda category, joined: _miscellany(names[category], joined), categories, is_joined),
     )
     return [*map("\t".join, zip(*cells, strict=True))]
 
@@ -76,28 +84,27 @@ def _arcs(columns: Columns) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     analysed = np.flatnonzero(np.repeat(lengths > 0, columns.batch.lengths))
     head_words = analysed[np.cumsum(is_leaf)[leaves] - 1]
     others = np.where(leads_left, right, left)[is_binary]
-    marks = named(columns.legend.category_names, parses.node_category[others])
+    names = columns.legend.category_names
+    marks = [number for number in np.unique(parses.categories).tolist() if names[number] in PUNCTUATION]
     heads, relations = np.full(columns.batch.n_words, NONE), np.zeros(columns.batch.n_words, np.intp)
     heads[head_words[others]] = head_words[is_binary]
-    relations[head_words[others]] = 1 + np.fromiter(map(PUNCTUATION.__contains__, marks), bool, len(marks))
+    relations[head_words[others]] = 1 + np.isin(parses.node_category[others], marks)
     return heads, relations
 
 
 def _graph(columns: Columns) -> list[str]:
     parses, graph = columns.parses, ["_"] * columns.batch.n_words
     arguments = columns.first_words(parses.dependency_bounds) + parses.dependency_argument
-    edges = map(_edge, parses.dependency_head.tolist(), parses.dependency_slot.tolist())
+    edges = spelled(
+        lambda head, slot: f"{head + 1}:arg{slot}", parses.dependency_head, parses.dependency_slot
+    )
     for argument, edge in zip(arguments.tolist(), edges, strict=True):
         graph[argument] = edge if graph[argument] == "_" else f"{graph[argument]}|{edge}"
     return graph
 
 
-_numeral = lru_cache(256)(str)
-
-
-@cache
-def _edge(head: int, slot: int) -> str:
-    return f"{head + 1}:arg{slot}"
+def _governor(head: int, relation: int) -> str:
+    return f"{head}\t{_RELATIONS[relation]}"
 
 
 @cache
@@ -110,8 +117,7 @@ def _tags(pos: str, category: str, lemma: str) -> str:
     return f"{universal_tag(pos, lemma, takes=takes, is_phrase=not parsed.is_functor)}\t{pos}\t_"
 
 
-@cache
-def _miscellany(category: str, is_joined: bool) -> str:
+def _miscellany(category: str, is_joined: int) -> str:
     return f"Category={category}|{_NO_SPACE}\n" if is_joined else f"Category={category}\n"
 
 

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from ccgparse.derivations.results import FilledSlot, ParseBatch, Status, dependencies, derivations
 from ccgparse.formats.writer import Legend, Records, Writer, encoded, records_of
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.model.scores import ARCS, DEFAULT_BEAM, ENTITIES, POS, Scores
 from ccgparse.text.batch import TokenBatch
+from ccgparse.text.entities import EntitySpans
 
 if TYPE_CHECKING:
     from ccgparse.semantics.drs.building import Meaning
@@ -25,8 +24,15 @@ class Parse:
     """Each part is built when it is first read. Only an analysed sentence has more than words."""
 
     def __init__(
-        self, legend: Legend, batch: TokenBatch, scores: Scores, parses: ParseBatch, sentence: int
+        self,
+        legend: Legend,
+        batch: TokenBatch,
+        scores: Scores,
+        parses: ParseBatch,
+        sentence: int,
+        all_entities: Callable[[], EntitySpans],
     ) -> None:
+        self._all_entities = all_entities
         self._legend, self._scores, self._parses, self._sentence = legend, scores, parses, sentence
         self._first, self._last = batch.sentence_bounds[sentence : sentence + 2].tolist()
         self._offsets = batch.offsets
@@ -68,9 +74,9 @@ class Parse:
         scheme = self._legend.entities
         if not scheme.labels or not self.is_analysed:
             return []
-        tags = self._scores.labels[ENTITIES][self._first : self._last]
-        spans, _ = scheme.spans(tags, np.array([0, len(tags)], np.int32))
-        return [(scheme.labels[label], start, end) for label, start, end in spans.tolist()]
+        spans, bounds = self._all_entities()
+        own = spans[bounds[self._sentence] : bounds[self._sentence + 1]]
+        return [(scheme.labels[label], start, end) for label, start, end in own.tolist()]
 
     @cached_property
     def categories(self) -> list[str]:
@@ -102,7 +108,8 @@ class Parse:
 
 
 def parses_of(legend: Legend, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Iterator[Parse]:
-    return (Parse(legend, batch, scores, parses, sentence) for sentence in range(batch.n_sentences))
+    entities = cache(lambda: legend.entities.spans(scores.labels[ENTITIES], batch.sentence_bounds))
+    return (Parse(legend, batch, scores, parses, sentence, entities) for sentence in range(batch.n_sentences))
 
 
 @dataclass(frozen=True)

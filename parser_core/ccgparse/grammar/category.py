@@ -75,7 +75,10 @@ class Category:
     @property
     def target(self) -> Category:
         """The atom that is left when every argument has been taken."""
-        return self.result.target if self.is_functor else self
+        category = self
+        while category.parts:
+            category = category.parts[0]
+        return category
 
 
 _interned: dict[str, Category] = {}

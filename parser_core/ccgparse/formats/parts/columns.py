@@ -19,8 +19,18 @@ STATUS_NAMES = [status.name.lower() for status in Status]
 ANALYSED = ("parsed", "fragments")
 
 
+def spelled(spell: Callable[..., str], *columns: NDArray[np.integer]) -> list[str]:
+    """`spell` of each row of small numbers, from -1 up. It is called once for each distinct row."""
+    sizes = [int(column.max(initial=0)) + 2 for column in columns]
+    keys = np.ravel_multi_index([column.astype(np.intp) + 1 for column in columns], sizes)
+    counts = np.bincount(keys)
+    distinct, table = np.flatnonzero(counts), np.empty(len(counts), object)
+    table[distinct] = [*map(spell, *((column - 1).tolist() for column in np.unravel_index(distinct, sizes)))]
+    return table[keys].tolist()
+
+
 def named(names: Sequence[str], numbers: NDArray[np.integer]) -> list[str]:
-    return [*map(names.__getitem__, numbers.tolist())]
+    return spelled(names.__getitem__, numbers)
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,16 @@ from collections.abc import Sequence
 
 from ccgparse.english import numbers
 from ccgparse.english.function_words import DAYS
+from ccgparse.english.words import word_set
 from ccgparse.semantics.drs.frames import frame_of
 from ccgparse.semantics.drs.words import Kind, Word
 
 _LONGEST_NUMBER = 6
 _YEARS = range(1000, 2200)
+_NUMERIC_TAGS = ("CD", "JJ")
+_TIME_WORDS = frozenset({*DAYS, *numbers.WEEKDAYS, *(f"{day}s" for day in numbers.WEEKDAYS)}) | word_set(
+    "now noon midday midnight am pm first second third"
+)
 
 
 def join(word: Word, parts: Sequence[Word]) -> None:
@@ -34,6 +39,8 @@ def find_amounts(words: Sequence[Word]) -> None:
 def _read_date(words: Sequence[Word], place: int) -> bool:
     word = words[place]
     text, is_proper = word.text, word.pos.startswith("NNP")
+    if text.isalpha() and word.pos not in _NUMERIC_TAGS and not is_proper and text not in _TIME_WORDS:
+        return False
     day = int(text) if text.isascii() and text.isdigit() and len(text) < 5 else numbers.ordinal(text)
     follows_number = place > 0 and words[place - 1].pos == "CD" and words[place - 1].category.is_modifier
     if text in DAYS or text == "now":

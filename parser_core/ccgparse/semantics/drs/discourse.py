@@ -101,8 +101,10 @@ class Box:
 
     def add(self, word: Word | None, operator: str, *arguments: Referent | Box | str) -> None:
         self.discourse.spend()
-        if NOBODY not in [one.itself for one in arguments if isinstance(one, Referent)]:
-            self.conditions.append(Condition(operator, arguments, word))
+        for one in arguments:
+            if isinstance(one, Referent) and (one.itself if one.same_as else one) is NOBODY:
+                return
+        self.conditions.append(Condition(operator, arguments, word))
 
     def classify(self, word: Word | None, referent: Referent, concept: str, sense: str = "") -> Referent:
         if referent.box:

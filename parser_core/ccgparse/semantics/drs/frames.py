@@ -79,7 +79,10 @@ class Arguments(NamedTuple):
         return Arguments(self.frame._replace(slots=tuple(slots)), terms)
 
     def first(self, atom: str) -> int | None:
-        return next((i for i, slot in enumerate(self.frame.slots) if slot.category.atom == atom), None)
+        for i, slot in enumerate(self.frame.slots):
+            if slot.category.atom == atom:
+                return i
+        return None
 
     def bind(self, box: Box, then: Callable[[Box, Bound], object], own: Referent = NOBODY) -> None:
         """Let each phrase take scope in turn."""

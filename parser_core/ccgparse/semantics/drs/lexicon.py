@@ -34,11 +34,13 @@ class Lexicon:
         self, choice: str, features: Sequence[str], default: str, about: object, barred: Collection[str] = ()
     ) -> str:
         """The label that the features favour. Training looks up the right one by what it is `about`."""
-        weights, scores = self.weights.get(choice, {}), {default: 0.0}
-        for found in map(weights.get, features):
-            if found:
-                for label, weight in found.items():
-                    scores[label] = scores.get(label, 0.0) + weight
+        # Starting from the longest row saves most of the additions.
+        rows = sorted(filter(None, map(self.weights.get(choice, {}).get, features)), key=len)
+        scores = {default: 0.0} | (rows.pop() if rows else {})
+        known = scores.get
+        for row in rows:
+            for label, weight in row.items():
+                scores[label] = known(label, 0.0) + weight
         for label in barred:
             scores.pop(label, None)
         return max(scores, key=scores.__getitem__, default=default)

@@ -1,6 +1,6 @@
 """Settling where each box belongs, so that the structure is well formed, and writing it as clauses."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -32,7 +32,8 @@ def _within(box: Box) -> Iterator[Box]:
     boxes = [box]
     while boxes:
         yield (box := boxes.pop())
-        boxes += [one for c in reversed(box.conditions) for one in c.arguments[::-1] if isinstance(one, Box)]
+        holding = [c.arguments for c in reversed(box.conditions) if isinstance(c.arguments[-1], Box)]
+        boxes += [one for arguments in holding for one in arguments[::-1] if isinstance(one, Box)]
 
 
 def _unprojectable(main: Box, presupposed: list[Box]) -> Box | None:
@@ -78,7 +79,7 @@ class _Writer:
     def __init__(self) -> None:
         self.clauses: dict[tuple[str, str, tuple[str, ...]], Clause] = {}
         self._names: dict[Box | Referent, str] = {}
-        self._counts = Counter[str]()
+        self._counts = defaultdict[str, int](int)
 
     def write(self, top: Box) -> None:
         for box in _within(top):
@@ -99,7 +100,7 @@ class _Writer:
 
     def _add(self, box: Box, condition: Condition) -> None:
         operator, arguments, word = condition
-        key = self._name(box, "b"), _symbol(operator), tuple(self._argument(box, one) for one in arguments)
+        key = self._name(box, "b"), _symbol(operator), tuple([self._argument(box, one) for one in arguments])
         places = word.places if word else ()
         if earlier := self.clauses.get(key):
             places = tuple(sorted({*places, *earlier.words}))
@@ -112,7 +113,9 @@ class _Writer:
             return f'"{_symbol(argument)}"'
         if (referent := argument.itself).box is None:
             return f'"{referent.sort}"'
-        if not box.sees(referent):  # what is out of reach becomes something that is merely there
+        if referent.box is not box and not box.sees(
+            referent
+        ):  # what is out of reach becomes something that is merely there
             referent = Referent(referent.sort, box)
             self._add(box, Condition("REF", (referent,), None))
         return self._name(referent, referent.sort)

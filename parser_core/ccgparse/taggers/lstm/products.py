@@ -80,9 +80,9 @@ def quantise(weight: NDArray[np.floating], bias: NDArray[np.floating] | None, le
     integers = np.rint(full / steps).astype(kind)
     offsets = -levels.zero * integers.sum(axis=0) * steps / levels.unit
     offsets[:outputs] += 0 if bias is None else bias
-    sizes = (len(full) // per_step, per_step, len(steps) // PANEL, PANEL)
-    panels = aligned_empty((sizes[2], sizes[0], PANEL, per_step), kind)
-    panels[:] = integers.reshape(sizes).transpose(2, 0, 3, 1)
+    n_steps, n_panels = len(full) // per_step, len(steps) // PANEL
+    panels = aligned_empty((n_panels, n_steps, PANEL, per_step), kind)
+    panels[:] = integers.reshape(n_steps, per_step, n_panels, PANEL).transpose(2, 0, 3, 1)
     packed = panels.view(np.int32).reshape(panels.shape[:3])
     return Matrix(packed, (steps / levels.unit).astype(np.float32), offsets.astype(np.float32))
 
