@@ -7,7 +7,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks import decoders, depccg_peer, gpu_path, library, machine, plots, service, stages, tagging
+from benchmarks import choices, depccg_peer, gpu_path, large, library, machine, plots, service, stages, tagging
 from benchmarks.bench import Bench
 from benchmarks.load import read_corpus
 from ccgparse.base.errors import CcgError, InputError
@@ -21,7 +21,9 @@ SECTIONS = {
     "library": library.library,
     "stages": stages.stages,
     "search": stages.search,
-    "decoders": decoders.decoders,
+    "decoders": choices.decoders,
+    "formats": choices.formats,
+    "large": large.large,
     "depccg": depccg_peer.compare,
     "scaling": stages.scaling,
     "tagger": tagging.tagger,

@@ -22,14 +22,14 @@ _SAMPLING_SECONDS = 0.1
 def library(bench: Bench) -> dict:
     """`Parser.stream` from raw sentences, by number of workers; 0 is the caller's own process."""
     counts = sorted({0, 1, bench.cores, *(2**power for power in range(bench.cores.bit_length()))})
-    rates = {workers: _stream_rate(bench, workers, 30 * bench.scale / len(counts)) for workers in counts}
+    rates = {workers: stream_rate(bench, workers, 30 * bench.scale / len(counts)) for workers in counts}
     return {
         "sentences_per_second": rates,
         "two_workers_over_one": rates[2] / rates[1] if 2 in rates else None,
     }
 
 
-def _stream_rate(bench: Bench, workers: int, seconds: float) -> float:
+def stream_rate(bench: Bench, workers: int, seconds: float) -> float:
     with Parser.load(bench.folder.path, device=bench.device, workers=workers) as parser:
         deque(parser.stream(sentences=bench.sentences), maxlen=0)
         started = time.perf_counter()
@@ -44,11 +44,11 @@ def memory(bench: Bench) -> dict:
     """Peak proportional set size of `ccgparse parse`, on an input and on ten times that input."""
     repeats = max(1, round(_MEMORY_SENTENCES * bench.scale / len(bench.sentences)))
     with tempfile.TemporaryDirectory() as scratch:
-        small, large = (_peak_memory(bench, Path(scratch) / "corpus.txt", n) for n in (repeats, 10 * repeats))
+        small, large = (peak_memory(bench, Path(scratch) / "corpus.txt", n) for n in (repeats, 10 * repeats))
     return {"small": small, "ten_times": large, "growth": large["total_mb"] / small["total_mb"]}
 
 
-def _peak_memory(bench: Bench, path: Path, repeats: int) -> dict:
+def peak_memory(bench: Bench, path: Path, repeats: int) -> dict:
     command = [sys.executable, "-m", "ccgparse", "parse", str(bench.write_corpus(path, repeats))]
     command += ["--input", "lines", "--workers", str(bench.cores)]
     command += ["--model", str(bench.folder.path), "--device", bench.device]

@@ -1,4 +1,4 @@
-"""spaCy's `en_core_web_sm`, tagger and parser, from raw sentences: one single-threaded process a core."""
+"""A spaCy pipeline's tagger and parser, from raw sentences: one single-threaded process a core."""
 
 import multiprocessing
 import time
@@ -16,17 +16,18 @@ MISSING = {"skipped": f"spaCy and {MODEL} are not installed"}
 BATCH_SIZES = (16, 32, 64, 128, 256, 512, 1000)
 
 _barrier: Barrier
+_model = MODEL
 
 
-def is_installed() -> bool:
-    return all(find_spec(name) for name in ("spacy", MODEL))
+def is_installed(model: str = MODEL) -> bool:
+    return all(find_spec(name) for name in ("spacy", model))
 
 
-def throughput(bench: Bench, processes: int) -> dict:
+def throughput(bench: Bench, processes: int, model: str = MODEL, batch_sizes: Sequence[int] = BATCH_SIZES) -> dict:
     """Sentences a second at the best batch size, which one pass at each size decides."""
     sentences = sorted(bench.sentences, key=len)
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(processes, context, _join, (context.Barrier(processes),)) as pool:
+    with ProcessPoolExecutor(processes, context, _join, (context.Barrier(processes), model)) as pool:
 
         def rate(batch_size: int, seconds: float) -> float:
             runs = [pool.submit(_rate, sentences, batch_size, seconds) for _ in range(processes)]
@@ -34,7 +35,7 @@ def throughput(bench: Bench, processes: int) -> dict:
 
         result: dict = {"processes": processes}
         if bench.spacy_batch_size is None:
-            tried = result["by_batch_size"] = {size: rate(size, 0) for size in BATCH_SIZES}
+            tried = result["by_batch_size"] = {size: rate(size, 0) for size in batch_sizes}
             bench.spacy_batch_size = max(tried, key=tried.__getitem__)
         result["batch_size"] = bench.spacy_batch_size
         result["sentences_per_second"] = rate(bench.spacy_batch_size, RATIO_SECONDS * bench.scale)
@@ -47,16 +48,16 @@ def latencies(sentences: Sequence[str]) -> list[float]:
         return pool.submit(_latencies, sentences).result()
 
 
-def _join(barrier: Barrier) -> None:
-    global _barrier
-    _barrier = barrier
+def _join(barrier: Barrier, model: str) -> None:
+    global _barrier, _model
+    _barrier, _model = barrier, model
 
 
 @cache
 def _pipeline() -> Any:
     import spacy
 
-    return spacy.load(MODEL, exclude=["ner", "lemmatizer"])
+    return spacy.load(_model, exclude=["ner", "lemmatizer"])
 
 
 @cache

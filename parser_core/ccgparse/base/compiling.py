@@ -17,7 +17,7 @@ from ccgparse.base.platforms import is_posix, try_to_lock
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
-_LONGEST_WAIT_SECONDS, _POLL_SECONDS = 90, 0.05
+_LONGEST_WAIT_SECONDS, _POLL_SECONDS = 300, 0.05
 
 
 class Compilation:

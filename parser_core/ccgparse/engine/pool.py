@@ -43,11 +43,9 @@ class Pool:
         return None
 
     async def start(self, size: int, setup: Setup, timeout: float | None = None) -> None:
-        """One process goes first, so that a cold compile cache is filled once."""
         self.size = size
-        first, *others = [await self._spawn(setup) for _ in range(size)]
-        await self._warm_up(first, setup, timeout)
-        await asyncio.gather(*(self._warm_up(child, setup, timeout) for child in others))
+        children = [await self._spawn(setup) for _ in range(size)]
+        await asyncio.gather(*(self._warm_up(child, setup, timeout) for child in children))
         self._supervisors = [asyncio.create_task(self._supervise(child, setup)) for child in self._children]
 
     async def close(self) -> None:
