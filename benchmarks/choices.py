@@ -13,14 +13,22 @@ _FORMATS = ("json", "auto", "deps", "supertags", "conll", "clauses")
 
 def decoders(bench: Bench) -> dict:
     """Raw sentences to JSON by each decoder, on one core."""
-    rates = _rates(bench, {name: {"format": "json", "decoder": name} for name in offered_decoders(bench.folder)})
-    return {"sentences_per_second": rates, "over_astar": {name: rate / rates["astar"] for name, rate in rates.items()}}
+    rates = _rates(
+        bench, {name: {"format": "json", "decoder": name} for name in offered_decoders(bench.folder)}
+    )
+    return {
+        "sentences_per_second": rates,
+        "over_astar": {name: rate / rates["astar"] for name, rate in rates.items()},
+    }
 
 
 def formats(bench: Bench) -> dict:
     """Raw sentences to the commonest formats, on one core."""
     rates = _rates(bench, {name: {"format": name} for name in _FORMATS})
-    return {"sentences_per_second": rates, "over_json": {name: rate / rates["json"] for name, rate in rates.items()}}
+    return {
+        "sentences_per_second": rates,
+        "over_json": {name: rate / rates["json"] for name, rate in rates.items()},
+    }
 
 
 def _rates(bench: Bench, choices: Mapping[str, dict[str, Any]]) -> dict[str, float]:

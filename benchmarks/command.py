@@ -7,7 +7,18 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks import choices, depccg_peer, gpu_path, large, library, machine, plots, service, stages, tagging
+from benchmarks import (
+    choices,
+    depccg_peer,
+    gpu_path,
+    large,
+    library,
+    machine,
+    plots,
+    service,
+    stages,
+    tagging,
+)
 from benchmarks.bench import Bench
 from benchmarks.load import read_corpus
 from ccgparse.base.errors import CcgError, InputError

@@ -54,7 +54,9 @@ def _starts(checkout: Path) -> dict[str, float]:
         command, seconds = [sys.executable, "-P", "-m", "ccgparse", "parse"], []
         for _ in range(6):
             started = time.perf_counter()
-            subprocess.run(command, input=b"Owls hunt mice.", env=os.environ | paths, capture_output=True, check=True)
+            subprocess.run(
+                command, input=b"Owls hunt mice.", env=os.environ | paths, capture_output=True, check=True
+            )
             seconds.append(time.perf_counter() - started)
     return {"first": seconds[0], "warm": statistics.median(seconds[1:])}
 
@@ -80,7 +82,11 @@ def main() -> None:
             seconds = {name: seconds[name] + _one_pass(side) for name, side in sides.items()}
             passes += 1
     rates = {name: passes * len(sentences) / total for name, total in seconds.items()}
-    print(json.dumps({"sentences_per_second": rates, "ratio": rates["this"] / rates["other"], "start_seconds": starts}))
+    print(
+        json.dumps(
+            {"sentences_per_second": rates, "ratio": rates["this"] / rates["other"], "start_seconds": starts}
+        )
+    )
 
 
 if __name__ == "__main__":

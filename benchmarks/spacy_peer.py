@@ -23,7 +23,9 @@ def is_installed(model: str = MODEL) -> bool:
     return all(find_spec(name) for name in ("spacy", model))
 
 
-def throughput(bench: Bench, processes: int, model: str = MODEL, batch_sizes: Sequence[int] = BATCH_SIZES) -> dict:
+def throughput(
+    bench: Bench, processes: int, model: str = MODEL, batch_sizes: Sequence[int] = BATCH_SIZES
+) -> dict:
     """Sentences a second at the best batch size, which one pass at each size decides."""
     sentences = sorted(bench.sentences, key=len)
     context = multiprocessing.get_context("spawn")

@@ -12,6 +12,7 @@ from ccgparse.taggers.checking import check_agreement
 from ccgparse.taggers.large.installation import pipeline_path
 from ccgparse.taggers.large.reader import Reader
 from ccgparse.taggers.large.tagger import LargeTagger
+from ccgparse.text.batch import from_tokens
 from ccgparse.text.tokeniser import tokenise_sentences
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.trainer import train
@@ -31,7 +32,7 @@ def test_it_reads_as_spacy_does(large_model):
 
     sentences = [
         ["Owls", "hunt", "unsuspecting", "mice"],
-        ["the", "geese", "and", "the", "owls", "that", "met"] * 27,
+        ["the", "geese", "and", "the", "owls", "that", "met"] * 22,  # two windows
     ]
     found = Reader(dtype=torch.float32, entities=True).read(sentences)
     nlp = spacy.load(pipeline_path())
@@ -80,6 +81,6 @@ def test_fine_tuning_learns_a_new_category_and_keeps_the_rest(large_model, reade
     settings = TrainingSettings(epochs=25, learning_rate=0.002)
     tuned = train(sentences, tmp_path / "own", base=large_model, reader=reader, settings=settings, report=len)
     assert (tuned.tagger, tuned.entity_tags) == ("large", large_model.entity_tags)
-    scores = LargeTagger(tuned, reader=reader).tag(BATCH.take([0]), labels=["pos"])
+    scores = LargeTagger(tuned, reader=reader).tag(from_tokens([words]), labels=["pos"])
     assert tuned.categories[scores.categories.best[1]] == tags[1]
     assert tuned.pos_tags[scores.pos[0]] == "NNS"

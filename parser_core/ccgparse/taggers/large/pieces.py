@@ -33,7 +33,10 @@ class Pieced(NamedTuple):
         return cls(np.array([_START, *chain.from_iterable(split), _END]), np.array([*map(len, split)]))
 
     def windows(self) -> list[slice]:
-        """They overlap, and a piece in two of them gets the mean of both."""
+        """They overlap, and a piece in two of them gets the mean of both.
+
+        spaCy also reads a last window that lies wholly inside the one before, which only has less context.
+        """
         count = len(self.pieces)
         starts = range(0, max(count - _WINDOW + _STRIDE, 1), _STRIDE)
         return [slice(start, min(start + _WINDOW, count)) for start in starts]
