@@ -1,6 +1,7 @@
 """The network as training starts: new, or with an earlier model's weights for all that both know."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 import numpy as np
 import torch
@@ -14,6 +15,8 @@ from ccgparse.text.features import AFFIX_KINDS, UNKNOWN_WORD
 from ccgparse.training.inventory import Inventory
 from ccgparse.training.rounded_products import Linear
 from ccgparse.training.vectors import WordVectors
+
+_NEW_TAG_HANDICAP = 5.0  # in logits: a new tag starts with under 1% of its look-alike's probability
 
 
 class AnchoredWords(nn.Embedding):
@@ -93,7 +96,10 @@ def _inherit(
     earlier: ModelFolder,
     known_affixes: Sequence[str],
 ) -> None:
-    """Copy an earlier model in. New affixes start as unknown ones, and new tags as unlikely."""
+    """Copy an earlier model in. New affixes start as unknown ones, and new tags as rare look-alikes.
+
+    A tag that started unlikely everywhere would be raised fastest by silencing the hidden layer.
+    """
     affixes = inventory.vocabulary.affixes
     rows = _places(affixes, known_affixes, first=AFFIX_KINDS)
     kinds = torch.tensor([int(name[0]) - 1 for name in affixes], dtype=torch.int64)
@@ -105,12 +111,17 @@ def _inherit(
         ("entities.output", inventory.entity_tags, earlier.entity_tags),
     ):
         if known:
-            weight, bias, rows = weights[f"{layer}.weight"], weights[f"{layer}.bias"], _places(tags, known)
-            weights[f"{layer}.weight"] = torch.cat([weight, weight.mean(dim=0, keepdim=True)])[rows]
-            weights[f"{layer}.bias"] = torch.cat([bias, bias.min()[None]])[rows]
+            rows = _places([_most_alike(tag, known) for tag in tags], known)
+            handicaps = _NEW_TAG_HANDICAP * (_places(tags, known) < 0)
+            weights[f"{layer}.weight"] = weights[f"{layer}.weight"][rows]
+            weights[f"{layer}.bias"] = weights[f"{layer}.bias"][rows] - handicaps
     for name, parameter in network.named_parameters():
         if name in weights:
             parameter.copy_(weights[name])
+
+
+def _most_alike(tag: str, known: Sequence[str]) -> str:
+    return tag if tag in known else get_close_matches(tag, known, n=1, cutoff=0)[0]
 
 
 def _inherited_words(known: Tensor, rows: Tensor, pretrained: Tensor) -> Tensor:
