@@ -33,9 +33,12 @@ class LargeTagger:
     def __init__(self, folder: ModelFolder, device: str = "cpu", reader: Reads | None = None) -> None:
         self._folder = folder
         self._device = torch_device(device)
-        self._reader = reader or Reader(self._device)
         self._vocabulary = SpellingVocabulary(folder)
-        self._network = LargeNetwork.load(folder).requires_grad_(False).to(self._device)
+        # A thread's OpenMP team lasts as long as it does. With a second team beside the tagging thread's,
+        # all sleep between operations, which costs up to a third of the speed.
+        with ThreadPoolExecutor(1) as loader:
+            self._reader = reader or loader.submit(Reader, self._device).result()
+            self._network = loader.submit(self._load_network).result()
         self._thread = ThreadPoolExecutor(1)
 
     @property
@@ -59,6 +62,9 @@ class LargeTagger:
 
     def finish(self, started: Future[list[Scores]]) -> list[Scores]:
         return started.result()
+
+    def _load_network(self) -> LargeNetwork:
+        return LargeNetwork.load(self._folder).requires_grad_(False).to(self._device)
 
     def _tag_runs(self, runs: Sequence[Run]) -> list[Scores]:
         if not runs:
