@@ -40,12 +40,23 @@ def test_a_starting_server_is_live_but_not_ready(launch, connect, tmp_path):
             assert client.get("/health/live").status_code == 200
             for reply in (client.get("/health/ready"), client.post("/v1/parse", json=SMALL)):
                 assert (reply.status_code, reply.json()["error"]["code"]) == (503, "starting")
-        children = server.children()
+        children, log = server.children(), "".join(server.log)
     finally:
         server.process.kill()
         server.stop()
     wait_until(lambda: all(map(is_gone, children)))
-    assert len(children) == 2 and "".join(server.log).count("compiling") == 1
+    assert len(children) == 2 and log.count("compiling") == 1
+
+
+def test_a_worker_that_compiled_makes_way_for_one_that_starts_from_the_cache(launch, connect, tmp_path):
+    server = launch("--workers", "2", env={"NUMBA_CACHE_DIR": str(tmp_path)})
+    server.wait_for("compiling the parser")
+    first_workers = server.children("worker")
+    with server, connect(server) as client:
+        assert sorted(map(is_gone, first_workers)) == [False, True] and len(server.children("worker")) == 2
+        assert client.post("/v1/parse", json=SMALL).status_code == 200
+        assert 'ccg_process_restarts_total{role="worker"} 1.0' not in client.get("/metrics").text
+    assert "".join(server.log).count("compiling") == 1
 
 
 def test_a_full_queue_refuses_and_a_killed_worker_loses_nothing(launch, connect, parser, varied_sentences):

@@ -27,6 +27,11 @@ class Compilation:
         self._helper_arguments, self._stack = helper, stack
         self._helper: subprocess.Popen[bytes] | None = None
         self._has_begun = False
+        self.has_lost_code = False  # which could not be written to the cache
+
+    @property
+    def has_cached(self) -> bool:
+        return self._has_begun and not self.has_lost_code
 
     def on_miss(self, folder: str, load: Callable[[], T | None]) -> T | None:
         if self._has_begun:

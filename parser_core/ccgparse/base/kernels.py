@@ -51,6 +51,8 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, result)
         except Exception as error:  # on a full disk, a damaged index could not be replaced either
             _warn_of(getattr(error, "strerror", None) or type(error).__name__)
+            if compilation := compiling.current.get():
+                compilation.has_lost_code = True
 
 
 def _own_folder() -> str:

@@ -33,7 +33,7 @@ def _exit_with(parent: int) -> None:
 def _run(role: str, channel: socket.socket) -> None:
     setup: Setup = receive(channel)
     try:
-        with starting(setup.model, setup.decoder) if role == "worker" else nullcontext():
+        with starting(setup.model, setup.decoder) if role == "worker" else nullcontext() as compilation:
             program = resolve_name(setup.worker)(setup) if role == "worker" else TaggerProcess(setup)
     except CcgError as error:
         send(channel, (Failure.of(error), None))
@@ -41,7 +41,7 @@ def _run(role: str, channel: socket.socket) -> None:
         send(channel, (Failure(" ".join(f"{type(error).__name__}: {error}".split())), None))
     else:
         gc.freeze()  # or a full collection would walk all the libraries' objects in mid-task
-        send(channel, (None, None))
+        send(channel, (compilation and compilation.has_cached, None))
         program.serve(channel)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from itertools import compress
 
 from ccgparse.base.errors import CcgError
 from ccgparse.engine.messages import EngineError, Failure, Report, Setup
@@ -45,7 +46,13 @@ class Pool:
     async def start(self, size: int, setup: Setup, timeout: float | None = None) -> None:
         self.size = size
         children = [await self._spawn(setup) for _ in range(size)]
-        await asyncio.gather(*(self._warm_up(child, setup, timeout) for child in children))
+        compiled = await asyncio.gather(*(self._warm_up(child, setup, timeout) for child in children))
+        # Compiling triples a process's memory for good, and another can now start from the cache.
+        for child in compress(children, compiled):
+            child.kill()
+            await asyncio.shield(child.ended)
+            self._children.remove(child)
+            await self._warm_up(await self._spawn(setup), setup, timeout)
         self._supervisors = [asyncio.create_task(self._supervise(child, setup)) for child in self._children]
 
     async def close(self) -> None:
@@ -61,7 +68,8 @@ class Pool:
         self._children.append(child)
         return child
 
-    async def _warm_up(self, child: ChildProcess, setup: Setup, timeout: float | None = None) -> None:
+    async def _warm_up(self, child: ChildProcess, setup: Setup, timeout: float | None = None) -> bool:
+        """Whether it had to compile, and cached the result."""
         answers: asyncio.Queue[object] = asyncio.Queue()
         child.send(setup, answers.put_nowait, timeout)
         answer = await answers.get()
@@ -70,6 +78,7 @@ class Pool:
             raise answer.error or EngineError(f"a {self.role} could not start: {answer.cause}")
         self._ready.append(child)
         self.on_ready()
+        return bool(answer)
 
     async def _supervise(self, child: ChildProcess, setup: Setup) -> None:
         while True:
