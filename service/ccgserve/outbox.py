@@ -45,9 +45,12 @@ class Outbox(Flow):
         return self._held > self.budget.share
 
     def may_run(self) -> bool:
-        """It pauses only for what a client can end by reading, or by timing out."""
+        """It pauses only for what a client can end by reading or timing out, or a worker by answering.
+
+        Over its share it has one piece at work, since what later ones make could not be sent yet.
+        """
         budget = self.budget
-        is_behind = self._one_at_a_time.locked() and self.is_over_share
+        is_behind = self.is_over_share and (self._one_at_a_time.locked() or self.at_work > 0)
         if is_behind or (budget.senders and not budget.has_room(is_small=self.is_small)):
             budget.has_paused_work = True
             return False

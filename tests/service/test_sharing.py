@@ -86,6 +86,7 @@ def test_a_reply_past_the_budget_waits_for_its_reader_and_is_whole(client, parse
     with unread(client, RANKED, path=path) as connection:
         wait_until_paused(client)
         assert metric(client, "ccg_open_requests") == 1 and metric(client, "ccg_queued_words") > 0
+        assert metric(client, "ccg_reply_bytes") < BUDGET // 2  # later pieces did not run ahead
         served = metric(client, "ccg_requests_total", "200")
         data = reply_on(connection).read()
     assert len(data) > 2 * BUDGET

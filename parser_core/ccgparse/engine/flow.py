@@ -9,9 +9,10 @@ class Flow:
     def __init__(self) -> None:
         self.turn = 0  # of its next piece, in the fair queue
         self.cost = 1.0  # of its latest words, in usual words; never less than 1
+        self.at_work = 0  # pieces that workers have
 
     def may_run(self) -> bool:
-        """After False, its work waits until `Engine.resume` is called."""
+        """After False, its work waits until a slice is done or `Engine.resume` is called."""
         return True
 
 

@@ -117,6 +117,7 @@ class FairQueue:
             # New requests all start at the clock, so if it stood still they could starve an older one.
             self._clock += 1 + ticket.piece.words // (2 * len(self._turns))
             ticket.flow.turn += ticket.piece.words
+            ticket.flow.at_work += 1
             self._remove(ticket)
             tickets.append(ticket)
             words += ticket.piece.words

@@ -175,6 +175,9 @@ class Scheduler:
 
     def _answer(self, work: Slice, done: _Done) -> None:
         self._words_at_work -= work.words
+        for ticket in work.tickets:
+            ticket.flow.at_work -= 1
+        self.queue.resume()
         if isinstance(done, Failure):
             for ticket in work.tickets:
                 ticket.fail(done)
