@@ -4,7 +4,6 @@ import gc
 import logging
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,6 +11,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from ccgparse.base.hardware import usable_cores
+from ccgparse.base.interpreters import start_module
 from ccgparse.base.platforms import is_posix, try_to_lock
 
 logger = logging.getLogger(__name__)
@@ -58,10 +58,7 @@ class Compilation:
             self._helper.wait()
 
     def _start_helper(self) -> None:
-        command = [sys.executable, "-P", "-m", *self._helper_arguments]
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-        silent = subprocess.DEVNULL
-        self._helper = subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent, env=environment)
+        self._helper = start_module(self._helper_arguments, stderr=subprocess.DEVNULL)
         self._stack.callback(self._helper.wait)
         self._stack.callback(self._helper.kill)
 

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 # Seconds to wait before each try at replacing a process.
 _RESTART_DELAYS = (0.0, 0.1, 0.5, 1.0, 2.0)
 # A new process that is silent for so long has hung, even if it had to compile everything again.
-START_SECONDS = 600
+_START_SECONDS = 600
 
 
 class Pool:
@@ -43,17 +43,24 @@ class Pool:
                 return child
         return None
 
-    async def start(self, size: int, setup: Setup, timeout: float | None = None) -> None:
+    async def start(self, size: int, setup: Setup) -> None:
         self.size = size
         children = [await self._spawn(setup) for _ in range(size)]
-        compiled = await asyncio.gather(*(self._warm_up(child, setup, timeout) for child in children))
+        compiled = await asyncio.gather(*(self._warm_up(child, setup) for child in children))
         # Compiling triples a process's memory for good, and another can now start from the cache.
         for child in compress(children, compiled):
             child.kill()
             await asyncio.shield(child.ended)
             self._children.remove(child)
-            await self._warm_up(await self._spawn(setup), setup, timeout)
+            await self._warm_up(await self._spawn(setup), setup)
         self._supervisors = [asyncio.create_task(self._supervise(child, setup)) for child in self._children]
+
+    async def try_out(self, setup: Setup) -> None:
+        """In place of `start`: warm one process, which fills the compile cache, and close."""
+        try:
+            await self._warm_up(await self._spawn(setup), setup, _START_SECONDS)
+        finally:
+            await self.close()
 
     async def close(self) -> None:
         for supervisor in self._supervisors:
@@ -90,7 +97,7 @@ class Pool:
                 self._children = [other for other in self._children if not other.ended.done()]
                 try:
                     child = await self._spawn(setup)
-                    await self._warm_up(child, setup, START_SECONDS)
+                    await self._warm_up(child, setup, _START_SECONDS)
                     break
                 except (CcgError, OSError) as error:
                     cause = error

@@ -6,7 +6,7 @@ from ccgparse.base.errors import CcgError, ModelError
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.messages import EngineError, Setup
 from ccgparse.engine.observer import Observer
-from ccgparse.engine.pool import START_SECONDS, Pool
+from ccgparse.engine.pool import Pool
 
 # For so long a failure is the answer, so that repeated requests do not start a process each.
 _RETRY_SECONDS = 10
@@ -43,14 +43,11 @@ class Preparer:
 
     async def _try(self, decoder: str) -> str | None:
         """Why the decoder cannot run, or None."""
-        pool = Pool("worker", Observer())
         async with self._one_at_a_time:
             try:
-                await pool.start(1, self._setup._replace(decoder=decoder), START_SECONDS)
+                await Pool("worker", Observer()).try_out(self._setup._replace(decoder=decoder))
             except (CcgError, OSError) as error:
                 asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._trials.pop, decoder)
                 return str(error)
-            finally:
-                await pool.close()
         self.ready.add(decoder)
         return None

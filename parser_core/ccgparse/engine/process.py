@@ -8,11 +8,11 @@ import asyncio
 import os
 import signal
 import subprocess
-import sys
 from collections import deque
 from collections.abc import Callable
 from typing import Any, Literal
 
+from ccgparse.base.interpreters import start_module
 from ccgparse.engine.channel import Channel, socket_pair
 from ccgparse.engine.messages import Failure, Report, Setup
 
@@ -44,16 +44,11 @@ class ChildProcess(Channel):
     @classmethod
     async def spawn(cls, role: Role, setup: Setup, on_report: Callable[[Report], None]) -> "ChildProcess":
         ours, theirs = socket_pair()
-        arguments = role, str(theirs.fileno()), str(os.getpid())
         with theirs:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "ccgparse.engine.child", *arguments],
+            process = start_module(
+                ["ccgparse.engine.child", role, str(theirs.fileno()), str(os.getpid())],
+                dict.fromkeys(_THREAD_VARIABLES, str(setup.threads)),
                 pass_fds=[theirs.fileno(), *([] if setup.lobby is None else [setup.lobby])],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                env=os.environ
-                | dict.fromkeys(_THREAD_VARIABLES, str(setup.threads))
-                | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
                 process_group=0,  # Ctrl-C is for the parent alone
             )
         child = cls(process, on_report)
