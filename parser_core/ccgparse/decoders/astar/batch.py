@@ -23,7 +23,7 @@ from ccgparse.derivations.results import MAX_WORDS, NONE, Status
 from ccgparse.derivations.unifier import NODE
 from ccgparse.english.control import has_subject_control
 from ccgparse.grammar.rules import Rule
-from ccgparse.text.batch import TokenBatch
+from ccgparse.text.batch import TokenBatch, bounds_of
 
 # A word or a binary node has at most two unary nodes above it, as in N => NP => S/(S\NP).
 NODES_PER_WORD = 6
@@ -78,6 +78,12 @@ class SearchOutput(NamedTuple):
     def first(self, count: int, batch: TokenBatch) -> "SearchOutput":
         categories = self.categories[: batch.sentence_bounds[count]]
         return SearchOutput(self.outcomes[:count], categories, self.nodes, self.node_bounds[: count + 1])
+
+    def where(self, chosen: NDArray[np.bool_], batch: TokenBatch) -> "SearchOutput":
+        sizes = np.diff(self.node_bounds)
+        nodes = self.nodes[: self.node_bounds[-1]][np.repeat(chosen, sizes)]
+        categories = self.categories[np.repeat(chosen, batch.lengths)]
+        return SearchOutput(self.outcomes[chosen], categories, nodes, bounds_of(sizes[chosen]))
 
 
 class SearchWorkspace(NamedTuple):

@@ -101,12 +101,12 @@ class ChartDecoder:
     def problems(self, batch: TokenBatch, scores: Scores) -> Iterator[tuple[int, Problem]]:
         """Search each sentence in turn, and yield those with a parse while `chart` holds them."""
         search = self._astar.prepare(batch, scores)
-        return self._problems(search, _searchable(search), self._plain_outcomes(search, UNLIMITED))
+        return self._problems(search, _searchable(search), self._plain_search(search, UNLIMITED))
 
     def _search(self, search: BatchSearch, seconds: float) -> SearchOutput:
-        plain = self._plain_outcomes(search, seconds)
-        if plain is not None and len(plain) < search.batch.n_sentences:
-            search = search.take(np.arange(len(plain)))
+        plain = self._plain_search(search, seconds)
+        if plain and len(plain.outcomes) < search.batch.n_sentences:
+            search = search.take(np.arange(len(plain.outcomes)))
         batch, given, allowance = search.batch, search.arrays(), Allowance(seconds)
         output = new_output(batch.n_sentences, batch.n_words)
         is_left, written = np.ones(batch.n_sentences, np.bool_), 0
@@ -118,20 +118,21 @@ class ChartDecoder:
             is_left[number], written = False, output.node_bounds[number + 1]
         np.maximum.accumulate(output.node_bounds, out=output.node_bounds)
         count = allowance.stop or batch.n_sentences
-        if not len(left := np.flatnonzero(is_left[:count])):
+        is_left[count:] = False
+        if not len(left := np.flatnonzero(is_left)):
             return output.first(count, batch)
-        new = self._astar.search(search.take(left), seconds)
+        new = plain.where(is_left, batch) if plain else self._astar.search(search.take(left), seconds)
         count = count if len(new.outcomes) == len(left) else left[len(new.outcomes)]
         return _fill_in(output.first(count, batch), batch.lengths[:count], is_left[:count], new)
 
-    def _plain_outcomes(self, search: BatchSearch, seconds: float) -> NDArray[np.void] | None:
-        """The default search's, if the forests are to hold the parses near them."""
+    def _plain_search(self, search: BatchSearch, seconds: float) -> SearchOutput | None:
+        """The default search's parses, if the forests are to hold those near them."""
         if self._model is None or self._model.decoder == "cky":
             return None
-        return self._astar.search(search, seconds).outcomes
+        return self._astar.search(search, seconds)
 
     def _best_forests(
-        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: NDArray[np.void] | None
+        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: SearchOutput | None
     ) -> Iterator[tuple[int, Forest]]:
         """Each sentence's forest, with the chosen parse as its nodes' best edges."""
         if self._model is None:
@@ -144,7 +145,7 @@ class ChartDecoder:
             yield number, problem.forest
 
     def _problems(
-        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: NDArray[np.void] | None
+        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: SearchOutput | None
     ) -> Iterator[tuple[int, Problem]]:
         assert self._model
         grammar, settings, batch, scores, _ = search
@@ -154,8 +155,8 @@ class ChartDecoder:
         for task in tasks:
             if plain is None:
                 forests = self._packer.adaptive(task, self._beams)
-            elif plain[task.number]["status"] == Status.PARSED:
-                forests = self._packer.near_best(task, plain[task.number], self._margin)
+            elif plain.outcomes[task.number]["status"] == Status.PARSED:
+                forests = self._packer.near_best(task, plain.outcomes[task.number], self._margin)
             else:
                 continue
             own = words[firsts[task.number] : firsts[task.number + 1] + 1]

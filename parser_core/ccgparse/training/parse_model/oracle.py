@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ccgparse.decoders.astar.batch import SearchOutput
 from ccgparse.decoders.astar.inputs import BatchSearch
@@ -35,7 +34,7 @@ class OracleDecoder(ChartDecoder):
         )
 
     def _problems(
-        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: NDArray[np.void] | None
+        self, search: BatchSearch, tasks: Iterable[SentenceSearch], plain: SearchOutput | None
     ) -> Iterator[tuple[int, Problem]]:
         for number, problem in super()._problems(search, tasks, plain):
             gold = self._golds[tuple(search.batch.words(number))]
