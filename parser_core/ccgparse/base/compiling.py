@@ -1,6 +1,5 @@
 """Makes a first start short, and says why it is slow."""
 
-import gc
 import logging
 import os
 import subprocess
@@ -78,18 +77,6 @@ def compiling(helper: Sequence[str] = ()) -> Iterator[Compilation]:
     with ExitStack() as stack:
         stack.callback(current.reset, current.set(compilation := Compilation(helper, stack)))
         yield compilation
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Importing and compiling make millions of lasting objects, which are slow to walk."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _wait_for_turn(folder: str, stack: ExitStack) -> None:

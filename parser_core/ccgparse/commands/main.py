@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from ccgparse.base.compiling import without_collection
+from ccgparse.base.collection import without_collection
 from ccgparse.base.errors import CcgError, explaining_cache_errors
 from ccgparse.base.extras import TORCH_ADVICE
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ccgparse.base.compiling import Compilation, compiling, without_collection
+from ccgparse.base.collection import without_collection
+from ccgparse.base.compiling import Compilation, compiling
 from ccgparse.decoders import load_decoder
 from ccgparse.decoders.warming import warm_up
 from ccgparse.formats import make_writer
