@@ -36,6 +36,8 @@ class FaultyPipeline(Pipeline):
             _die()
         if b"HANGONCE" in text and _is_first_time():
             time.sleep(600)
+        while b"COSTLY" in text and _has("searching"):
+            time.sleep(0.01)
         if b"RAISE" in text:
             raise RuntimeError
         return super().parse(plan, output, scores)

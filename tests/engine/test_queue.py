@@ -95,3 +95,23 @@ def test_a_paused_flow_keeps_its_work_until_it_may_run(queue, add):
     del paused.may_run
     queue.resume()
     assert names(queue.take(0.0, 100)) == ["paused"]
+
+
+def test_only_a_quick_piece_of_a_flow_with_none_at_work_is_taken_out_of_turn(queue, add):
+    twice = Flow()
+    add("large", words=1000)
+    add("suspect", alone=True)
+    add("gone").is_over = True
+    add("first", flow=twice)
+    add("second", flow=twice)
+    add("small")
+    assert [names(queue.take_quick()) for _ in range(2)] == [["first"], ["small"]]
+    assert queue.take_quick() is None
+    assert [names(queue.take(0.0, 1)) for _ in range(3)] == [["large"], ["suspect"], ["second"]]
+    assert not queue and queue.words == 0
+
+
+def test_a_small_request_does_not_ride_behind_a_large_one(queue, add):
+    add("large", words=1000)
+    add("small")
+    assert [names(queue.take(0.0, 3000)) for _ in range(2)] == [["large"], ["small"]]

@@ -8,8 +8,11 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from pkgutil import resolve_name
+from typing import Any
 
 from ccgparse.base.errors import CcgError
 from ccgparse.base.logs import configure_logging
@@ -30,34 +33,40 @@ def _exit_with(parent: int) -> None:
     os._exit(0)
 
 
-def _run(role: str, channel: socket.socket) -> None:
+def _run(role: str, side_lanes: list[str], channel: socket.socket) -> None:
     setup: Setup = receive(channel)
     try:
         with starting(setup.model, setup.decoder) if role == "worker" else nullcontext() as compilation:
-            program = resolve_name(setup.worker)(setup) if role == "worker" else TaggerProcess(setup)
+            program: Any = resolve_name(setup.worker)(setup) if role == "worker" else TaggerProcess(setup)
     except CcgError as error:
         send(channel, (Failure.of(error), None))
     except Exception as error:  # no input has been seen, so the message cannot quote any
         send(channel, (Failure(" ".join(f"{type(error).__name__}: {error}".split())), None))
     else:
+        for descriptor in side_lanes:
+            threading.Thread(target=_use, args=(role, descriptor, program.twin().serve), daemon=True).start()
         gc.freeze()  # or a full collection would walk all the libraries' objects in mid-task
         send(channel, (compilation and compilation.has_cached, None))
         program.serve(channel)
+
+
+def _use(role: str, descriptor: str, serve: Callable[[socket.socket], None]) -> None:
+    with socket.socket(fileno=int(descriptor)) as channel:
+        try:
+            with suppress(EOFError, ConnectionError):  # the parent has gone
+                serve(channel)
+        except Exception:
+            logger.exception("the %s process failed", role)
+            os._exit(1)  # a tidy exit could wait for ever on a broken device
 
 
 def main() -> None:
     # A service manager signals every process at once; the parent still needs these to drain.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     configure_logging("ccgparse")
-    role, descriptor, parent = sys.argv[1:]
+    role, parent, descriptor, *side_lanes = sys.argv[1:]
     threading.Thread(target=_exit_with, args=(int(parent),), daemon=True).start()
-    with socket.socket(fileno=int(descriptor)) as channel:
-        try:
-            with suppress(EOFError, ConnectionError):  # the parent has gone
-                _run(role, channel)
-        except Exception:
-            logger.exception("the %s process failed", role)
-            os._exit(1)  # a tidy exit could wait for ever on a broken device
+    _use(role, descriptor, partial(_run, role, side_lanes))
 
 
 if __name__ == "__main__":

@@ -105,7 +105,9 @@ class Engine:
             await self._start_tagger()
         lobby = self._lobby.for_workers if self._lobby and self.setup.device else None
         self._preparer = Preparer(self.setup._replace(lobby=lobby))
-        await self._workers.start(self.workers, self.setup._replace(lobby=lobby))
+        # With a heavy tagger no work is quick, and a worker has none of its own.
+        has_side_lane = self._settings.is_shared and not TAGGERS[self.folder.tagger].is_heavy
+        await self._workers.start(self.workers, self.setup._replace(lobby=lobby, has_side_lane=has_side_lane))
         self._scheduler = Scheduler(
             self._workers,
             self._tagger,

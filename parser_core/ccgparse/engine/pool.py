@@ -43,6 +43,11 @@ class Pool:
                 return child
         return None
 
+    def free_side_lanes(self, busy_since: float) -> list[ChildProcess]:
+        """Of the processes that have been on one task since that time."""
+        lanes = (child.side_lane for child in self.ready if child.is_busy and child.task_began <= busy_since)
+        return [lane for lane in lanes if lane and not lane.is_busy]
+
     async def start(self, size: int, setup: Setup) -> None:
         self.size = size
         children = [await self._spawn(setup) for _ in range(size)]

@@ -10,6 +10,8 @@ import signal
 import subprocess
 from collections import deque
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from typing import Any, Literal
 
 from ccgparse.base.interpreters import start_module
@@ -39,25 +41,29 @@ class ChildProcess(Channel):
         self._replies: deque[tuple[Reply, float | None]] = deque()
         self._deadline: asyncio.TimerHandle | None = None
         self._hung = False
+        self.task_began = 0.0  # of the one that it is on, by the loop's clock
+        self.side_lane: ChildProcess | None = None  # the same process's second thread
         self.ended: asyncio.Future[str] = self._loop.create_future()
 
     @classmethod
     async def spawn(cls, role: Role, setup: Setup, on_report: Callable[[Report], None]) -> "ChildProcess":
-        ours, theirs = socket_pair()
-        with theirs:
+        ours, theirs = zip(*(socket_pair() for _ in range(1 + setup.has_side_lane)), strict=True)
+        with ExitStack() as stack:
+            descriptors = [stack.enter_context(end).fileno() for end in theirs]
             process = start_module(
-                ["ccgparse.engine.child", role, str(theirs.fileno()), str(os.getpid())],
+                ["ccgparse.engine.child", role, *map(str, [os.getpid(), *descriptors])],
                 dict.fromkeys(_THREAD_VARIABLES, str(setup.threads)),
-                pass_fds=[theirs.fileno(), *([] if setup.lobby is None else [setup.lobby])],
+                pass_fds=[*descriptors, *([] if setup.lobby is None else [setup.lobby])],
                 process_group=0,  # Ctrl-C is for the parent alone
             )
-        child = cls(process, on_report)
+        loop, handle = asyncio.get_running_loop(), partial(cls, process, on_report)
         try:
-            await child._loop.create_unix_connection(lambda: child, sock=ours)
+            child, *side_lanes = [(await loop.create_unix_connection(handle, sock=end))[1] for end in ours]
         except BaseException:
             process.kill()
             process.wait()
             raise
+        child.side_lane = next(iter(side_lanes), None)
         return child
 
     @property
@@ -82,6 +88,8 @@ class ChildProcess(Channel):
         self._hung |= hung
         self._process.kill()
         self.transport.abort()
+        if self.side_lane:
+            self.side_lane.kill(hung=hung)
 
     def message_received(self, message: tuple[object, Report | None]) -> None:
         answer, report = message
@@ -102,6 +110,7 @@ class ChildProcess(Channel):
             reply(Failure(self.ended.result()))
 
     def _restart_deadline(self) -> None:
+        self.task_began = self._loop.time()
         if self._deadline:
             self._deadline.cancel()
         timeout = self._replies[0][1] if self._replies else None

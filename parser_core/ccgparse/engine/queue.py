@@ -35,6 +35,10 @@ class Ticket:
     def work(self) -> int:
         return round(self.piece.words * self.flow.cost)
 
+    @property
+    def may_overtake(self) -> bool:
+        return self.work < QUICK_WORDS and not (self.flow.at_work or self.alone or self.is_over)
+
     def advance(self, progress: Progress) -> None:
         self.packed += progress.packed
         self.receiver.arrived(progress.packed)
@@ -116,9 +120,7 @@ class FairQueue:
                 self._clock = max(self._clock, ticket.flow.turn)
             # New requests all start at the clock, so if it stood still they could starve an older one.
             self._clock += 1 + ticket.piece.words // (2 * len(self._turns))
-            ticket.flow.turn += ticket.piece.words
-            ticket.flow.at_work += 1
-            self._remove(ticket)
+            self._hand_out(ticket)
             tickets.append(ticket)
             words += ticket.piece.words
             work += ticket.work
@@ -126,6 +128,19 @@ class FairQueue:
             return None
         has_waited = now >= tickets[0].since + self._max_wait
         return Slice(tickets, words, "full" if is_full else "waited" if has_waited else "idle")
+
+    def take_quick(self) -> Slice | None:
+        """Out of turn: the first quick piece of a flow that has no other at work."""
+        for *_, flow in sorted(self._turns):
+            if (ticket := self._tickets[flow][0]).may_overtake and flow.may_run():
+                self._hand_out(ticket)
+                return Slice([ticket], ticket.piece.words, "idle")
+        return None
+
+    def _hand_out(self, ticket: Ticket) -> None:
+        ticket.flow.turn += ticket.piece.words
+        ticket.flow.at_work += 1
+        self._remove(ticket)
 
     def _next(self) -> Ticket | None:
         while self._turns:
@@ -142,12 +157,16 @@ class FairQueue:
         return None
 
     def _remove(self, ticket: Ticket) -> None:
-        """The one that is next."""
+        """The first of its flow."""
         self._tickets[ticket.flow].popleft()
         self._count(ticket, -1)
-        if not self._tickets[ticket.flow]:
-            del self._tickets[ticket.flow]
+        if self._tickets[ticket.flow]:
+            return
+        del self._tickets[ticket.flow]
+        if self._turns[0][-1] is ticket.flow:
             heapq.heappop(self._turns)
+        else:
+            self._turns = sorted(entry for entry in self._turns if entry[-1] is not ticket.flow)
 
     def _line_up(self, flow: Flow) -> None:
         flow.turn = max(flow.turn, self._clock)
@@ -159,6 +178,7 @@ class FairQueue:
 
 
 def _may_join(first: Ticket, ticket: Ticket, work: int, max_words: int) -> bool:
-    if first.alone or ticket.alone or work < QUICK_WORDS <= ticket.work:
+    is_mixed = work < QUICK_WORDS <= ticket.work or (ticket.may_overtake and first.work >= QUICK_WORDS)
+    if first.alone or ticket.alone or is_mixed:
         return False
     return work + ticket.work // 2 < max_words

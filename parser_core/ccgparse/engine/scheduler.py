@@ -14,6 +14,9 @@ from ccgparse.engine.process import ChildProcess, Reply
 from ccgparse.engine.queue import QUICK_WORDS, FairQueue, Slice, Ticket
 
 _SWEEP_SECONDS = 0.1
+# A worker cannot stop inside a sentence. After so long on one task, it takes quick work in its side lane.
+_HELD_UP_SECONDS = 0.08
+_WATCH_SECONDS = 0.02
 
 _Done = ShiftDone | Failure
 
@@ -64,6 +67,8 @@ class Scheduler:
         self._words_at_work = 0
         self._stopped: Failure | None = None
         self._sweep_is_due = False
+        self._watch_is_due = False
+        self._suspects_at_work = 0  # a side lane would be company for them
 
     @property
     def sizes(self) -> Sizes:
@@ -112,6 +117,9 @@ class Scheduler:
             self._give_work(worker)
         for worker in [worker for worker in self._held if not worker.is_busy]:
             self._exchange(worker, None)
+        if self._is_shared and self.queue and not self._watch_is_due:
+            self._watch_is_due = True
+            self._loop.call_later(_WATCH_SECONDS, self._watch)
 
     @property
     def _has_tagger(self) -> bool:
@@ -126,15 +134,31 @@ class Scheduler:
                 self._send(worker, task, partial(self._errand_done, answer))
         elif work := self.queue.take(self._loop.time(), share):
             self._words_at_work += work.words
+            self._suspects_at_work += work.tickets[0].alone
             on_device = self._has_tagger and work.words >= QUICK_WORDS and not work.tickets[0].alone
             if on_device and (self.queue or worker in self._held):
                 self._exchange(worker, work)
                 return
-            self._send(worker, Task("parse", (self._shift(work), on_device)), partial(self._finished, work))
-            if not on_device:
-                self._observer.batch_left(work.reason, sum(t.piece.sentences for t in work.tickets))
+            self._parse(worker, work, on_device, partial(self._finished, work))
         if worker in self._held:  # or a stream of quick work could keep it waiting
             self._exchange(worker, None)
+
+    def _watch(self) -> None:
+        self._watch_is_due = False
+        self._overtake()
+
+    def _overtake(self) -> None:
+        self.dispatch()
+        for lane in self._workers.free_side_lanes(self._loop.time() - _HELD_UP_SECONDS):
+            if self._suspects_at_work or not (work := self.queue.take_quick()):
+                return
+            self._words_at_work += work.words
+            self._parse(lane, work, False, partial(self._overtook, work))
+
+    def _parse(self, worker: ChildProcess, work: Slice, on_device: bool, reply: Reply) -> None:
+        self._send(worker, Task("parse", (self._shift(work), on_device)), reply)
+        if not on_device:
+            self._observer.batch_left(work.reason, sum(t.piece.sentences for t in work.tickets))
 
     def _exchange(self, worker: ChildProcess, new: Slice | None) -> None:
         task = Task("exchange", (new and self._shift(new),))
@@ -173,8 +197,13 @@ class Scheduler:
             self._answer(work, done)
         self.dispatch()
 
+    def _overtook(self, work: Slice, done: _Done) -> None:
+        self._answer(work, done)
+        self._overtake()
+
     def _answer(self, work: Slice, done: _Done) -> None:
         self._words_at_work -= work.words
+        self._suspects_at_work -= work.tickets[0].alone
         for ticket in work.tickets:
             ticket.flow.at_work -= 1
         self.queue.resume()

@@ -1,11 +1,12 @@
 """A worker process: runs the pipeline on the pieces that the front end sends."""
 
+import copy
 import logging
 import pickle
 import socket
 import time
 from collections import defaultdict
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.errors import CcgError
@@ -62,6 +63,12 @@ class Worker:
         tagger = link if link and TAGGERS[folder.tagger].is_heavy else load_tagger(folder)
         self.pipeline = Pipeline(folder, tagger, decoder=setup.decoder, ranks=setup.ranks)
         self._held: list[_Group] = []
+
+    def twin(self) -> Self:
+        """For the side lane's thread, which tags on the CPU alone."""
+        twin = copy.copy(self)
+        twin._link, twin.pipeline, twin._held = None, self.pipeline.twin(), []
+        return twin
 
     def serve(self, channel: socket.socket) -> None:
         while True:

@@ -1,9 +1,11 @@
 """One batch from words to bytes: tokenise, tag, search, write. It runs in a worker, or in the caller."""
 
+import copy
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import cache, lru_cache, partial
 from itertools import pairwise, takewhile
+from typing import Self
 
 from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.compiling import compiling
@@ -42,10 +44,9 @@ class Pipeline:
         self, folder: ModelFolder, tagger: Tagger, *, decoder: str = DEFAULT_DECODER, ranks: bool = False
     ) -> None:
         self.tagger = tagger
-        self.tally = Tally()
+        self._folder = folder
         self._tables = tables = load_tables(folder.path)
-        self._decoder = cache(partial(load_decoder, folder=folder, tables=tables))
-        self._writer = lru_cache(_CACHED_WRITERS)(partial(make_writer, folder=folder, tables=tables))
+        self._make_working_state()
         with starting(folder.path, decoder) as compilation:
             batch = tokenise(Source("text", [WARM_UP]))
             compilation.report("the tokeniser (1 of 3)")
@@ -58,6 +59,18 @@ class Pipeline:
                 warm_up(self._decoder(DEFAULT_DECODER), tables, SearchOptions(nbest=2))
             compilation.report("the search (3 of 3)")
         self.take_tally()
+
+    def _make_working_state(self) -> None:
+        folder, tables = self._folder, self._tables
+        self.tally = Tally()
+        self._decoder = cache(partial(load_decoder, folder=folder, tables=tables))
+        self._writer = lru_cache(_CACHED_WRITERS)(partial(make_writer, folder=folder, tables=tables))
+
+    def twin(self) -> Self:
+        """For a second thread. It shares the tables and the tagger, which must keep no state."""
+        twin = copy.copy(self)
+        twin._make_working_state()
+        return twin
 
     def run(self, source: Source, output: Output) -> list[bytes]:
         """One record a sentence."""
