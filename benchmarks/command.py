@@ -38,6 +38,7 @@ SECTIONS = {
     "depccg": depccg_peer.compare,
     "scaling": stages.scaling,
     "tagger": tagging.tagger,
+    "kernels": tagging.kernels,
     "memory": library.memory,
     "startup": library.startup,
 }

@@ -1,17 +1,30 @@
-"""The section that holds the fast tagger against the plain network and against the machine."""
+"""The sections that hold the fast tagger against the plain network and against the machine."""
+
+import math
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 from benchmarks.bench import Bench
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import WIDE_BEAM, ShortLists
-from ccgparse.taggers.lstm.products import aligned_empty, fastest_levels, multiply, quantise
+from ccgparse.taggers.lstm.product_code import Shape
+from ccgparse.taggers.lstm.products import (
+    LEVELS,
+    aligned_empty,
+    fastest_levels,
+    multiply,
+    product_of_shape,
+    quantise,
+    usable_shapes,
+)
 from ccgparse.taggers.packing import pack
 from ccgparse.text.batch import TokenBatch, bounds_of
 
 _PLAIN_BATCH = 256
 _SQUARE = 768  # the side of the matrices that measure the machine
+_USUAL_PRODUCT = 768, 288, 432  # rows, inputs and outputs, of about an LSTM layer's size
 
 
 def tagger(bench: Bench) -> dict:
@@ -36,6 +49,21 @@ def tagger(bench: Bench) -> dict:
         "machine_gflops": machine,
         "share_of_machine": {kind: gflops / rate for kind, rate in machine.items()},
     }
+
+
+def kernels(bench: Bench) -> dict:
+    """Billions of operations a second in each product kernel that this processor runs, on one core."""
+    return {shape.needs or "portable": _kernel_rate(bench, shape) / 1e9 for shape in usable_shapes()}
+
+
+def _kernel_rate(bench: Bench, shape: Shape) -> float:
+    (rows, inputs, outputs), levels = _USUAL_PRODUCT, LEVELS[shape.inputs]
+    chance, intrinsic = np.random.default_rng(0), product_of_shape(shape)
+    given, out = aligned_empty((rows, inputs), levels.dtype), aligned_empty((rows, outputs), np.float32)
+    given[:] = chance.uniform(-1, 1, given.shape) * levels.unit + levels.zero
+    matrix = quantise(chance.uniform(-1, 1, (inputs, outputs)), None, levels)
+    run = njit(lambda given, panels, scales, bias, out: intrinsic(given, panels, scales, bias, out))
+    return bench.rate(lambda: run(given, *matrix, out), 2 * math.prod(_USUAL_PRODUCT), 3)
 
 
 def _plain_beam(folder: ModelFolder, batch: TokenBatch) -> ShortLists:

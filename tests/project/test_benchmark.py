@@ -24,12 +24,13 @@ def test_a_trial_run_writes_figures_and_plots(shipped_model, parser, varied_sent
     (tmp_path / "corpus.txt").write_text("\n".join(varied_sentences[:10]))
     command = [sys.executable, "-m", "benchmarks", tmp_path / "corpus.txt", "--model", shipped_model.path]
     command += ["--scale", "0.002", "--output", tmp_path, "--sections", "http", "stages", "tagger"]
-    command += ["gpu", "gpu-host"]
+    command += ["gpu", "gpu-host", "kernels"]
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
     report = json.loads((tmp_path / "results.json").read_text())
     assert report["machine"]["versions"]["numba"] and report["corpus"]["sentences"] == 10
     assert report["sections"]["http"]["replies"].keys() == {"200"}
     assert report["sections"]["tagger"]["same_best_tag"] > 0.98
+    assert report["sections"]["kernels"]["portable"] > 0
     assert report["sections"]["gpu"]["same_category"] > 0.98
     host = report["sections"]["gpu-host"]
     assert all(costs.keys() > {"front_us", "tagger_us", "worker_us"} for costs in (host, host["gzip"]))
