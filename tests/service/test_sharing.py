@@ -81,6 +81,15 @@ def test_costly_sentences_are_handed_back_and_dropped_when_their_client_leaves(c
     assert processed(client) - before - 5 < 50
 
 
+def test_a_small_request_overtakes_a_sentence_that_spends_its_whole_budget(client):
+    before = processed(client)
+    with unread(client, {"tokens": [["is"] * 250]}) as connection:
+        wait_until(lambda: metric(client, "ccg_queued_words"))
+        assert client.post("/v1/parse", json=SMALL).status_code == 200
+        assert processed(client) == before + 1
+        assert json.loads(reply_on(connection).read())["sentences"][0]["status"] == "fragments"
+
+
 @pytest.mark.parametrize("path", ["/v1/parse", "/v1/parse/stream"])
 def test_a_reply_past_the_budget_waits_for_its_reader_and_is_whole(client, parser, path):
     with unread(client, RANKED, path=path) as connection:
