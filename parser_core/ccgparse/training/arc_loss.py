@@ -60,7 +60,17 @@ class _ArcLoss(torch.autograd.Function):
         return None, *(torch.from_numpy(gradient) * d_loss for gradient in ctx.gradients)
 
 
+# Only this sum may be reordered. A loop that also stores is vectorised or not by where its arrays lie,
+# so its last bits would differ from run to run.
 @allocating(FINITE_MATH | {"reassoc"})
+def _logit(additive: Floats, pair: Floats, multiplicative: Floats, d: Floats, h: Floats) -> np.float32:
+    logit = _ZERO
+    for k in range(len(additive)):
+        logit += additive[k] * pair[k] + multiplicative[k] * d[k] * h[k]
+    return logit
+
+
+@allocating(FINITE_MATH)
 def _loss_and_gradients(
     firsts: NDArray[np.int64],
     step_sizes: NDArray[np.int64],
@@ -82,12 +92,11 @@ def _loss_and_gradients(
             if arcs[row] <= 0:
                 continue
             for head in range(step):
-                other, far, logit = firsts[head] + sentence, min(step - head, len(distances)) - 1, _ZERO
+                other, far = firsts[head] + sentence, min(step - head, len(distances)) - 1
+                d, h, pair = roles[row], roles[other, size:], hidden[head]
                 for k in range(size):
-                    d, h = roles[row, k], roles[other, size + k]
-                    hidden[head, k] = max(d + h + distances[far, k], _ZERO)
-                    logit += additive[k] * hidden[head, k] + multiplicative[k] * d * h
-                shares[head] = logit
+                    pair[k] = max(d[k] + h[k] + distances[far, k], _ZERO)
+                shares[head] = _logit(additive, pair, multiplicative, d, h)
             for k in range(pointers.shape[1]):
                 if pointers[row, k]:
                     shares[step - pointers[row, k]] += bonuses[row, k]
