@@ -36,6 +36,10 @@ class Pool:
     def ready(self) -> list[ChildProcess]:
         return [child for child in self._ready if not child.ended.done()]
 
+    @property
+    def has_side_lanes(self) -> bool:
+        return any(child.side_lane for child in self._ready)
+
     def available(self) -> ChildProcess | None:
         """The first that is free, so that a quiet server keeps one core's caches warm."""
         for child in self._ready:
