@@ -32,12 +32,3 @@ prefer_cpu_torch() {
     "$root/.venv/bin/pip" show --quiet torch 2>/dev/null ||
         "$@" --retries 0 --index-url "${TORCH_CPU_INDEX:-https://download.pytorch.org/whl/cpu}" 2>/dev/null || "$@" || true
 }
-
-# Numba recompiles a kernel when its own file changes, but not when a function that it calls does.
-drop_stale_kernels() {
-    stamp="$root/.venv/sources"
-    sources=$(find "$root/parser_core" -name '*.py' -exec cksum {} + | sort | cksum)
-    [ -f "$stamp" ] && [ "$sources" = "$(cat "$stamp")" ] && return
-    find "$root/parser_core" -name '*.nb[ic]' -delete
-    echo "$sources" > "$stamp"
-}

@@ -1,4 +1,4 @@
-"""Kernels whose cache is empty, damaged or full, each time in a new process."""
+"""Kernels whose cache is empty, stale, damaged or full, each time in a new process."""
 
 import os
 import subprocess
@@ -21,6 +21,17 @@ def answer(value):
 with compiling():
     print(answer(20))
 """
+SCALING = """
+from ccgparse.base.kernels import routine
+from parts import (
+    factors,
+)
+
+@routine
+def scaled(value):
+    return factors.FACTOR * value
+"""
+SPLIT_PROGRAM = "from parts.scaling import scaled\n" + PROGRAM.replace("2 * value", "scaled(value)")
 FULL_DISK = """
 import resource, signal
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -43,10 +54,23 @@ def start(tmp_path):
     return start
 
 
-def said(process):
+def said(process, answer=42):
     out, err = process.communicate()
-    assert (process.returncode, out) == (0, "42\n"), err
+    assert (process.returncode, out) == (0, f"{answer}\n"), err
     return err
+
+
+def test_an_edit_to_anything_that_a_kernel_imports_compiles_it_again(start, tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/factors.py").write_text("FACTOR = 2")
+    (tmp_path / "parts/unused.py").write_text("FACTOR = 2")
+    (tmp_path / "parts/scaling.py").write_text(SCALING)
+    assert "compiling" in said(start(SPLIT_PROGRAM))
+    (tmp_path / "parts/unused.py").write_text("FACTOR = 3")
+    os.utime(tmp_path / "program.py", (0, 0))
+    assert said(start()) == ""
+    (tmp_path / "parts/factors.py").write_text("FACTOR = 3")
+    assert "compiling" in said(start(), 63)
 
 
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])

@@ -19,16 +19,19 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from ccgparse.base import compiling
+from ccgparse.base.source_digest import source_digest
 
 logger = logging.getLogger(__name__)
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """A damaged entry is compiled again, and one that cannot be written is done without."""
+    """A stale or damaged entry is compiled again, and one that cannot be written is done without."""
 
     def __init__(self, function: Callable, allocates: bool) -> None:
         super().__init__(function)
         self._allocates = allocates
+        # Numba's own stamp is of the kernel's file alone, and misses an edit to a function that it calls.
+        self._cache_file._source_stamp = source_digest(function.__module__, function.__code__.co_filename)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         load = partial(self._load, signature, context)
