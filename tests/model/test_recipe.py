@@ -5,11 +5,11 @@ import pytest
 
 from ccgparse.training.teacher.annotations import Annotation, write_annotations
 from models.en.recipe import labelled, mixture
-from models.en.recipe.editing import annotation_of, words_of
 from models.en.recipe.entity_scores import spans_of
-from models.en.recipe.kinds import kinds_of
+from models.en.recipe.rare_constructions import kinds_of
 from models.en.recipe.shards import Shard
 from models.en.recipe.styles import Styles
+from models.en.recipe.tree_edits import annotation_of, words_of
 
 
 def tree(text):

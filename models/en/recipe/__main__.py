@@ -13,9 +13,9 @@ from ccgparse.model.folder import ModelFolder
 from ccgparse.training.trainer import train
 from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.corpus import read_corpus
-from models.en.recipe.diet import SETTINGS, VECTORS, training_data
-from models.en.recipe.finishing import add_lemmas, add_parse_model
+from models.en.recipe.after_training import add_lemmas, add_parse_model
 from models.en.recipe.meaning import add_meanings
+from models.en.recipe.training_data import SETTINGS, VECTORS, training_data
 
 NAME = "en-2.0.0"
 

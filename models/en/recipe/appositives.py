@@ -6,7 +6,7 @@ from itertools import pairwise
 from random import Random
 
 from ccgparse.training.teacher.annotations import Annotation
-from models.en.recipe.editing import Word, Words, annotation_of, copied, hung, mark, phrase_of, words_of
+from models.en.recipe.tree_edits import Word, Words, annotation_of, copied, hung, mark, phrase_of, words_of
 
 _LONGEST_PHRASE, _LONGEST_HOST = 10, 12
 _FITS_A_PLURAL = ("VBD", "VBP", "MD")

@@ -13,7 +13,7 @@ from ccgparse.english.complements import TOUGH_ADJECTIVES
 from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, bases
 from ccgparse.english.words import BEFORE_A_PARASITIC_GAP, FUSED_CONTRACTIONS
 from ccgparse.training.teacher.annotations import Annotation
-from models.en.recipe.editing import (
+from models.en.recipe.tree_edits import (
     Word,
     Words,
     annotation_of,

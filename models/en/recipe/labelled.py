@@ -10,7 +10,7 @@ from random import Random
 from ccgparse.grammar.derivation import Derivation, leaves
 from ccgparse.training.teacher.annotations import Annotation, read_annotations
 from ccgparse.treebank.conversion.plans import ConversionError
-from ccgparse.treebank.dependencies.arcs import correct_tags
+from ccgparse.treebank.dependencies.projective_tree import correct_tags
 from ccgparse.treebank.tagged import tagged_from_derivation
 from models.en.recipe.shards import Parsed, Shard
 from models.en.recipe.styles import retyped, split_hyphens

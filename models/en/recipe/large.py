@@ -18,13 +18,13 @@ from ccgparse.training.table import SentenceTable
 from ccgparse.training.teacher.store import ReadingStore
 from ccgparse.training.trainer import train
 from ccgparse.treebank.corpus import read_corpus
-from models.en.recipe.finishing import add_lemmas, add_parse_model
+from models.en.recipe.after_training import add_lemmas, add_parse_model
 from models.en.recipe.labelled import convert_source
-from models.en.recipe.made import MADE, made_shard
-from models.en.recipe.mixture import rule_counts
 from models.en.recipe.shards import Shard
+from models.en.recipe.synthetic import SYNTHETIC, synthetic_shard
 from models.en.recipe.teacher import SOURCES, labelled_file
 from models.en.recipe.treebanks import TREEBANKS, convert_gold
+from models.en.recipe.weighting import rule_counts
 
 NAME = "en-large-1.0.0"
 NETWORK = NetworkSettings(word_size=96, shape_size=96, state_size=192, hidden_size=256, arc_size=96)
@@ -41,7 +41,7 @@ SETTINGS = TrainingSettings(
     min_category_count=6,
 )
 # The transformer is slow, so only so many words of each part are read, and used so many times an epoch.
-DIET = {
+SAMPLES = {
     "masc": (100_000, 3),
     "gum": (100_000, 2),
     "craft": (210_000, 1),
@@ -67,9 +67,9 @@ def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[
     paths |= {
         name: convert_source(file, work, range(1))[0] for name, file in zip(SOURCES, sources, strict=True)
     }
-    paths |= {name: made_shard(name, sources, work) for name in MADE}
+    paths |= {name: synthetic_shard(name, sources, work) for name in SYNTHETIC}
     shards = {name: Shard.load(path) for name, path in paths.items()}
-    table = SentenceTable.joined([_sample(shards[name], *DIET[name]) for name in DIET])
+    table = SentenceTable.joined([_sample(shards[name], *SAMPLES[name]) for name in SAMPLES])
     gold = [shards.pop(name) for name in TREEBANKS]
     return table, rule_counts(gold, list(shards.values()))
 

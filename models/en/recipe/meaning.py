@@ -11,7 +11,7 @@ from ccgparse.training.meaning.learning import learn_lexicon
 from ccgparse.training.meaning.wordnet import read_wordnet
 from ccgparse.training.teacher.annotations import read_annotations
 from ccgparse.treebank.meaning_bank import read_structures
-from models.en.recipe.finishing import WORDNET
+from models.en.recipe.after_training import WORDNET
 from models.en.recipe.teacher import labelled_file
 
 _SOURCES_OF_NAMES = ("wikipedia", "wikinews", "sums", "everyday")

@@ -10,7 +10,7 @@ from ccgparse.base.writing import write_whole
 from ccgparse.grammar.derivation import Derivation, rule_instances
 from ccgparse.training.table import SentenceTable
 from ccgparse.treebank.tagged import TaggedSentence
-from models.en.recipe.kinds import kinds_of
+from models.en.recipe.rare_constructions import kinds_of
 
 Parsed = tuple[TaggedSentence, Derivation]
 

@@ -9,7 +9,7 @@ from random import Random
 from ccgparse.treebank.dependencies.phrases import tree_from_dependencies
 from ccgparse.treebank.penn import PennTree, phrase, trace
 from models.en.recipe.constructions import Clause, Constructions
-from models.en.recipe.editing import annotation_of
+from models.en.recipe.tree_edits import annotation_of
 
 
 def shared_objects(corpus: Constructions, count: int) -> Iterator[PennTree]:

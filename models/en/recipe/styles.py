@@ -12,7 +12,16 @@ from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.training.teacher.annotations import Annotation
 from ccgparse.treebank.conversion.plans import LEFT, modifier_of
-from models.en.recipe.editing import Word, annotation_of, copied, dependents, hung, mark, phrase_of, words_of
+from models.en.recipe.tree_edits import (
+    Word,
+    annotation_of,
+    copied,
+    dependents,
+    hung,
+    mark,
+    phrase_of,
+    words_of,
+)
 
 _ARTICLES = ("the", "a", "an")
 _QUOTES = ("``", "''")

@@ -25,7 +25,7 @@ from ccgparse.training.tritraining.decoding import SupertagParser, decoded
 from ccgparse.training.tritraining.votes import Ballot, Vote, Words, digest
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.corpus import Corpus
-from ccgparse.treebank.dependencies.arcs import correct_tags
+from ccgparse.treebank.dependencies.projective_tree import correct_tags
 
 _LEAST_PROBABILITY = 0.002
 _TEACHER_TRAINING = TrainingSettings(epochs=3, learning_rate=0.001)

@@ -2,7 +2,7 @@
 
 from ccgparse.grammar.category import Category, atomic
 from ccgparse.grammar.derivation import Derivation, is_valid, leaves
-from ccgparse.treebank.conversion import clauses, nominals, subordination  # noqa: F401  (they register planners)
+from ccgparse.treebank.conversion import nominals, subordination, verb_phrases  # noqa: F401  (they register planners)
 from ccgparse.treebank.conversion.cleaning import clean
 from ccgparse.treebank.conversion.coordination import group_conjuncts
 from ccgparse.treebank.conversion.gaps import resolve_traces

@@ -7,7 +7,7 @@ from itertools import takewhile
 from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, TAKING_A_HEARER, bases
 from ccgparse.english.words import INVERTING, RANKS, TIMES
 from ccgparse.treebank.conversion.plans import ConversionError
-from ccgparse.treebank.dependencies.arcs import link, make_leaves
+from ccgparse.treebank.dependencies.projective_tree import link, make_leaves
 from ccgparse.treebank.dependencies.punctuation import insert_punctuation
 from ccgparse.treebank.dependencies.tokens import AUXILIARIES, SUBJECTS, Token
 from ccgparse.treebank.penn import PennTree, phrase, trace

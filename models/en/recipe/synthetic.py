@@ -18,13 +18,13 @@ from models.en.recipe.shards import Parsed, Shard
 from models.en.recipe.shared_objects import shared_objects
 from models.en.recipe.styles import Styles
 
-MADE = ("styles", "constructions", "shared-objects", "appositives")
+SYNTHETIC = ("styles", "constructions", "shared-objects", "appositives")
 SENTENCES_OF_A_CONSTRUCTION = 1000
 _LONGEST = 32
 
 
-def made_shard(name: str, sources: Sequence[Path], folder: Path) -> Path:
-    """The shard of one of `MADE`, which is written if it is missing."""
+def synthetic_shard(name: str, sources: Sequence[Path], folder: Path) -> Path:
+    """The shard of one of `SYNTHETIC`, which is written if it is missing."""
     if not (path := folder / f"{name}.safetensors").exists():
         corpus, count = _corpus(tuple(sources)), SENTENCES_OF_A_CONSTRUCTION
         makers = {

@@ -6,11 +6,11 @@ from pathlib import Path
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.table import SentenceTable
 from models.en.recipe.labelled import convert_source
-from models.en.recipe.made import MADE, made_shard
-from models.en.recipe.mixture import rule_counts, weighted
 from models.en.recipe.shards import Shard
+from models.en.recipe.synthetic import SYNTHETIC, synthetic_shard
 from models.en.recipe.teacher import SOURCES, labelled_file
 from models.en.recipe.treebanks import convert_gold, pos_sentences
+from models.en.recipe.weighting import rule_counts, weighted
 
 TREEBANK_COPIES = {"masc": 5, "gum": 3, "craft": 1}
 VECTORS = "en_core_web_lg"  # the first embeddings of new words
@@ -39,7 +39,7 @@ def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[
     ]
     copies = zip(gold, TREEBANK_COPIES.values(), strict=True)
     tables = [shard.table.repeated(count - 1) for shard, count in copies if count > 1]
-    made = [Shard.load(made_shard(name, sources, work)) for name in MADE]
+    synthetic = [Shard.load(synthetic_shard(name, sources, work)) for name in SYNTHETIC]
     web = SentenceTable.of(pos_sentences(data / "ud" / "ewt-train.conllu.xz"))
-    tables += [weighted(gold + labelled), *(shard.table for shard in made), web]
-    return SentenceTable.joined(tables), rule_counts(gold, labelled + made)
+    tables += [weighted(gold + labelled), *(shard.table for shard in synthetic), web]
+    return SentenceTable.joined(tables), rule_counts(gold, labelled + synthetic)
