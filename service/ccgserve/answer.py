@@ -9,9 +9,9 @@ from ccgparse.engine.core import Engine
 from ccgparse.engine.pieces import as_records
 from ccgparse.formats import FORMATS
 from ccgparse.pipeline.options import Output, Source
+from ccgserve.admission import Charge
 from ccgserve.chunks import Chunk, Chunker, size_of
 from ccgserve.errors import Refusal
-from ccgserve.gate import Charge
 from ccgserve.outbox import Outbox
 
 # Records that are put together at the end are then held in parts, and whole, too.

@@ -17,13 +17,13 @@ from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.model.folder import ModelFolder
 from ccgparse.text.entities import EntityScheme
 from ccgserve import openapi
-from ccgserve.access import check_key
+from ccgserve.admission import Gate
+from ccgserve.api_key import check_key
 from ccgserve.budget import ReplyBudget
 from ccgserve.errors import Refusal, add_error_handlers
-from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
 from ccgserve.page import add_page
-from ccgserve.parsing import LAMBEQ_PATH, PARSE_PATH, STREAM_PATH, ParseRoutes
+from ccgserve.parse_routes import LAMBEQ_PATH, PARSE_PATH, STREAM_PATH, ParseRoutes
 from ccgserve.requests import shared_tables
 from ccgserve.schemas import Health, Limits, ModelReply
 from ccgserve.settings import Settings

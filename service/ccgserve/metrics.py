@@ -21,9 +21,9 @@ from ccgparse.engine.observer import Observer
 from ccgparse.pipeline.tally import Tally
 from ccgparse.taggers.runs import BUCKET_SIZE, BUCKET_WIDTH
 from ccgserve import connections
+from ccgserve.admission import Gate
 from ccgserve.budget import ReplyBudget
 from ccgserve.errors import Refusal
-from ccgserve.gate import Gate
 
 _LATENCY_BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _BATCH_BOUNDS = (1, 4, 16, 64, 256, 1024, BUCKET_SIZE)

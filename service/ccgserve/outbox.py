@@ -8,12 +8,12 @@ from itertools import groupby
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Send
 
-from ccgparse.engine.flow import Flow
+from ccgparse.engine.caller import Caller
 from ccgserve.budget import ReplyBudget
 from ccgserve.chunks import MIN_GZIP_BYTES, Chunk, Plain, size_of
 from ccgserve.compression import Gzip, accepts_gzip
-from ccgserve.departure import wait_for_departure
-from ccgserve.protocol import transport_of
+from ccgserve.disconnects import wait_for_disconnect
+from ccgserve.uvicorn_overrides import transport_of
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -22,7 +22,7 @@ _GZIP_HEADERS = [(b"content-encoding", b"gzip"), (b"vary", b"Accept-Encoding")]
 _WRITE_BYTES = 64 << 10
 
 
-class Outbox(Flow):
+class Outbox(Caller):
     """Its work pauses while its client is behind."""
 
     def __init__(self, request: Request, send: Send, budget: ReplyBudget, headers: Headers) -> None:
@@ -82,7 +82,7 @@ class Outbox(Flow):
         """The only way to say that a reply which has begun is not whole."""
         transport_of(self._request.scope).abort()
         with suppress(TimeoutError):  # uvicorn tells only the last of several pipelined requests
-            await asyncio.wait_for(wait_for_departure(self._request.receive), 1)
+            await asyncio.wait_for(wait_for_disconnect(self._request.receive), 1)
 
     async def _encoded(self, chunks: list[Chunk], last: bool) -> list[Plain]:
         """Begins the reply if need be, with its length if this is all of it."""

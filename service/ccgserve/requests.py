@@ -10,8 +10,8 @@ from typing import TypeVar
 from fastapi import Request
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from ccgparse.base.collection import without_collection
 from ccgparse.base.errors import CcgError, InputError
+from ccgparse.base.gc_pause import gc_paused
 from ccgparse.decoders import DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import OptionError, SearchOptions
 from ccgparse.formats import check_options
@@ -110,7 +110,7 @@ def _from_plain_text(body: bytes) -> ParseRequest:
 
 def _from_json(body: bytes, schema: type[_Body]) -> _Body:
     try:
-        with without_collection():  # which would be most of the time that a body of many lists holds the loop
+        with gc_paused():  # which would be most of the time that a body of many lists holds the loop
             return schema.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         fault = error.errors(include_input=False, include_url=False)[0]

@@ -15,14 +15,14 @@ from ccgparse.base.errors import CcgError
 from ccgparse.decoders import check_decoder
 from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.model.folder import ModelFolder
+from ccgserve.admission import Gate
 from ccgserve.app import create_app
 from ccgserve.budget import ReplyBudget
 from ccgserve.connections import KEEP_ALIVE_SECONDS, Connections
-from ccgserve.gate import Gate
 from ccgserve.metrics import Metrics
-from ccgserve.protocol import BoundedProtocol, SignalFreeServer
+from ccgserve.racing import first
 from ccgserve.settings import Settings
-from ccgserve.tasks import first
+from ccgserve.uvicorn_overrides import BoundedProtocol, SignalFreeServer
 
 logger = logging.getLogger(__name__)
 

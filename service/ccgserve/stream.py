@@ -13,17 +13,17 @@ from starlette.requests import ClientDisconnect, Request
 
 from ccgparse.engine.core import Engine
 from ccgparse.pipeline.options import Output, Source
+from ccgserve.admission import Charge, Gate
 from ccgserve.answer import Answer
 from ccgserve.bodies import Body, Chunks
 from ccgserve.chunks import Chunk, Chunker
-from ccgserve.departure import wait_for_departure
+from ccgserve.disconnects import wait_for_disconnect
 from ccgserve.errors import DRAINING, Refusal, idle, refusal_for, too_large
-from ccgserve.gate import Charge, Gate
 from ccgserve.lines import read_lines
 from ccgserve.outbox import Outbox
+from ccgserve.racing import first
 from ccgserve.requests import DocumentId, check_query, id_of, read_document, read_timeout
 from ccgserve.settings import Settings
-from ccgserve.tasks import first
 
 MEDIA_TYPE = "application/x-ndjson"
 # A line of few words still takes memory, so it counts as at least this many.
@@ -96,7 +96,7 @@ class Stream:
             self._refuse(None, self._ending, _MIN_LINE_WORDS)
         self._has_ended = True
         self._added.set()
-        await wait_for_departure(self._request.receive)
+        await wait_for_disconnect(self._request.receive)
         if self._owed:
             raise ClientDisconnect
         await asyncio.Future()  # the writer is about to finish

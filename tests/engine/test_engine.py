@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from ccgparse.decoders.options import SearchOptions
-from ccgparse.engine.flow import Flow
+from ccgparse.engine.caller import Caller
 from ccgparse.engine.messages import EngineError
 from ccgparse.pipeline.options import Output, Source
 from tests.engine.asking import expected, parse
@@ -87,7 +87,7 @@ def test_sentences_that_are_retried_alone_keep_their_constraints_and_numbers(run
 
     run(
         lambda engine: engine.parse_packed(
-            source, Output(), slice, SimpleNamespace(arrived=len, take=take), Flow()
+            source, Output(), slice, SimpleNamespace(arrived=len, take=take), Caller()
         )
     )
     assert sum(shares) == pytest.approx(1)

@@ -1,6 +1,6 @@
 import pytest
 
-from ccgparse.engine.flow import Flow
+from ccgparse.engine.caller import Caller
 from ccgparse.engine.messages import Piece
 from ccgparse.engine.queue import FairQueue, Ticket
 from ccgparse.pipeline.options import Output
@@ -14,8 +14,10 @@ def queue():
 
 @pytest.fixture
 def add(queue):
-    def add(name, *, sentences=1, words=10, flow=None, alone=False):
-        ticket = Ticket(flow or Flow(), None, Piece(name, Output(), None, 0, sentences, words), 0.0, alone)
+    def add(name, *, sentences=1, words=10, caller=None, alone=False):
+        ticket = Ticket(
+            caller or Caller(), None, Piece(name, Output(), None, 0, sentences, words), 0.0, alone
+        )
         queue.add(ticket)
         return ticket
 
@@ -27,9 +29,9 @@ def names(work):
 
 
 def test_a_small_request_passes_a_huge_one(queue, add):
-    huge = Flow()
+    huge = Caller()
     for _ in range(100):
-        add("huge", words=1000, flow=huge)
+        add("huge", words=1000, caller=huge)
     for _ in range(10):
         queue.take(0.0, 2000)
     add("small")
@@ -37,9 +39,9 @@ def test_a_small_request_passes_a_huge_one(queue, add):
 
 
 def test_a_stream_of_small_requests_does_not_starve_a_huge_one(queue, add):
-    huge = Flow()
+    huge = Caller()
     for _ in range(5):
-        add("huge", words=100, flow=huge)
+        add("huge", words=100, caller=huge)
     served = []
     for _ in range(50):
         add("small", words=100)
@@ -48,22 +50,27 @@ def test_a_stream_of_small_requests_does_not_starve_a_huge_one(queue, add):
 
 
 def test_requests_share_a_slice_but_a_quick_one_does_not_wait_for_a_large_one(queue, add):
-    flow = Flow()
-    add("a", flow=flow), add("b", flow=flow), add("large", words=1000, flow=flow), add("c", flow=flow)
+    caller = Caller()
+    (
+        add("a", caller=caller),
+        add("b", caller=caller),
+        add("large", words=1000, caller=caller),
+        add("c", caller=caller),
+    )
     assert [names(queue.take(0.0, 4096)) for _ in range(2)] == [["a", "b"], ["c", "large"]]
 
 
 def test_reasons_and_depths(queue, add):
-    flow = Flow()
-    add("many", sentences=BUCKET_SIZE, words=BUCKET_SIZE * 16, flow=flow)
-    add("a", words=200, flow=flow), add("b", words=2000, flow=flow)
+    caller = Caller()
+    add("many", sentences=BUCKET_SIZE, words=BUCKET_SIZE * 16, caller=caller)
+    add("a", words=200, caller=caller), add("b", words=2000, caller=caller)
     assert queue.depths() == {1: BUCKET_SIZE, 19: 1, 25: 1}
     assert [queue.take(now, 1).reason for now in (0.0, 0.9, 1.0)] == ["full", "idle", "waited"]
 
 
 def test_a_suspect_gets_no_company(queue, add):
-    flow = Flow()
-    add("a", flow=flow), add("suspect", alone=True, flow=flow), add("b", flow=flow)
+    caller = Caller()
+    add("a", caller=caller), add("suspect", alone=True, caller=caller), add("b", caller=caller)
     assert [names(queue.take(0.0, 100)) for _ in range(3)] == [["a"], ["suspect"], ["b"]]
 
 
@@ -76,19 +83,19 @@ def test_work_whose_caller_has_gone_is_dropped(queue, add):
     assert queue.words == 7 and names(queue.take(0.0, 100)) == ["kept"]
 
 
-def test_a_flow_that_was_charged_for_costly_work_waits_and_then_goes_alone(queue, add):
-    costly, usual = Flow(), Flow()
+def test_a_caller_that_was_charged_for_costly_work_waits_and_then_goes_alone(queue, add):
+    costly, usual = Caller(), Caller()
     for _ in range(3):
-        add("costly", words=20, flow=costly), add("usual", words=1000, flow=usual)
+        add("costly", words=20, caller=costly), add("usual", words=1000, caller=usual)
     costly.turn, costly.cost = 2500, 200
     served = [names(work) for work in iter(lambda: queue.take(0.0, 1000), None)]
     assert served == [["usual"]] * 3 + [["costly"]] * 3
 
 
-def test_a_paused_flow_keeps_its_work_until_it_may_run(queue, add):
-    paused = Flow()
+def test_a_paused_caller_keeps_its_work_until_it_may_run(queue, add):
+    paused = Caller()
     paused.may_run = lambda: False
-    add("paused", flow=paused), add("other")
+    add("paused", caller=paused), add("other")
     assert names(queue.take(0.0, 100)) == ["other"]
     queue.resume()
     assert queue.take(0.0, 100) is None and not queue
@@ -97,13 +104,13 @@ def test_a_paused_flow_keeps_its_work_until_it_may_run(queue, add):
     assert names(queue.take(0.0, 100)) == ["paused"]
 
 
-def test_only_a_quick_piece_of_a_flow_with_none_at_work_is_taken_out_of_turn(queue, add):
-    twice = Flow()
+def test_only_a_quick_piece_of_a_caller_with_none_at_work_is_taken_out_of_turn(queue, add):
+    twice = Caller()
     add("large", words=1000)
     add("suspect", alone=True)
     add("gone").is_over = True
-    add("first", flow=twice)
-    add("second", flow=twice)
+    add("first", caller=twice)
+    add("second", caller=twice)
     add("small")
     assert [names(queue.take_quick()) for _ in range(2)] == [["first"], ["small"]]
     assert queue.take_quick() is None

@@ -14,13 +14,13 @@ from numba.core.errors import NumbaError
 from ccgparse import CcgError
 from ccgparse.base.kernels import inlined, routine, unordered
 from ccgparse.corpus import ray_start
-from ccgserve.protocol import BoundedProtocol, SignalFreeServer
+from ccgserve.uvicorn_overrides import BoundedProtocol, SignalFreeServer
 
 ROOT = Path(__file__).parents[2]
 OWNERS = {
     r"ray\._": "ray_start.py",
     r"\b_nrt\b|no_cpython_wrapper|no_cfunc_wrapper|numba\.core\.(caching|compiler)": "kernels.py",
-    r"uvicorn\.protocols|capture_signals": "protocol.py",
+    r"uvicorn\.protocols|capture_signals": "uvicorn_overrides.py",
     r"torch\.ao\b": "products.py",
 }
 

@@ -10,7 +10,7 @@ from serving import PLAIN, SMALL, error_of, metric, open_post, processed, stoppe
 from ccgparse.derivations.results import MAX_WORD_BYTES
 from ccgparse.formats import FORMATS
 from ccgserve.compression import accepts_gzip
-from ccgserve.protocol import MAX_HEAD_BYTES
+from ccgserve.uvicorn_overrides import MAX_HEAD_BYTES
 
 
 def occupy_the_stopped_worker(client):

@@ -10,9 +10,9 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from ccgparse.base.collection import without_collection
 from ccgparse.base.errors import CcgError, explaining_cache_errors
 from ccgparse.base.extras import TORCH_ADVICE
+from ccgparse.base.gc_pause import gc_paused
 
 # Each has a module in this folder, with `add_arguments`, `run` and perhaps `EXAMPLES`.
 COMMANDS = {
@@ -59,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="ccgparse: %(message)s")
     try:
         with explaining_cache_errors():
-            with without_collection():
+            with gc_paused():
                 args = _argument_parser(arguments[0] if arguments else None).parse_args(arguments)
             args.run_command(args)
         sys.stdout.flush()

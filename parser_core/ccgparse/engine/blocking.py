@@ -12,8 +12,8 @@ from typing import Protocol
 from ccgparse.base.errors import InputError
 from ccgparse.base.platforms import require_posix
 from ccgparse.decoders import DEFAULT_DECODER
+from ccgparse.engine.caller import Caller
 from ccgparse.engine.core import Engine, EngineSettings
-from ccgparse.engine.flow import Flow
 from ccgparse.engine.messages import EngineError
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
@@ -81,11 +81,11 @@ class _Background:
     def stream(self, sources: Iterable[Source | None], output: Output) -> Iterator[list[bytes]]:
         owed: deque[Future[list[bytes]]] = deque()
         window = 2 * self._engine.workers + 2
-        flow = Flow()
+        caller = Caller()
         try:
             for source in _until_fault(sources):
                 if isinstance(source, Source):
-                    owed.append(self._submit(source, output, flow))
+                    owed.append(self._submit(source, output, caller))
                 while owed and (not isinstance(source, Source) or len(owed) >= window or owed[0].done()):
                     yield owed.popleft().result()
                 if isinstance(source, Exception):
@@ -97,12 +97,12 @@ class _Background:
     def close(self) -> None:
         self._finalizer()
 
-    def _submit(self, source: Source, output: Output, flow: Flow) -> Future[list[bytes]]:
+    def _submit(self, source: Source, output: Output, caller: Caller) -> Future[list[bytes]]:
         if not self._finalizer.alive:
             raise EngineError("the parser is closed")
         if os.getpid() != self._pid:
             raise EngineError("a parser with workers does not survive a fork: load it in the new process")
-        return asyncio.run_coroutine_threadsafe(self._engine.parse(source, output, flow), self._loop)
+        return asyncio.run_coroutine_threadsafe(self._engine.parse(source, output, caller), self._loop)
 
 
 def _until_fault(sources: Iterable[Source | None]) -> Iterator[Source | Exception | None]:

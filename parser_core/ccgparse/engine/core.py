@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from ccgparse.base.hardware import DeviceError, cuda_device, usable_cores
 from ccgparse.decoders import DEFAULT_DECODER
-from ccgparse.engine.flow import Collector, Flow, Receiver
+from ccgparse.engine.caller import Caller, Collector, Receiver
+from ccgparse.engine.decoder_compiler import DecoderCompiler
 from ccgparse.engine.lobby import Lobby
 from ccgparse.engine.messages import EngineError, Failure, Pack, Report, Setup
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pieces import as_records, piece_of
 from ccgparse.engine.pool import Pool
-from ccgparse.engine.preparing import Preparer
 from ccgparse.engine.scheduler import Scheduler
 from ccgparse.engine.submission import Submission
 from ccgparse.model.folder import ModelFolder
@@ -50,7 +50,7 @@ class Engine:
         self._tagger = Pool("tagger", self._observer)
         self._lobby: Lobby | None = None
         self._scheduler: Scheduler | None = None
-        self._preparer: Preparer | None = None
+        self._compiler: DecoderCompiler | None = None
         self._stopped = asyncio.Event()
         self._error = EngineError("the parser is closed")
 
@@ -104,7 +104,7 @@ class Engine:
             self._lobby = Lobby()
             await self._start_tagger()
         lobby = self._lobby.for_workers if self._lobby and self.setup.device else None
-        self._preparer = Preparer(self.setup._replace(lobby=lobby))
+        self._compiler = DecoderCompiler(self.setup._replace(lobby=lobby))
         # With a heavy tagger no work is quick, and a worker has none of its own.
         has_side_lane = self._settings.is_shared and not TAGGERS[self.folder.tagger].is_heavy
         await self._workers.start(self.workers, self.setup._replace(lobby=lobby, has_side_lane=has_side_lane))
@@ -120,8 +120,8 @@ class Engine:
 
     async def close(self) -> None:
         self._stop(self._error)
-        if self._preparer:
-            await self._preparer.close()
+        if self._compiler:
+            await self._compiler.close()
         await self._workers.close()
         await self._tagger.close()
         if self._lobby:
@@ -131,30 +131,32 @@ class Engine:
         await self._stopped.wait()
         return self._error
 
-    async def parse(self, source: Source, output: Output, flow: Flow | None = None) -> list[bytes]:
+    async def parse(self, source: Source, output: Output, caller: Caller | None = None) -> list[bytes]:
         """One record a sentence, in input order. Cancelling the call drops the work that still waits."""
         records = Collector()
-        await self.parse_packed(source, output, as_records, records, flow or Flow())
+        await self.parse_packed(source, output, as_records, records, caller or Caller())
         return records
 
     async def parse_packed(
-        self, source: Source, output: Output, pack: Pack, receiver: Receiver, flow: Flow
+        self, source: Source, output: Output, pack: Pack, receiver: Receiver, caller: Caller
     ) -> None:
         """The same, but the workers `pack` the records, and the receiver gets them as they are done."""
-        if self._scheduler is None or self._preparer is None:
+        if self._scheduler is None or self._compiler is None:
             raise EngineError("the parser has not started")
         if not source.items and not source.constraints:
             return
-        if output.decoder not in self._preparer.ready and self.running:
-            await self._preparer.prepare(output.decoder)
+        if output.decoder not in self._compiler.ready and self.running:
+            await self._compiler.compile(output.decoder)
         try:
-            await Submission(self._scheduler, flow, receiver).run(piece_of(source, self.costed(output), pack))
+            await Submission(self._scheduler, caller, receiver).run(
+                piece_of(source, self.costed(output), pack)
+            )
         except BaseException:
             self._scheduler.sweep_soon()
             raise
 
     def resume(self) -> None:
-        """Some flows that were paused may now run."""
+        """Some callers that were paused may now run."""
         if self._scheduler:
             self._scheduler.resume()
 

@@ -9,7 +9,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 from ccgparse.derivations.results import MAX_WORDS
-from ccgparse.engine.flow import Flow, Receiver
+from ccgparse.engine.caller import Caller, Receiver
 from ccgparse.engine.messages import Failure, Piece, Progress, Reason
 from ccgparse.taggers.runs import BUCKET_SIZE, bucket_of
 
@@ -21,7 +21,7 @@ QUICK_WORDS = 128
 class Ticket:
     """A waiting piece, and what has come of it so far."""
 
-    flow: Flow
+    caller: Caller
     receiver: Receiver
     piece: Piece  # or what the workers have left of it
     since: float
@@ -33,11 +33,11 @@ class Ticket:
 
     @property
     def work(self) -> int:
-        return round(self.piece.words * self.flow.cost)
+        return round(self.piece.words * self.caller.cost)
 
     @property
     def may_overtake(self) -> bool:
-        return self.work < QUICK_WORDS and not (self.flow.at_work or self.alone or self.is_over)
+        return self.work < QUICK_WORDS and not (self.caller.at_work or self.alone or self.is_over)
 
     def advance(self, progress: Progress) -> None:
         self.packed += progress.packed
@@ -61,16 +61,16 @@ class Slice(NamedTuple):
 class FairQueue:
     """Start-time fair queueing.
 
-    A flow's turn starts at the queue's clock and grows by the work that is done for it, and the clock
+    A caller's turn starts at the queue's clock and grows by the work that is done for it, and the clock
     follows the turns served. So a new request goes next, however much a large one has waiting, and
     requests that wait together share the machine evenly.
     """
 
     def __init__(self, max_wait: float) -> None:
         self._max_wait = max_wait
-        self._tickets: dict[Flow, deque[Ticket]] = {}
-        self._turns: list[tuple[int, int, Flow]] = []  # a heap of the flows that are not paused
-        self._paused: list[Flow] = []
+        self._tickets: dict[Caller, deque[Ticket]] = {}
+        self._turns: list[tuple[int, int, Caller]] = []  # a heap of the callers that are not paused
+        self._paused: list[Caller] = []
         self._arrivals = count()
         self._clock = 0
         self._sentences = 0
@@ -83,17 +83,17 @@ class FairQueue:
         return chain.from_iterable(self._tickets.values())
 
     def add(self, ticket: Ticket, *, first: bool = False) -> None:
-        if (own := self._tickets.get(ticket.flow)) is None:
-            own = self._tickets[ticket.flow] = deque()
-            self._line_up(ticket.flow)
+        if (own := self._tickets.get(ticket.caller)) is None:
+            own = self._tickets[ticket.caller] = deque()
+            self._line_up(ticket.caller)
         own.insert(0 if first else len(own), ticket)
         self._count(ticket, 1)
 
     def resume(self) -> None:
-        """Ask the paused flows again."""
+        """Ask the paused callers again."""
         paused, self._paused = self._paused, []
-        for flow in paused:
-            self._line_up(flow)
+        for caller in paused:
+            self._line_up(caller)
 
     def drop_abandoned(self) -> None:
         """Forget the tickets whose callers have gone. Their turns might be a long time coming."""
@@ -117,7 +117,7 @@ class FairQueue:
         words = work = 0
         while (ticket := self._next()) and (not tickets or _may_join(tickets[0], ticket, work, max_words)):
             if not tickets:
-                self._clock = max(self._clock, ticket.flow.turn)
+                self._clock = max(self._clock, ticket.caller.turn)
             # New requests all start at the clock, so if it stood still they could starve an older one.
             self._clock += 1 + ticket.piece.words // (2 * len(self._turns))
             self._hand_out(ticket)
@@ -130,47 +130,47 @@ class FairQueue:
         return Slice(tickets, words, "full" if is_full else "waited" if has_waited else "idle")
 
     def take_quick(self) -> Slice | None:
-        """Out of turn: the first quick piece of a flow that has no other at work."""
-        for *_, flow in sorted(self._turns):
-            if (ticket := self._tickets[flow][0]).may_overtake and flow.may_run():
+        """Out of turn: the first quick piece of a caller that has no other at work."""
+        for *_, caller in sorted(self._turns):
+            if (ticket := self._tickets[caller][0]).may_overtake and caller.may_run():
                 self._hand_out(ticket)
                 return Slice([ticket], ticket.piece.words, "idle")
         return None
 
     def _hand_out(self, ticket: Ticket) -> None:
-        ticket.flow.turn += ticket.piece.words
-        ticket.flow.at_work += 1
+        ticket.caller.turn += ticket.piece.words
+        ticket.caller.at_work += 1
         self._remove(ticket)
 
     def _next(self) -> Ticket | None:
         while self._turns:
-            turn, _, flow = self._turns[0]
-            ticket = self._tickets[flow][0]
-            if turn < flow.turn:
-                heapq.heapreplace(self._turns, (flow.turn, next(self._arrivals), flow))
+            turn, _, caller = self._turns[0]
+            ticket = self._tickets[caller][0]
+            if turn < caller.turn:
+                heapq.heapreplace(self._turns, (caller.turn, next(self._arrivals), caller))
             elif ticket.is_over:
                 self._remove(ticket)
-            elif flow.may_run():
+            elif caller.may_run():
                 return ticket
             else:
                 self._paused.append(heapq.heappop(self._turns)[-1])
         return None
 
     def _remove(self, ticket: Ticket) -> None:
-        """The first of its flow."""
-        self._tickets[ticket.flow].popleft()
+        """The first of its caller."""
+        self._tickets[ticket.caller].popleft()
         self._count(ticket, -1)
-        if self._tickets[ticket.flow]:
+        if self._tickets[ticket.caller]:
             return
-        del self._tickets[ticket.flow]
-        if self._turns[0][-1] is ticket.flow:
+        del self._tickets[ticket.caller]
+        if self._turns[0][-1] is ticket.caller:
             heapq.heappop(self._turns)
         else:
-            self._turns = sorted(entry for entry in self._turns if entry[-1] is not ticket.flow)
+            self._turns = sorted(entry for entry in self._turns if entry[-1] is not ticket.caller)
 
-    def _line_up(self, flow: Flow) -> None:
-        flow.turn = max(flow.turn, self._clock)
-        heapq.heappush(self._turns, (flow.turn, next(self._arrivals), flow))
+    def _line_up(self, caller: Caller) -> None:
+        caller.turn = max(caller.turn, self._clock)
+        heapq.heappush(self._turns, (caller.turn, next(self._arrivals), caller))
 
     def _count(self, ticket: Ticket, sign: int) -> None:
         self._sentences += sign * ticket.piece.sentences

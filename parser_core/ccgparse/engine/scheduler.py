@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ccgparse.base.allowance import UNLIMITED
-from ccgparse.engine.flow import Flow, Receiver
+from ccgparse.engine.caller import Caller, Receiver
 from ccgparse.engine.messages import Failure, Piece, Shift, ShiftDone, Task
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pool import Pool
@@ -86,10 +86,10 @@ class Scheduler:
         self.dispatch()
         return answer
 
-    def parse(self, pieces: list[Piece], flow: Flow, receiver: Receiver, *, alone: bool) -> list[Ticket]:
-        """Queue pieces. Retries go ahead of the rest of their flow."""
+    def parse(self, pieces: list[Piece], caller: Caller, receiver: Receiver, *, alone: bool) -> list[Ticket]:
+        """Queue pieces. Retries go ahead of the rest of their caller."""
         now = self._loop.time()
-        tickets = [Ticket(flow, receiver, piece, now, alone) for piece in pieces]
+        tickets = [Ticket(caller, receiver, piece, now, alone) for piece in pieces]
         for ticket in reversed(tickets) if alone else tickets:
             self.queue.add(ticket, first=alone)
         self.dispatch()
@@ -168,7 +168,7 @@ class Scheduler:
         """A piece's words may be an estimate, and far too low."""
         sizes, tickets = self.sizes, work.tickets
         limits = [
-            min(2 * t.piece.words + QUICK_WORDS, int(sizes.largest_slice / t.flow.cost)) for t in tickets
+            min(2 * t.piece.words + QUICK_WORDS, int(sizes.largest_slice / t.caller.cost)) for t in tickets
         ]
         return Shift([t.piece for t in tickets], limits, sizes.seconds if self._is_shared else UNLIMITED)
 
@@ -205,14 +205,14 @@ class Scheduler:
         self._words_at_work -= work.words
         self._suspects_at_work -= work.tickets[0].alone
         for ticket in work.tickets:
-            ticket.flow.at_work -= 1
+            ticket.caller.at_work -= 1
         self.queue.resume()
         if isinstance(done, Failure):
             for ticket in work.tickets:
                 ticket.fail(done)
             return
         self._charge(work, done)
-        # Backwards, so that what is handed back keeps its order at the front of its flow.
+        # Backwards, so that what is handed back keeps its order at the front of its caller.
         for ticket, progress in zip(work.tickets[::-1], done.progress[::-1], strict=True):
             if not ticket.is_over:
                 ticket.advance(progress)
@@ -220,18 +220,18 @@ class Scheduler:
                 self.queue.add(ticket, first=True)
 
     def _charge(self, work: Slice, done: ShiftDone) -> None:
-        """Flows pay for words in advance. Give back what was not done, and add time beyond the usual."""
+        """Callers pay for words in advance. Give back what was not done, and add time beyond the usual."""
         words = []
         for ticket, (packed, rest) in zip(work.tickets, done.progress, strict=True):
             left = rest.words if rest else 0
             words.append(ticket.piece.words - left)
-            ticket.flow.turn -= left
+            ticket.caller.turn -= left
             if packed:
-                ticket.flow.cost = 1.0
+                ticket.caller.cost = 1.0
         if self._is_shared and (excess := self.sizes.words_in(done.seconds) - sum(words)) > QUICK_WORDS:
-            flow = work.tickets[done.last].flow
-            flow.turn += excess
-            flow.cost = 1 + excess / max(words[done.last], 1)
+            caller = work.tickets[done.last].caller
+            caller.turn += excess
+            caller.cost = 1 + excess / max(words[done.last], 1)
 
     def _refuse_all(self, failure: Failure) -> None:
         while self._errands:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ccgparse.base.errors import ModelError
-from ccgparse.engine.flow import Flow, Receiver
+from ccgparse.engine.caller import Caller, Receiver
 from ccgparse.engine.messages import EngineError, Failure, Piece, Task
 from ccgparse.engine.pieces import cut_items, halves
 from ccgparse.engine.queue import QUICK_WORDS, Ticket
@@ -22,7 +22,7 @@ _NO_WORDS = Source("tokens", [[]])
 @dataclass
 class Submission:
     scheduler: Scheduler
-    flow: Flow
+    caller: Caller
     receiver: Receiver
 
     async def run(self, whole: Piece) -> None:
@@ -58,7 +58,7 @@ class Submission:
     async def _parse(self, pieces: list[Piece], tries_alone: int = 0, share: float = 1) -> None:
         """The sentences of a piece that failed are tried again one by one."""
         each_word = share / max(sum(piece.words for piece in pieces), 1)
-        tickets = self.scheduler.parse(pieces, self.flow, self.receiver, alone=tries_alone > 0)
+        tickets = self.scheduler.parse(pieces, self.caller, self.receiver, alone=tries_alone > 0)
         try:
             for piece, ticket in zip(pieces, tickets, strict=True):
                 words = await self._pass_on(ticket, piece.words, each_word)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ccgparse.base.collection import without_collection
 from ccgparse.base.compiling import Compilation, compiling
+from ccgparse.base.gc_pause import gc_paused
 from ccgparse.decoders import load_decoder
 from ccgparse.decoders.warming import warm_up
 from ccgparse.formats import make_writer
@@ -18,7 +18,7 @@ from ccgparse.model.folder import ModelFolder
 
 @contextmanager
 def starting(model: Path, decoder: str) -> Iterator[Compilation]:
-    with without_collection(), compiling([__name__, str(model), decoder]) as compilation:
+    with gc_paused(), compiling([__name__, str(model), decoder]) as compilation:
         yield compilation
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def without_collection() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     """For work that makes very many lasting objects, which would be walked again and again."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -12,7 +12,7 @@ from ccgparse.engine.pool import Pool
 _RETRY_SECONDS = 10
 
 
-class Preparer:
+class DecoderCompiler:
     """Tries each decoder once in a process of its own, which fills the compile cache and then ends.
 
     Were the workers to compile it, all would do so at once, other requests would wait behind them,
@@ -25,7 +25,7 @@ class Preparer:
         self._trials: dict[str, asyncio.Task[str | None]] = {}
         self._one_at_a_time = asyncio.Lock()
 
-    async def prepare(self, decoder: str) -> None:
+    async def compile(self, decoder: str) -> None:
         """The work goes on if the caller gives up, so that a later request finds it done."""
         if decoder not in self._trials:
             self._trials[decoder] = asyncio.create_task(self._try(decoder))

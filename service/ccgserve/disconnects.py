@@ -9,7 +9,7 @@ from starlette.types import Receive
 _GRACE_SECONDS = 0.05
 
 
-async def wait_for_departure(receive: Receive) -> None:
+async def wait_for_disconnect(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
 
@@ -38,6 +38,6 @@ class WhileConnected:
         self._watcher = asyncio.create_task(self._watch())
 
     async def _watch(self) -> None:
-        await wait_for_departure(self._receive)
+        await wait_for_disconnect(self._receive)
         self._has_gone = True
         self._owner.cancel()

@@ -3,8 +3,8 @@
 from typing import Any, Protocol
 
 
-class Flow:
-    """Requests that share a flow are served in order, and have one share of the workers between them."""
+class Caller:
+    """Requests that share a caller are served in order, and have one share of the workers between them."""
 
     def __init__(self) -> None:
         self.turn = 0  # of its next piece, in the fair queue

@@ -14,13 +14,13 @@ from starlette.types import Send
 from ccgparse.base.logs import request_id
 from ccgparse.engine.core import Engine
 from ccgparse.formats import FORMATS
-from ccgserve.access import check_key
+from ccgserve.admission import Charge, Gate
 from ccgserve.answer import Answer
+from ccgserve.api_key import check_key
 from ccgserve.budget import ReplyBudget
 from ccgserve.chunks import Chunker
-from ccgserve.departure import WhileConnected
+from ccgserve.disconnects import WhileConnected
 from ccgserve.errors import invalid, refusal_for
-from ccgserve.gate import Charge, Gate
 from ccgserve.metrics import Metrics
 from ccgserve.outbox import Outbox
 from ccgserve.requests import read_lambeq_query, read_request, read_timeout
