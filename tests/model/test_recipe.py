@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ccgparse.training.teacher.annotations import Annotation, write_annotations
-from models.en.recipe import labelled, mixture
+from models.en.recipe import labelled, weighting
 from models.en.recipe.entity_scores import spans_of
 from models.en.recipe.rare_constructions import kinds_of
 from models.en.recipe.shards import Shard
@@ -58,8 +58,8 @@ def test_styles_make_sentences_of_the_kinds_that_they_name():
 def test_only_sentences_of_rare_kinds_are_copied():
     noun_like = tree("Water/VB/0/ROOT mice/NNS/0/dobj")
     verb_like = tree("Mend/VB/0/ROOT water/NN/0/dobj")
-    table = mixture.weighted([shard_of(PLAIN, noun_like), shard_of(verb_like, TOUGH)])
-    assert np.bincount(table.listed).tolist() == [1, mixture.NOUN_LIKE_COPIES, 1, mixture.MOST_COPIES]
+    table = weighting.weighted([shard_of(PLAIN, noun_like), shard_of(verb_like, TOUGH)])
+    assert np.bincount(table.listed).tolist() == [1, weighting.NOUN_LIKE_COPIES, 1, weighting.MOST_COPIES]
 
 
 @pytest.mark.parametrize("first", [range(0), range(1, 2)], ids=["at once", "resumed"])
