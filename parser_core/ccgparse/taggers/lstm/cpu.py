@@ -13,7 +13,7 @@ from ccgparse.taggers.lstm.cpu_arcs import arc_lists
 from ccgparse.taggers.lstm.cpu_kernels import CellState, embed, gather_products, rectify, run_cell
 from ccgparse.taggers.lstm.cpu_pruning import new_scratch, prune
 from ccgparse.taggers.lstm.cpu_weights import HiddenLayer, prepare
-from ccgparse.taggers.lstm.products import Integers, aligned_empty, fastest_levels, multiply, product
+from ccgparse.taggers.lstm.products import Integers, Levels, aligned_empty, fastest_levels, multiply, product
 from ccgparse.taggers.packing import Packing, tiles_of
 from ccgparse.text.batch import TokenBatch, bounds_of
 from ccgparse.text.features import UNKNOWN_WORD, WORD_COLUMN
@@ -29,10 +29,10 @@ class CpuTagger:
     of the vocabulary's most frequent words are worked out once, when the model loads.
     """
 
-    def __init__(self, folder: ModelFolder) -> None:
+    def __init__(self, folder: ModelFolder, levels: Levels | None = None) -> None:
         self._folder = folder
         self._vocabulary = folder.read_vocabulary()
-        self._levels = fastest_levels()
+        self._levels = levels or fastest_levels()
         self._weights = prepare(folder.read_weights(), folder.settings, self._levels)
         inputs = self._embed(self._vocabulary.features_of_first_words(LOOKED_UP_WORDS))
         self._frequent_products = [product(inputs, weight) for weight in self._weights.input_weights[:2]]
