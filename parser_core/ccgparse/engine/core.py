@@ -7,13 +7,13 @@ from ccgparse.base.hardware import DeviceError, cuda_device, usable_cores
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.caller import Caller, Collector, Receiver
 from ccgparse.engine.decoder_compiler import DecoderCompiler
-from ccgparse.engine.lobby import Lobby
 from ccgparse.engine.messages import EngineError, Failure, Pack, Report, Setup
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pieces import as_records, piece_of
 from ccgparse.engine.pool import Pool
 from ccgparse.engine.scheduler import Scheduler
 from ccgparse.engine.submission import Submission
+from ccgparse.engine.tagger_socket import TaggerSocket
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.taggers import TAGGERS, log_fallback, tagging_effort
@@ -48,7 +48,7 @@ class Engine:
         )
         self._workers = Pool("worker", self._observer, self._on_report)
         self._tagger = Pool("tagger", self._observer)
-        self._lobby: Lobby | None = None
+        self._tagger_socket: TaggerSocket | None = None
         self._scheduler: Scheduler | None = None
         self._compiler: DecoderCompiler | None = None
         self._stopped = asyncio.Event()
@@ -101,13 +101,15 @@ class Engine:
     async def start(self) -> None:
         """Return once every process is warm. `close` is needed even if this raises."""
         if self.setup.device:
-            self._lobby = Lobby()
+            self._tagger_socket = TaggerSocket()
             await self._start_tagger()
-        lobby = self._lobby.for_workers if self._lobby and self.setup.device else None
-        self._compiler = DecoderCompiler(self.setup._replace(lobby=lobby))
+        for_workers = self._tagger_socket.for_workers if self._tagger_socket and self.setup.device else None
+        self._compiler = DecoderCompiler(self.setup._replace(tagger_socket=for_workers))
         # With a heavy tagger no work is quick, and a worker has none of its own.
         has_side_lane = self._settings.is_shared and not TAGGERS[self.folder.tagger].is_heavy
-        await self._workers.start(self.workers, self.setup._replace(lobby=lobby, has_side_lane=has_side_lane))
+        await self._workers.start(
+            self.workers, self.setup._replace(tagger_socket=for_workers, has_side_lane=has_side_lane)
+        )
         self._scheduler = Scheduler(
             self._workers,
             self._tagger,
@@ -124,8 +126,8 @@ class Engine:
             await self._compiler.close()
         await self._workers.close()
         await self._tagger.close()
-        if self._lobby:
-            self._lobby.close()
+        if self._tagger_socket:
+            self._tagger_socket.close()
 
     async def wait_stopped(self) -> EngineError:
         await self._stopped.wait()
@@ -165,10 +167,12 @@ class Engine:
         return [self._workers, self._tagger] if self.setup.device else [self._workers]
 
     async def _start_tagger(self) -> None:
-        assert self._lobby
+        assert self._tagger_socket
         self._tagger.on_broken = self._lose_tagger
         is_on_cpu = self.setup.device == self._without_gpu
-        setup = self.setup._replace(lobby=self._lobby.for_tagger, threads=usable_cores() if is_on_cpu else 1)
+        setup = self.setup._replace(
+            tagger_socket=self._tagger_socket.for_tagger, threads=usable_cores() if is_on_cpu else 1
+        )
         try:
             await self._tagger.start(1, setup)
         except (DeviceError, EngineError) as error:

@@ -32,7 +32,7 @@ class Setup(NamedTuple):
     max_wait: float = 0.01  # seconds that a bucket may wait for company
     patience: float = 60.0  # seconds after which a worker takes the tagger process for hung
     threads: int = 1  # that its libraries may start
-    lobby: int | None = None  # an inherited socket, through which workers reach the tagger process
+    tagger_socket: int | None = None  # an inherited descriptor, by which workers reach the tagger process
     has_side_lane: bool = False  # a second socket and thread, for quick work while the first is held up
     worker: str = "ccgparse.engine.worker:Worker"
     device_loader: str = "ccgparse.taggers:load_device_tagger"

@@ -53,7 +53,7 @@ class ChildProcess(Channel):
             process = start_module(
                 ["ccgparse.engine.child", role, *map(str, [os.getpid(), *descriptors])],
                 dict.fromkeys(_THREAD_VARIABLES, str(setup.threads)),
-                pass_fds=[*descriptors, *([] if setup.lobby is None else [setup.lobby])],
+                pass_fds=[*descriptors, *([] if setup.tagger_socket is None else [setup.tagger_socket])],
                 process_group=0,  # Ctrl-C is for the parent alone
             )
         loop, handle = asyncio.get_running_loop(), partial(cls, process, on_report)

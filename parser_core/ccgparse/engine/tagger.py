@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import uvloop
 
-from ccgparse.engine import lobby
+from ccgparse.engine import tagger_socket
 from ccgparse.engine.buckets import Buckets
 from ccgparse.engine.channel import Channel
 from ccgparse.engine.messages import DeviceUse, Reason, Setup
@@ -53,8 +53,8 @@ class TaggerProcess:
     """Any error ends the process, since after some a CUDA context fails every later call."""
 
     def __init__(self, setup: Setup) -> None:
-        assert setup.lobby is not None
-        self._lobby = socket.socket(fileno=setup.lobby)
+        assert setup.tagger_socket is not None
+        self._socket = socket.socket(fileno=setup.tagger_socket)
         self._tagger: DeviceTagger = resolve_name(setup.device_loader)(
             ModelFolder.open(setup.model), setup.device
         )
@@ -87,10 +87,10 @@ class TaggerProcess:
         callers: deque[socket.socket] = deque()
 
         def admit() -> None:
-            callers.append(lobby.accept(self._lobby))
+            callers.append(tagger_socket.accept(self._socket))
             self._changed.set()
 
-        loop.add_reader(self._lobby, admit)
+        loop.add_reader(self._socket, admit)
         while True:
             self._changed.clear()
             if callers:

@@ -5,7 +5,7 @@ import socket
 from collections.abc import Collection
 from itertools import count
 
-from ccgparse.engine import lobby
+from ccgparse.engine import tagger_socket
 from ccgparse.engine.channel import receive, send
 from ccgparse.engine.messages import DeviceUse
 from ccgparse.model.scores import DEFAULT_BEAM, Scores
@@ -16,8 +16,8 @@ from ccgparse.text.batch import TokenBatch
 class TaggerLink:
     """Orders scores now and collects them later. Orders are lost if the tagger process dies or hangs."""
 
-    def __init__(self, lobby_descriptor: int, vocabulary: Featuriser, patience: float) -> None:
-        self._lobby = socket.socket(fileno=lobby_descriptor)
+    def __init__(self, descriptor: int, vocabulary: Featuriser, patience: float) -> None:
+        self._socket = socket.socket(fileno=descriptor)
         self._vocabulary = vocabulary
         self._patience = patience
         self._connection: socket.socket | None = None
@@ -39,7 +39,7 @@ class TaggerLink:
         self._ordered[number] = runs = Runs.of(batch, self._vocabulary, beam, labels)
         try:
             if self._connection is None:
-                self._connection = lobby.connect(self._lobby)
+                self._connection = tagger_socket.connect(self._socket)
                 self._connection.settimeout(self._patience)
                 self._replies.register(self._connection, selectors.EVENT_READ)
             send(self._connection, (number, runs.runs))

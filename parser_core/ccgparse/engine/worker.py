@@ -58,7 +58,9 @@ class Worker:
     def __init__(self, setup: Setup) -> None:
         folder = ModelFolder.open(setup.model)
         self._link = link = (
-            None if setup.lobby is None else TaggerLink(setup.lobby, load_featuriser(folder), setup.patience)
+            None
+            if setup.tagger_socket is None
+            else TaggerLink(setup.tagger_socket, load_featuriser(folder), setup.patience)
         )
         tagger = link if link and TAGGERS[folder.tagger].is_heavy else load_tagger(folder)
         self.pipeline = Pipeline(folder, tagger, decoder=setup.decoder, ranks=setup.ranks)
