@@ -76,7 +76,7 @@ class _Reading:
             " ".join([self._parse.lemmas[verb].lower(), *particles]),
             sum(words[one] in _DENIALS for one in modifiers) % 2 == 1,
             modal and _MODAL_SPELLINGS.get(modal, modal),
-            sorted(set(self._arguments(verb, modifiers)), key=lambda argument: argument[1:4]),
+            sorted(set(self._arguments(verb, modifiers)), key=_place),
         )
 
     def _arguments(self, verb: int, modifiers: list[int]) -> Iterator[Argument]:
@@ -140,6 +140,11 @@ class _Reading:
         head = heads[tree.head] if heads else tree.start
         self._phrases[head].append(tree)
         return head
+
+
+def _place(argument: Argument) -> tuple[int, int, int, str, str]:
+    """No two arguments tie, or their order would be a set's, which differs between processes."""
+    return argument.head, argument.start, argument.end, argument.role, argument.preposition or ""
 
 
 def _deep_roles(roles: set[Role], is_passive: bool, is_naming: bool) -> dict[Role, str]:
