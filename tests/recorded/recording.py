@@ -1,173 +1,137 @@
-"""What the public API gives for `sentences.txt`, as short digests.
+"""What the public API gives for fixed scores: a file in `outputs/` for each format, field and decoder.
 
-After a change that is meant to alter the output, such as a new model, record again:
+After a change that is meant to alter the output, record again, and read the diff:
 
     python tests/recorded/recording.py
 """
 
-import hashlib
-import json
-import os
 import re
+import sys
+from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
-from ccgparse import Constraints, Parser
+from fixed_model import fixed_parser
 
-HERE = Path(__file__).parent
-DIGESTS = HERE / "digests.json"
-GROUP_SIZE = 5
-DECIMAL = re.compile(r"-?\d+\.\d+(?:e-\d+)?")
+from ccgparse import Constraints
+from ccgparse.decoders import DECODERS
+from ccgparse.formats import FIELDS, FORMATS
 
-# These would not survive an editor, or would hide in the file.
-UNUSUAL = [
-    "",
-    " \t ",
-    "The owls hunt and " * 63,
-    "A word of " + "x" * 5000 + " is too long.",
-    "Tabs\tand\u00a0other\u2003spaces\u200bseparate words.",
-    "\ufeffA soft\u00adhyphen and a cafe\u0301 stay.",
-    "The \x1b[31mred\x1b[0m bell\x07 rang\x00 twice.",
-    "A line\nbreak and a\u2028separator are spaces.",
-    "The geese ate" + " and the ducks swam" * 30 + ".",
-    "of the , and " * 12,
+OUTPUTS = Path(__file__).with_name("outputs")
+
+# Those of `scores.txt`.
+AMBIGUOUS, *_ = SENTENCES = [
+    "Ada Byron saw owls in Kent.",
+    "Mice that owls hunt don't sing and dance.",
+    "Who did she promise to pay?",
+    "“It was sold,” he said.",
+    "The cousin, referred to by his surname, spoke.",
+    "If two farmers own a goat, they give it every apple.",
 ]
-SENTENCES = (HERE / "sentences.txt").read_text("utf-8").splitlines() + UNUSUAL
-GROUPS = [SENTENCES[start : start + GROUP_SIZE] for start in range(0, len(SENTENCES), GROUP_SIZE)]
+AWKWARD_WORDS = ["(a|b)", "<i>&amp;]]>", "\\{$_^~#%}", '"it\'s"', "a b\tc\nd", "\0\x1b\x85\u2028", "é猫😀"]
+CROSSING = Constraints(spans=[(0, 2), (1, 3)])
 
-FORMATS = [
-    *("json", "tree", "auto", "deps", "grs", "supertags", "multitags", "conll"),
-    *("deriv", "svg", "latex", "xml", "jigg", "prolog", "lambeq", "drs", "clauses", "tptp"),
-]
-FIELDS = [
-    *("status", "reason", "words", "offsets", "pos", "lemmas", "categories"),
-    *("root", "score", "dependencies", "tree", "multitags", "entities", "relations", "predicates"),
-]
-DECODERS = ["astar", "cky", "combined"]
-
-
-def rendered(format="json", **options):
-    return lambda parser, group: parser.render(sentences=group, format=format, **options)
-
-
-def constrained(constrain, format="json", **options):
-    """`constrain` is given the number of words, which is at least 4."""
-
-    def output(parser, group):
-        tokens = [sentence.split() for sentence in group]
-        constraints = [constrain(len(words)) if 4 <= len(words) <= 40 else None for words in tokens]
-        return parser.render(tokens=tokens, format=format, constraints=constraints, **options)
-
-    return output
-
-
-def as_text(parser, group):
-    return parser.render(" ".join(group[:3]) + "\n\n" + "\n".join(group[3:]), format="json")
-
-
-def as_tokens(format):
-    """Splitting at plain spaces leaves tabs and control characters inside the words."""
-
-    def output(parser, group):
-        tokens = [[word for word in sentence.split(" ") if word] for sentence in group]
-        return parser.render(tokens=tokens, format=format)
-
-    return output
-
-
-def objects(**options):
-    def output(parser, group):
-        results = parser.parse(sentences=group, **options)
-        return repr([describe(parse) for result in results for parse in (result, *result.alternatives)])
-
-    return output
-
-
-def fragment_objects(parser, group):
-    tokens = [words for words in map(str.split, group) if 4 <= len(words) <= 40]
-    crossing = [CONSTRAINTS["crossing spans"](len(words)) for words in tokens]
-    results = parser.parse(tokens=tokens, constraints=crossing)
-    return repr([(describe(result), result.tree.to_svg()) for result in results if result.tree])
-
-
-def describe(parse):
-    trees = parse.tree.walk() if parse.tree else ()
-    nodes = [(t.category, t.rule, t.start, t.end, t.head, t.word, len(t.children)) for t in trees]
-    return parse.to_dict(), parse.offsets, parse.dependencies, nodes
-
-
-def drawings(parser, group):
-    return "".join(result.tree.to_svg() for result in parser.parse(sentences=group) if result.tree)
-
-
-CONSTRAINTS = {
-    "category": lambda n: Constraints(categories={1: "N"}),
-    "span": lambda n: Constraints(spans=[(n - 3, n - 1)]),
-    "crossing spans": lambda n: Constraints(spans=[(0, 2), (1, 3)]),
-    "tag scores": lambda n: Constraints(tag_scores=[{"N": -0.5, "NP": -1.0, "N/N": -2.0}] + [None] * (n - 1)),
+REQUESTS = {
+    "text": {"text": " ".join(SENTENCES[:2]) + "\n\n" + "\n".join(SENTENCES[2:])},
+    "two best": {"sentences": [AMBIGUOUS], "nbest": 2},
+    "fragments": {"sentences": [AMBIGUOUS], "constraints": [CROSSING]},
+    "empty, too long, parsed": {"sentences": [" ", "A " + "x" * 5000, "\ufeffcafe\u0301\u00a0owls"]},
+    "awkward tokens": {"tokens": [AWKWARD_WORDS]},
+}
+SEARCHES = {
+    "usual": {"sentences": SENTENCES},
+    "too many words": {"sentences": ["a " * 251], "fields": ["status", "reason", "categories"]},
+    "roots": {"sentences": SENTENCES[:2], "roots": ["NP", "S[q]"]},
+    "roots, narrow beam": {"sentences": SENTENCES[1:2], "roots": ["NP"], "beam": 0.5},
+    "wide beam": {"beam": 1e-7},
+    "forced category": {"constraints": [Constraints(categories={4: r"(NP\NP)/NP"})]},
+    "forced span": {"constraints": [Constraints(spans=[(3, 6)])]},
+    "crossing spans": {"constraints": [CROSSING]},
+    "given scores": {
+        "constraints": [Constraints(tag_scores=[None] * 3 + [{"N": -2.0, "NP": -0.5}] + [None] * 3)]
+    },
+}
+RANKED_SEARCHES = {
+    "four best": {"sentences": SENTENCES[:3], "nbest": 4},
+    "four best, forced span": {"nbest": 4, "constraints": [Constraints(spans=[(3, 6)])]},
 }
 
-# Each of these takes a parser and a group of sentences, and returns a string.
-ON_EVERY_GROUP = {
-    **{format: rendered(format) for format in FORMATS},
-    **{f"{decoder}, all fields": rendered(decoder=decoder, fields=FIELDS) for decoder in DECODERS},
-    "running text": as_text,
-    "nbest": rendered(nbest=4),
-    "python objects": objects(),
+
+def rendered(parser, **options):
+    return {title: parser.render(**options, **request) for title, request in REQUESTS.items()}
+
+
+def searched(parser, decoder):
+    sections = {}
+    for title, search in (SEARCHES | (RANKED_SEARCHES if DECODERS[decoder].ranks else {})).items():
+        results = parser.parse(**{"sentences": [AMBIGUOUS], "decoder": decoder} | search)
+        parses = [parse for result in results for parse in (result, *result.alternatives)]
+        lines = (
+            p.to_dict() if "fields" in search else f"{p.status} {p.score} {_brackets(p.tree)}" for p in parses
+        )
+        sections[title] = "".join(f"{line}\n" for line in lines)
+    return sections
+
+
+def _brackets(tree):
+    return f"{{{tree.category} {tree.word or ' '.join(map(_brackets, tree.children))}}}"
+
+
+def objects(parser):
+    """With every field, but for `drs`, whose own files hold it."""
+    fields = [field for field in FIELDS if field != "drs"]
+    return _described(parser, fields, fields=fields)
+
+
+def usual_objects(parser):
+    return _described(parser, ["tree"])
+
+
+def _described(parser, attributes, **options):
+    def lines(parse):
+        yield f"{parse!r} with {', '.join(parse.to_dict())}"
+        yield from (f"  {name} = {getattr(parse, name)!r}" for name in attributes)
+        for t in parse.tree.walk() if parse.tree and not options else ():
+            yield f"    {t.category} {t.rule} {t.start, t.end, t.head, t.word, t.offsets}"
+
+    sections = {}
+    for title, request in (REQUESTS | {"text": {"sentences": SENTENCES[1:2]}}).items():
+        parses = [p for result in parser.parse(**request, **options) for p in (result, *result.alternatives)]
+        sections[title] = "".join(f"{line}\n" for parse in parses for line in lines(parse))
+    return sections
+
+
+def drawings(parser):
+    whole, broken = parser.parse(sentences=[AMBIGUOUS] * 2, constraints=[None, CROSSING])
+    return {"subtree": whole.tree.children[0].children[1].to_svg(), "fragments": broken.tree.to_svg()}
+
+
+# Each takes a parser, and gives the sections of its file.
+CASES = {
+    **{f"format-{format}": partial(rendered, format=format) for format in FORMATS},
+    **{f"field-{field}": partial(rendered, format="json", fields=[field]) for field in FIELDS},
+    **{f"decoder-{decoder}": partial(searched, decoder=decoder) for decoder in DECODERS},
+    "python-all-fields": objects,
+    "python-usual": usual_objects,
+    "python-drawings": drawings,
 }
-ON_SOME_GROUPS = {
-    **{f"{format}, nbest": rendered(format, nbest=2) for format in FORMATS},
-    **{f"{format}, tokens": as_tokens(format) for format in FORMATS},
-    **{f"{decoder}, roots": rendered(decoder=decoder, roots=["NP", "S[q]"]) for decoder in DECODERS},
-    **{f"{d}, beam {beam}": rendered(decoder=d, beam=beam) for d in DECODERS for beam in (0.5, 1e-7)},
-    **{f"{d}, {name}": constrained(c, decoder=d) for d in DECODERS for name, c in CONSTRAINTS.items()},
-    "nbest, span": constrained(CONSTRAINTS["span"], nbest=3),
-    "combined, auto": rendered("auto", decoder="combined"),
-    "some fields": rendered(fields=["lemmas", "root"]),
-    "python objects, nbest": objects(nbest=3),
-    "python objects, all fields": objects(fields=FIELDS),
-    "python drawings": drawings,
-    # The grammar is so permissive that only constraints are sure to leave a sentence in fragments.
-    **{f"{format}, fragments": constrained(CONSTRAINTS["crossing spans"], format) for format in FORMATS},
-    "python objects, fragments": fragment_objects,
-}
-CASES = ON_EVERY_GROUP | ON_SOME_GROUPS
 
 
-def groups_of(case):
-    """To keep the test quick, most cases take a sixth of the groups, and the unusual sentences."""
-    if case in ON_EVERY_GROUP:
-        return GROUPS
-    return GROUPS[list(ON_SOME_GROUPS).index(case) % 6 : -2 : 6] + GROUPS[-2:]
+def output_of(parser, case):
+    """Long runs of one letter are counted, and characters that would hide in a file are named."""
+    text = "".join(f"======== {title}\n{section}\n" for title, section in CASES[case](parser).items())
+    text = re.sub(r"(\w)\1{99,}", lambda run: f"⟦{len(run[0])} × {run[1]}⟧", text)
+    return "".join(c if c.isprintable() or c in "\t\n" else f"⟦U+{ord(c):04X}⟧" for c in text)
 
 
-def digest(text):
-    """Of all but the decimals, whose last digit depends on the processor; and then their sum."""
-    total = sum(abs(float(number)) for number in DECIMAL.findall(text))
-    return f"{hashlib.sha256(DECIMAL.sub('', text).encode()).hexdigest()[:6]}:{total:.3f}".removesuffix(
-        ":0.000"
-    )
-
-
-def is_same(one, other):
-    (first, _, first_sum), (second, _, second_sum) = one.partition(":"), other.partition(":")
-    return first == second and abs(float(first_sum or 0) - float(second_sum or 0)) < 0.005
-
-
-def load():
-    """In 16 bits, which every processor has."""
-    with patch.dict(os.environ, CCGPARSE_BITS="16"):
-        return Parser.load(device="cpu")
-
-
-def record():
-    with load() as parser:
-        digests = {
-            case: " ".join(digest(output(parser, group)) for group in groups_of(case))
-            for case, output in CASES.items()
-        }
-        DIGESTS.write_text(json.dumps({"model": parser.model_name, "digests": digests}, indent=1) + "\n")
+def record(folder):
+    folder.mkdir(exist_ok=True)
+    with fixed_parser() as parser:
+        outputs = {case: output_of(parser, case) for case in CASES}
+    for old in folder.glob("*.txt"):
+        old.unlink()
+    for case, output in outputs.items():
+        (folder / f"{case}.txt").write_text(output, "utf-8")
 
 
 if __name__ == "__main__":
-    record()
+    record(Path(sys.argv[1]) if sys.argv[1:] else OUTPUTS)

@@ -1,43 +1,55 @@
-"""Holds every format and decoder to its recorded output. See `recording.py`."""
+"""Holds every format, field and decoder to its recorded output. See `recording.py`."""
 
-import json
 import os
+import subprocess
+import sys
+from difflib import unified_diff
+from pathlib import Path
 
 import pytest
-from recording import CASES, DIGESTS, SENTENCES, digest, groups_of, is_same, load
+from fixed_model import SCORES, fixed_parser
+from recording import CASES, OUTPUTS, SENTENCES, output_of
 
-RECORDED = json.loads(DIGESTS.read_text())
-
-pytestmark = pytest.mark.skipif("CCGPARSE_TEST_MODEL" in os.environ, reason="recorded with the shipped model")
+VARIED = [
+    *Path(__file__).with_name("sentences.txt").read_text("utf-8").splitlines(),
+    *("", " \t ", "The owls hunt and " * 63, "A word of " + "x" * 5000 + " is too long."),
+    *("The \x1b[31mred\x1b[0m bell\x07 rang\x00 twice.", "of the , and " * 12),
+    "The geese ate" + " and the ducks swam" * 30 + ".",
+]
 
 
 @pytest.fixture(scope="module")
-def parser():
-    with load() as loaded:
+def fixed():
+    with fixed_parser() as loaded:
         yield loaded
 
 
-def test_the_recording_is_of_this_model_and_these_cases(parser):
-    assert (RECORDED["model"], list(RECORDED["digests"])) == (parser.model_name, list(CASES))
-
-
 @pytest.mark.parametrize("case", CASES)
-def test_the_output_is_as_recorded(parser, case):
-    pairs = zip(groups_of(case), RECORDED["digests"][case].split(), strict=True)
-    changed = [
-        group for group, recorded in pairs if not is_same(digest(CASES[case](parser, group)), recorded)
-    ]
-    shown = "\n".join(repr([sentence[:80] for sentence in group]) for group in changed[:5])
-    assert len(changed) == 0, f"{case}: the output changed for these groups, and perhaps more:\n{shown}"
+def test_the_output_is_as_recorded(fixed, case):
+    recorded, now = (OUTPUTS / f"{case}.txt").read_text("utf-8"), output_of(fixed, case)
+    if now != recorded:
+        diff = "\n".join(unified_diff(recorded.split("\n"), now.split("\n"), "recorded", "now", lineterm=""))
+        pytest.fail(f"{diff}\nIf this is meant, run `python tests/recorded/recording.py`.", pytrace=False)
 
 
-def test_one_large_batch_gives_what_the_small_ones_gave(parser):
-    small = "".join(CASES["json"](parser, group) for group in groups_of("json"))
-    assert parser.render(sentences=SENTENCES, format="json").splitlines() == small.splitlines()
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", ["1", "2"])
+def test_the_output_does_not_depend_on_the_hash_seed(tmp_path, seed):
+    command = [sys.executable, OUTPUTS.with_name("recording.py"), tmp_path]
+    subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    for path in OUTPUTS.iterdir():
+        assert (tmp_path / path.name).read_text("utf-8") == path.read_text("utf-8"), path.name
 
 
-def test_the_cases_reach_every_status_but_error(parser):
-    cases = ["json", "json, fragments"]
-    output = "".join(CASES[case](parser, group) for case in cases for group in groups_of(case))
-    statuses = {json.loads(line)["status"] for line in output.split("\n") if line}
-    assert statuses == {"parsed", "fragments", "empty", "too_long"}
+def test_each_recording_has_a_case():
+    assert {path.stem for path in OUTPUTS.iterdir()} == set(CASES)
+
+
+def test_the_sentences_have_their_own_scores_and_parse(fixed):
+    results = fixed.parse(sentences=SENTENCES)
+    assert [(tuple(result.words), result.status) for result in results] == [(s, "parsed") for s in SCORES]
+
+
+def test_one_large_batch_gives_what_small_ones_give(parser):
+    small = (parser.render(sentences=VARIED[i : i + 5], format="json") for i in range(0, len(VARIED), 5))
+    assert parser.render(sentences=VARIED, format="json").splitlines() == "".join(small).splitlines()
