@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ccgparse import Parser
-from ccgparse.decoders.chart.model import parse_model_path
+from ccgparse.decoders.forests.model import parse_model_path
 from ccgparse.model.folder import ModelFolder
 
 

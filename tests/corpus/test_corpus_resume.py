@@ -14,7 +14,7 @@ import pytest
 from ccgparse.corpus import local
 from ccgparse.corpus.progress import Progress
 from ccgparse.corpus.writing import Receipt
-from ccgparse.decoders.chart.model import load_parse_model, save_parse_model
+from ccgparse.decoders.forests.model import load_parse_model, save_parse_model
 from ccgparse.decoders.options import SearchOptions
 
 SMALL = ("--shard-size", "4000")

@@ -25,7 +25,7 @@ from ccgparse.pipeline.pipeline import Pipeline
 from ccgparse.decoders.options import SearchOptions
 
 def loaded():
-    modules = [module for name, module in sys.modules.items() if name.startswith("ccgparse.decoders.chart.")]
+    modules = [module for name, module in sys.modules.items() if "ccgparse.decoders.forests." in name]
     kernels = [k for module in modules for k in vars(module).values() if isinstance(k, CPUDispatcher)]
     return {(kernel.py_func, signature) for kernel in kernels for signature in kernel.signatures}
 
@@ -40,7 +40,7 @@ assert warm and loaded() == warm, loaded() - warm
 LOADED = """
 import sys, ccgparse
 ccgparse.Parser.load(sys.argv[1], device="cpu").parse("Owls hunt mice.", beam=0.1)
-print(*(name for name in sys.modules if name.startswith("ccgparse.decoders.chart.")))
+print(*(name for name in sys.modules if name.startswith("ccgparse.decoders.forests.")))
 """
 
 
@@ -118,4 +118,4 @@ def test_warming_a_decoder_loads_every_kernel_that_it_needs(decoder, shipped_mod
 
 def test_the_default_loads_no_other_decoder(shipped_model, parser):
     command = [sys.executable, "-c", LOADED, str(shipped_model.path)]
-    assert subprocess.check_output(command, text=True).split() == ["ccgparse.decoders.chart.model"]
+    assert subprocess.check_output(command, text=True).split() == ["ccgparse.decoders.forests.model"]

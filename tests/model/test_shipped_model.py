@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from ccgparse.decoders.chart.decoder import ChartDecoder
-from ccgparse.decoders.chart.forest import GOAL
-from ccgparse.decoders.chart.model import load_parse_model
+from ccgparse.decoders.forests.decoder import ChartDecoder
+from ccgparse.decoders.forests.forest import GOAL
+from ccgparse.decoders.forests.model import load_parse_model
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.scores import WIDE_BEAM
 from ccgparse.taggers.lstm.cpu import CpuTagger

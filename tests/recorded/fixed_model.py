@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 
 from ccgparse import Parser
-from ccgparse.decoders.chart.model import ParseModel, save_parse_model
+from ccgparse.decoders.forests.model import ParseModel, save_parse_model
 from ccgparse.grammar.tables import build_tables, save_tables
 from ccgparse.model.folder import LSTM, ModelFolder
 from ccgparse.model.scores import ARCS, CATEGORIES, DEFAULT_BEAM, ENTITIES, POS, Scores, ShortLists

@@ -10,7 +10,7 @@ from serving import PLAIN, SMALL, error_of, metric
 
 from benchmarks.server import Server
 from ccgparse.client import Client
-from ccgparse.decoders.chart.model import parse_model_path
+from ccgparse.decoders.forests.model import parse_model_path
 
 
 @pytest.fixture(scope="module")

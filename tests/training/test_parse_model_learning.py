@@ -17,7 +17,7 @@ from ccgparse.training.parse_model.learners import LogLinear, Perceptron
 from ccgparse.training.parse_model.oracle import OracleDecoder
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
 from tests.decoders.astar.test_search_options import TABLES
-from tests.decoders.chart.plain_parse_model import (
+from tests.decoders.forests.plain_parse_model import (
     every_parse,
     inputs,
     random_model,

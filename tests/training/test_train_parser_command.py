@@ -8,7 +8,7 @@ import safetensors.numpy
 from ccgparse import Parser
 from ccgparse.base.errors import ModelError
 from ccgparse.commands.main import main
-from ccgparse.decoders.chart.model import load_parse_model, parse_model_path
+from ccgparse.decoders.forests.model import load_parse_model, parse_model_path
 from ccgparse.decoders.options import Constraints
 
 NOUNS = ("owners", "farmers", "barns", "mills", "roads", "fields")

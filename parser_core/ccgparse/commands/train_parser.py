@@ -8,7 +8,7 @@ from ccgparse.base.compiling import compiling
 from ccgparse.base.errors import InputError
 from ccgparse.base.logs import show_progress
 from ccgparse.base.writing import written_aside
-from ccgparse.decoders.chart.model import parse_model_path, save_parse_model
+from ccgparse.decoders.forests.model import parse_model_path, save_parse_model
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.grammar.tables import load_tables

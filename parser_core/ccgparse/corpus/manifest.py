@@ -10,7 +10,7 @@ from typing import Any
 
 from ccgparse.corpus.inputs import InputFile, file_digest
 from ccgparse.corpus.job import CorpusJob
-from ccgparse.decoders.chart.model import parse_model_path
+from ccgparse.decoders.forests.model import parse_model_path
 from ccgparse.decoders.options import SearchOptions
 from ccgparse.model.folder import ModelFolder
 

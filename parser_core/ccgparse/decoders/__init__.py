@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError, ModelError, explaining_cache_errors
-from ccgparse.decoders.chart.model import load_parse_model, parse_model_path
+from ccgparse.decoders.forests.model import load_parse_model, parse_model_path
 from ccgparse.derivations.results import RankedParses, Status
 
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ class DecoderEntry(NamedTuple):
 DEFAULT_DECODER = "astar"
 DECODERS = {
     DEFAULT_DECODER: DecoderEntry("ccgparse.decoders.astar.decoder:load", effort=1, ranks=True),
-    "cky": DecoderEntry("ccgparse.decoders.chart.decoder:load", effort=3),
-    "combined": DecoderEntry("ccgparse.decoders.chart.decoder:load", effort=4, needs_parse_model=True),
+    "cky": DecoderEntry("ccgparse.decoders.forests.decoder:load", effort=3),
+    "combined": DecoderEntry("ccgparse.decoders.forests.decoder:load", effort=4, needs_parse_model=True),
 }
 NBEST_DECODERS = [name for name, entry in DECODERS.items() if entry.ranks]
 

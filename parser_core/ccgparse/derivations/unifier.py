@@ -4,7 +4,7 @@ Each node has a block of parts, laid out as in `grammar.coindexation`, and each 
 unify variables, and a word's slots are resolved when the whole sentence has been read. A variable is
 free, or stands for a word, for two others (a coordination), or for one other at long range.
 
-A packed chart applies the same rules one at a time: see `decoders/chart/valency.py`.
+A packed chart applies the same rules one at a time: see `decoders/forests/valency.py`.
 """
 
 from collections.abc import Iterable

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ccgparse.base.errors import CcgError
 from ccgparse.base.logs import show_progress
-from ccgparse.decoders.chart.model import save_parse_model
+from ccgparse.decoders.forests.model import save_parse_model
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder

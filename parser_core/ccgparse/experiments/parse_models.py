@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ccgparse.base.errors import ModelError
-from ccgparse.decoders.chart.model import ParseModel, load_parse_model, parse_model_path, save_parse_model
+from ccgparse.decoders.forests.model import ParseModel, load_parse_model, parse_model_path, save_parse_model
 from ccgparse.experiments.folder import ExperimentFolder
 from ccgparse.experiments.isolated import TrainingOrder, train_isolated
 from ccgparse.experiments.taggers import Taggers

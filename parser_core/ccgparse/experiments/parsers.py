@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from ccgparse.decoders import DEFAULT_DECODER, Decoder
 from ccgparse.decoders.astar.decoder import AStarDecoder
-from ccgparse.decoders.chart.decoder import ChartDecoder
-from ccgparse.decoders.chart.model import ParseModel
+from ccgparse.decoders.forests.decoder import ChartDecoder
+from ccgparse.decoders.forests.model import ParseModel
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.evaluation.prediction import predict
 from ccgparse.experiments.folder import ExperimentFolder

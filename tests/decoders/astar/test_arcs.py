@@ -9,8 +9,8 @@ import pytest
 from ccgparse.base.errors import InputError
 from ccgparse.decoders.astar.decoder import AStarDecoder
 from ccgparse.decoders.astar.reference import best_parse
-from ccgparse.decoders.chart.decoder import ChartDecoder
-from ccgparse.decoders.chart.forest import GOAL
+from ccgparse.decoders.forests.decoder import ChartDecoder
+from ccgparse.decoders.forests.forest import GOAL
 from ccgparse.decoders.options import MAX_NBEST, Constraints, SearchOptions
 from ccgparse.derivations.results import MAX_WORDS, Status, dependencies
 from ccgparse.model.scores import ARC_BEAM, ARCS
@@ -26,7 +26,7 @@ from tests.decoders.astar.test_search_options import (
     spans_of,
     trees_of,
 )
-from tests.decoders.chart import plain_parse_model as plain
+from tests.decoders.forests import plain_parse_model as plain
 from tests.decoders.toy_grammar import make_beam
 
 

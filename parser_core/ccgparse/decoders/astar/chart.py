@@ -13,31 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, routine
-from ccgparse.decoders.astar.rule_index import Grammar, find_pair
+from ccgparse.decoders.common.items import ITEM, LEFT, NULL_ROW
+from ccgparse.decoders.common.rule_index import Grammar, find_pair
 from ccgparse.derivations.results import MAX_WORDS, NONE
 
-NULL_ROW = 0  # in place of an item, a group or any other row that counts from 1
-LEFT, RIGHT = 0, 1  # which child of a binary rule an item is to be
 _GROUP_BUCKETS = 32
 _FIRST_TABLE_SIZE = 2048
-
-_ITEM = np.dtype(
-    [
-        ("cost", np.int32),
-        # Lower bounds on what the rest of the sentence adds to the cost, if it is to be that child.
-        ("outside_as_left", np.int32),
-        ("outside_as_right", np.int32),
-        ("rule", np.int32),  # NONE for a word
-        ("left", np.uint32),
-        ("right", np.uint32),
-        ("state", np.uint16),
-        ("start", np.uint8),
-        ("end", np.uint8),  # the word after the last
-        ("head", np.int16),
-        ("kind", np.uint8),  # the `Rule` that built it, once it is finished
-        ("is_finished", np.bool_),
-    ]
-)
 
 
 def _indices(*names: str) -> np.dtype:
@@ -61,7 +42,7 @@ def new_chart(max_steps: int) -> Chart:
     room = max_steps + 2 * MAX_WORDS
     n_sides = 2 * (MAX_WORDS + 2)
     return Chart(
-        np.empty(room, _ITEM),
+        np.empty(room, ITEM),
         np.empty(max(4 * room, _FIRST_TABLE_SIZE), _indices("key", "item")),
         np.empty(2 * room, _indices("state", "first_member", "first_link", "next_in_bucket", "next_on_side")),
         np.empty(n_sides * _GROUP_BUCKETS, np.uint32),

@@ -11,20 +11,14 @@ from numpy.typing import NDArray
 from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.errors import InputError
 from ccgparse.decoders import MAX_STEPS
-from ccgparse.decoders.astar.batch import (
-    NODES_PER_WORD,
-    WIDEST_BEAM,
-    SearchOutput,
-    SearchSettings,
-    SearchWorkspace,
-    new_output,
-    search_batch,
-)
+from ccgparse.decoders.astar.batch import SearchWorkspace, search_batch
 from ccgparse.decoders.astar.chart import new_chart
-from ccgparse.decoders.astar.inputs import NO_LIMITS, BatchSearch, check_scores
-from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, new_lattice
 from ccgparse.decoders.astar.nbest import Ranker
-from ccgparse.decoders.astar.rule_index import index_rules, with_roots
+from ccgparse.decoders.common.inputs import NO_LIMITS, WIDEST_BEAM, BatchSearch, SearchSettings, check_scores
+from ccgparse.decoders.common.items import Trees
+from ccgparse.decoders.common.lattice import UNITS_PER_NAT, new_lattice
+from ccgparse.decoders.common.outputs import NODES_PER_WORD, SearchOutput, new_output
+from ccgparse.decoders.common.rule_index import index_rules, with_roots
 from ccgparse.decoders.constraints import constrain_beam, span_limits
 from ccgparse.decoders.options import USUAL_SEARCH, Constraints, SearchOptions
 from ccgparse.derivations import unifier
@@ -78,12 +72,12 @@ class AStarDecoder:
             int(max_steps),
         )
         max_nodes = NODES_PER_WORD * MAX_WORDS
+        chart = new_chart(max_steps)
         self.space = SearchWorkspace(
-            new_chart(max_steps),
+            chart,
             new_lattice(len(tables.tags), len(tables.contexts)),
             np.empty((MAX_WORDS + 2, 2), np.int64),
-            np.empty(max_nodes, np.int32),
-            np.empty(max_nodes, np.int32),
+            Trees(chart.items, np.empty(max_nodes, np.int32), np.empty(max_nodes, np.int32)),
         )
         self._extraction_space = unifier.new_workspace(max_nodes, max(map(len, tables.category_names)))
         self._lock = threading.Lock()

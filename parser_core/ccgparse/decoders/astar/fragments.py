@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import routine
-from ccgparse.decoders.astar.agenda import pop, push
-from ccgparse.decoders.astar.chart import NULL_ROW, Chart
+from ccgparse.decoders.astar.chart import Chart
+from ccgparse.decoders.common.agenda import pop, push
+from ccgparse.decoders.common.items import NULL_ROW
 
 
 @routine

@@ -6,19 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.allowance import Allowance
-from ccgparse.decoders.astar.batch import (
-    WIDEST_BEAM,
-    SearchInput,
-    SearchOutput,
-    SearchSettings,
-    SearchWorkspace,
-    new_output,
-    search_batch,
-)
-from ccgparse.decoders.astar.inputs import BatchSearch
-from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, UNREACHABLE
+from ccgparse.decoders.astar.batch import SearchWorkspace, search_batch
 from ccgparse.decoders.astar.ranking import ENTRY, Ranking, rank
-from ccgparse.decoders.astar.rule_index import Grammar, with_roots
+from ccgparse.decoders.common.inputs import WIDEST_BEAM, BatchSearch, SearchInput, SearchSettings
+from ccgparse.decoders.common.lattice import UNITS_PER_NAT, UNREACHABLE
+from ccgparse.decoders.common.outputs import SearchOutput, new_output
+from ccgparse.decoders.common.rule_index import Grammar, with_roots
 from ccgparse.decoders.options import MAX_NBEST
 from ccgparse.derivations import unifier
 from ccgparse.derivations.results import MAX_WORDS, Status
@@ -38,11 +31,11 @@ class Ranker:
         self._ranking = Ranking(
             np.empty(len(space.chart.items), ENTRY),
             np.empty((MAX_WORDS + 2, MAX_WORDS + 2), np.int32),
-            np.empty(len(space.order), np.int32),
+            np.empty(len(space.trees.order), np.int32),
             np.empty(MAX_NBEST, np.int64),
             extraction,
             templates,
-            np.empty(len(space.order), unifier.NODE),
+            np.empty(len(space.trees.order), unifier.NODE),
             np.empty(MAX_WORDS, np.int16),
             np.empty(_MAX_SLOTS_PER_WORD * MAX_WORDS**2, unifier.DEPENDENCY),
         )

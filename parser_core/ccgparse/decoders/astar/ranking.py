@@ -14,16 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel, routine
-from ccgparse.decoders.astar.batch import (
-    SearchInput,
-    SearchOutput,
-    SearchSettings,
-    SearchWorkspace,
-    write_trees,
-)
-from ccgparse.decoders.astar.chart import NULL_ROW, Chart
-from ccgparse.decoders.astar.rule_index import Grammar, find_pair
-from ccgparse.decoders.astar.search import binary_cost, unary_cost
+from ccgparse.decoders.astar.batch import SearchWorkspace
+from ccgparse.decoders.astar.chart import Chart
+from ccgparse.decoders.common.costs import binary_cost, unary_cost
+from ccgparse.decoders.common.inputs import SearchInput, SearchSettings
+from ccgparse.decoders.common.items import NULL_ROW, write_trees
+from ccgparse.decoders.common.outputs import SearchOutput
+from ccgparse.decoders.common.rule_index import Grammar, find_pair
 from ccgparse.derivations import unifier
 from ccgparse.derivations.results import NONE
 
@@ -88,12 +85,12 @@ def rank(
             earlier += 1
         if earlier < n_found:
             continue
-        space.stack[0] = chart.items[last]["left"]
+        space.trees.stack[0] = chart.items[last]["left"]
         nodes, categories = (
             output.nodes[output.node_bounds[n_found] :],
             output.categories[n_found * n_words :],
         )
-        n_nodes = write_trees(space, grammar, given, first, np.int64(1), nodes, categories)
+        n_nodes = write_trees(space.trees, grammar, given, first, np.int64(1), nodes, categories)
         output.node_bounds[n_found + 1] = output.node_bounds[n_found] + n_nodes
         outcome = output.outcomes[n_found]
         outcome["root"], outcome["cost"] = nodes[n_nodes - 1]["category"], chart.items[last]["cost"]
@@ -173,9 +170,9 @@ def _sign(
     space: SearchWorkspace, ranking: Ranking, grammar: Grammar, given: SearchInput, index: int, goal: int
 ) -> None:
     is_complete = ranking.entries[index]["item"] == goal
-    space.stack[0] = space.chart.items[index]["left"] if is_complete else index
+    space.trees.stack[0] = space.chart.items[index]["left"] if is_complete else index
     first = given.sentence_bounds[0]
-    n_nodes = write_trees(space, grammar, given, first, np.int64(1), ranking.nodes, ranking.categories)
+    n_nodes = write_trees(space.trees, grammar, given, first, np.int64(1), ranking.nodes, ranking.categories)
     space.chart.counts[0]["steps"] += n_nodes
     ranking.entries[index]["signature"] = _signature(ranking, ranking.nodes[:n_nodes], is_complete)
 

@@ -1,32 +1,19 @@
 """A* search on tags (Lewis, Lee and Zettlemoyer 2016) and arcs. `reference.py` has it in plain Python."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ccgparse.base.kernels import inlined, routine
-from ccgparse.decoders.astar.agenda import pop, push
-from ccgparse.decoders.astar.arcs import arc_bounds, arc_cost
-from ccgparse.decoders.astar.attachment import attachment_cost
-from ccgparse.decoders.astar.chart import LEFT, NULL_ROW, RIGHT, Chart, clear, find_slot, join_group, new_item
-from ccgparse.decoders.astar.lattice import UNREACHABLE, Lattice, cheapest_fit
-from ccgparse.decoders.astar.rule_index import Grammar, find_pair
+from ccgparse.decoders.astar.chart import Chart, clear, find_slot, join_group, new_item
+from ccgparse.decoders.common.agenda import pop, push
+from ccgparse.decoders.common.costs import Attempt, binary_cost, outside_bounds, unary_cost
+from ccgparse.decoders.common.items import LEFT, NULL_ROW, RIGHT
+from ccgparse.decoders.common.lattice import UNREACHABLE, Lattice
+from ccgparse.decoders.common.rule_index import Grammar, find_pair
 from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.grammar.rules import Rule
 
 # Agenda entries below this stand for the next tag of a word. Above it each item has two: see `search`.
 _FIRST_ITEM = MAX_WORDS + 1
-
-
-class Attempt(NamedTuple):
-    """The terms of one search. Costs are in `UNITS_PER_NAT`."""
-
-    n_words: int
-    unary_penalty: int
-    epsilon: int
-    max_steps: int
-    max_cost: int  # of an item and its outside bound; below UNREACHABLE
-    is_for_fragments: bool  # keep the items that no complete parse could use
 
 
 @routine
@@ -131,19 +118,6 @@ def _apply(
 
 
 @inlined
-def unary_cost(penalty: int, epsilon: int, rule: np.void) -> int:
-    return penalty + epsilon * rule["bias"]
-
-
-@inlined
-def binary_cost(
-    lattice: Lattice, penalty: int, epsilon: int, rule: np.void, left: np.void, right: np.void
-) -> int:
-    ties = rule["bias"] + attachment_cost(lattice, left, right, rule["kind"])
-    return arc_cost(lattice, left) + penalty * rule["pays_penalty"] + epsilon * ties
-
-
-@inlined
 def _offer(
     chart: Chart,
     lattice: Lattice,
@@ -177,31 +151,6 @@ def _offer(
     item["cost"] = cost
     push(chart.agenda, cost + min(item["outside_as_left"], item["outside_as_right"]), _FIRST_ITEM + 2 * index)
     return index
-
-
-@inlined
-def outside_bounds(
-    lattice: Lattice, grammar: Grammar, attempt: Attempt, start: int, end: int, state: int
-) -> tuple[int, int]:
-    """Lower bounds on the cost outside an item, if it is to be a left child and if a right one.
-
-    The paper's bound gives every outside word its best tag, which costs nothing. This one gives the
-    two neighbouring words their best tags that can stand next to the state, and the later words their
-    best arcs that the span leaves open.
-    """
-    if end == start + attempt.n_words or attempt.is_for_fragments:
-        return 0, 0
-    row = grammar.states[state]
-    as_left = cheapest_fit(lattice, end, grammar, row["after_left"])
-    if as_left < UNREACHABLE:
-        as_left += cheapest_fit(lattice, start - 1, grammar, row["before_left"])
-    as_right = cheapest_fit(lattice, start - 1, grammar, row["before_right"])
-    if as_right < UNREACHABLE:
-        as_right += cheapest_fit(lattice, end, grammar, row["after_right"])
-    if min(as_left, as_right) >= UNREACHABLE:
-        return UNREACHABLE, UNREACHABLE
-    left_arcs, right_arcs = arc_bounds(lattice, start, end, attempt.n_words)
-    return min(as_left + left_arcs, UNREACHABLE), min(as_right + right_arcs, UNREACHABLE)
 
 
 @inlined

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.astar.chart import NULL_ROW
-from ccgparse.decoders.chart.features import MOST_KEYS, dependency_keys
-from ccgparse.decoders.chart.forest import GOAL
-from ccgparse.decoders.chart.lexicalised import HeadedChart
-from ccgparse.decoders.chart.scoring import Problem, step_keys
-from ccgparse.decoders.chart.valency import members
+from ccgparse.decoders.common.items import NULL_ROW
+from ccgparse.decoders.forests.feature_keys import MOST_KEYS, dependency_keys
+from ccgparse.decoders.forests.forest import GOAL
+from ccgparse.decoders.forests.lexicalised import HeadedChart
+from ccgparse.decoders.forests.scoring import Problem, step_keys
+from ccgparse.decoders.forests.valency import members
 
 _ITEM = np.dtype([("inside", np.float64), ("share", np.float64)])
 _COUNT = np.dtype([("key", np.uint32), ("value", np.float64)], align=True)

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.chart.forest import LEAF, Forest
-from ccgparse.decoders.chart.lexicalised import HeadedChart
-from ccgparse.decoders.chart.valency import members
+from ccgparse.decoders.forests.forest import LEAF, Forest
+from ccgparse.decoders.forests.lexicalised import HeadedChart
+from ccgparse.decoders.forests.valency import members
 from ccgparse.derivations.results import NONE
 from ccgparse.evaluation.analysis import Gold, comparable
 from ccgparse.grammar.tables import Tables

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import kernel
-from ccgparse.decoders.chart.features import find_entry
-from ccgparse.decoders.chart.scoring import Problem
+from ccgparse.decoders.forests.feature_keys import find_entry
+from ccgparse.decoders.forests.scoring import Problem
 from ccgparse.training.parse_model.expectations import FeatureCounter
 from ccgparse.training.parse_model.settings import ParseTrainingSettings
 

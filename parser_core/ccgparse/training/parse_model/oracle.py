@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from ccgparse.decoders.astar.batch import SearchOutput
-from ccgparse.decoders.astar.inputs import BatchSearch
-from ccgparse.decoders.chart.decoder import NO_FEATURES, ChartDecoder
-from ccgparse.decoders.chart.packing import SentenceSearch
-from ccgparse.decoders.chart.scoring import Problem
+from ccgparse.decoders.common.inputs import BatchSearch
+from ccgparse.decoders.common.outputs import SearchOutput
+from ccgparse.decoders.forests.decoder import NO_FEATURES, ChartDecoder
+from ccgparse.decoders.forests.packing import SentenceSearch
+from ccgparse.decoders.forests.scoring import Problem
 from ccgparse.derivations.results import NONE
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.grammar.tables import Tables

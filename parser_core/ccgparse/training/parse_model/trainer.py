@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.chart.decoder import NO_FEATURES, ChartDecoder
-from ccgparse.decoders.chart.model import ParseModel
-from ccgparse.decoders.chart.scoring import Problem
+from ccgparse.decoders.forests.decoder import NO_FEATURES, ChartDecoder
+from ccgparse.decoders.forests.model import ParseModel
+from ccgparse.decoders.forests.scoring import Problem
 from ccgparse.derivations.results import MAX_WORDS
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.grammar.tables import Tables

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.chart.decoder import ChartDecoder
-from ccgparse.decoders.chart.model import ParseModel
+from ccgparse.decoders.forests.decoder import ChartDecoder
+from ccgparse.decoders.forests.model import ParseModel
 from ccgparse.evaluation.analysis import Gold
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.prediction import predict

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ccgparse.base.writing import written_aside
-from ccgparse.decoders.chart.model import save_parse_model
+from ccgparse.decoders.forests.model import save_parse_model
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import MANIFEST, ModelFolder

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ccgparse.decoders import load_decoder
-from ccgparse.decoders.chart.model import parse_model_path
+from ccgparse.decoders.forests.model import parse_model_path
 from ccgparse.grammar.derivation import leaves, rule_instances
 from ccgparse.grammar.tables import load_rule_counts, load_tables
 from ccgparse.model.folder import LARGE_MODEL, MANIFEST, MAXENT, ModelFolder

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, routine
-from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, UNREACHABLE, Lattice
+from ccgparse.decoders.common.lattice import UNITS_PER_NAT, UNREACHABLE, Lattice
 from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.model.scores import ARC_BEAM
 

@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import kernel
-from ccgparse.decoders.astar.batch import SearchInput, SearchOutput, SearchWorkspace, sum_of_best, write_trees
-from ccgparse.decoders.astar.chart import NULL_ROW
-from ccgparse.decoders.astar.lattice import UNITS_PER_NAT
-from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.decoders.chart.forest import GOAL, LEAF, Forest
-from ccgparse.decoders.chart.lexicalised import HeadedChart
+from ccgparse.decoders.common.inputs import SearchInput, sum_of_best
+from ccgparse.decoders.common.items import NULL_ROW, Trees, write_trees
+from ccgparse.decoders.common.lattice import UNITS_PER_NAT
+from ccgparse.decoders.common.outputs import SearchOutput
+from ccgparse.decoders.common.rule_index import Grammar
+from ccgparse.decoders.forests.forest import GOAL, LEAF, Forest
+from ccgparse.decoders.forests.lexicalised import HeadedChart
 from ccgparse.derivations.results import NONE, Status
 
 
@@ -31,14 +32,14 @@ def choose_edges(chart: HeadedChart, forest: Forest, stack: NDArray[np.int32]) -
 @kernel
 def write_parse(
     forest: Forest,
-    space: SearchWorkspace,
+    trees: Trees,
     grammar: Grammar,
     given: SearchInput,
     number: int,
     output: SearchOutput,
 ) -> None:
     """Write sentence `number`'s outcome, categories and nodes. Its score is that of tags and arcs."""
-    queue, items = space.order, space.chart.items
+    queue, items = trees.order, trees.items
     queue[1] = forest.edges[forest.nodes[GOAL]["best_edge"]]["left"]
     index, count, cost = 1, 1, 0
     while index <= count:
@@ -61,7 +62,7 @@ def write_parse(
     outcome = output.outcomes[number]
     outcome["status"], outcome["score"] = Status.PARSED.value, score
     outcome["root"] = grammar.states[items[1]["state"]]["category"]
-    space.stack[0] = 1
+    trees.stack[0] = 1
     nodes = output.nodes[output.node_bounds[number] :]
-    n_nodes = write_trees(space, grammar, given, first, 1, nodes, output.categories[first:])
+    n_nodes = write_trees(trees, grammar, given, first, 1, nodes, output.categories[first:])
     output.node_bounds[number + 1] = output.node_bounds[number] + n_nodes

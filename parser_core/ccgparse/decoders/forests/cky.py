@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.astar.batch import SearchInput, load_sentence
-from ccgparse.decoders.astar.chart import NULL_ROW
-from ccgparse.decoders.astar.lattice import UNREACHABLE, Lattice
-from ccgparse.decoders.astar.rule_index import Grammar, find_pair
-from ccgparse.decoders.astar.search import Attempt, binary_cost, outside_bounds, unary_cost
-from ccgparse.decoders.chart.forest import GOAL, LEAF, ROOT, Forest, is_full
+from ccgparse.decoders.common.costs import Attempt, binary_cost, outside_bounds, unary_cost
+from ccgparse.decoders.common.inputs import SearchInput, load_sentence
+from ccgparse.decoders.common.items import NULL_ROW
+from ccgparse.decoders.common.lattice import UNREACHABLE, Lattice
+from ccgparse.decoders.common.rule_index import Grammar, find_pair
+from ccgparse.decoders.forests.forest import GOAL, LEAF, ROOT, Forest, is_full
 from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.grammar.rules import Rule
 

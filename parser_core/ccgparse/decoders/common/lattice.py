@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, routine
-from ccgparse.decoders.astar.rule_index import Grammar
+from ccgparse.decoders.common.rule_index import Grammar
 from ccgparse.derivations.results import MAX_WORDS, NONE
 
 # Costs are whole millionths of a natural log, so that equal sums tie exactly in any order.
@@ -32,7 +32,7 @@ _HEAD = np.dtype([("word", np.int32), ("cost", np.int32)])
 _SPAN = np.dtype(
     [
         ("next_arc", np.int32),  # the cost of attaching the word after the span to its first word
-        ("arcs_as_left", np.int32),  # see `arcs.arc_bounds`; NONE until known
+        ("arcs_as_left", np.int32),  # see `arc_costs.arc_bounds`; NONE until known
         ("arcs_as_right", np.int32),
     ]
 )

@@ -9,17 +9,23 @@ from numpy.typing import NDArray
 
 from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.astar.batch import SearchOutput, new_output
 from ccgparse.decoders.astar.decoder import AStarDecoder
-from ccgparse.decoders.astar.inputs import BatchSearch
-from ccgparse.decoders.chart.best_first import new_queue, search_chart
-from ccgparse.decoders.chart.features import MOST_KEYS, Scorer, category_hashes, describe_words, weight_table
-from ccgparse.decoders.chart.forest import Forest
-from ccgparse.decoders.chart.lexicalised import fill_chart, new_chart
-from ccgparse.decoders.chart.model import ParseModel, load_parse_model
-from ccgparse.decoders.chart.packing import ADAPTIVE_BEAMS, LEAST_MARGIN, Packer, SentenceSearch
-from ccgparse.decoders.chart.scoring import Problem
-from ccgparse.decoders.chart.trees import choose_edges, write_parse
+from ccgparse.decoders.common.inputs import BatchSearch
+from ccgparse.decoders.common.outputs import SearchOutput, new_output
+from ccgparse.decoders.forests.best_first import new_queue, search_chart
+from ccgparse.decoders.forests.feature_keys import (
+    MOST_KEYS,
+    Scorer,
+    category_hashes,
+    describe_words,
+    weight_table,
+)
+from ccgparse.decoders.forests.forest import Forest
+from ccgparse.decoders.forests.lexicalised import fill_chart, new_chart
+from ccgparse.decoders.forests.model import ParseModel, load_parse_model
+from ccgparse.decoders.forests.packing import ADAPTIVE_BEAMS, LEAST_MARGIN, Packer, SentenceSearch
+from ccgparse.decoders.forests.scoring import Problem
+from ccgparse.decoders.forests.trees import choose_edges, write_parse
 from ccgparse.decoders.options import USUAL_SEARCH, Constraints, SearchOptions
 from ccgparse.derivations.results import MAX_WORDS, RankedParses, Status
 from ccgparse.derivations.unifier import NODE
@@ -64,14 +70,14 @@ class ChartDecoder:
         max_ways: int = MAX_WAYS,
     ) -> None:
         self._astar, self._templates, self._lock = AStarDecoder(tables), tables.templates, threading.Lock()
-        self._space = self._astar.space
+        self._lattice, self._trees = self._astar.space.lattice, self._astar.space.trees
         attachment_weight = _ATTACHMENT_PRIOR
         if model is None and attach_high:
             model, margin, attachment_weight, exhaustive = NO_FEATURES, LEAST_MARGIN, _ATTACHMENT_TIES, True
         self.labels = frozenset([POS] if model and pos_tags else [])
         self._model, self._pos_tags = model, pos_tags if model else ()
         self._beams, self._margin = beams, margin
-        self._packer = Packer(self._space.lattice, len(tables.states), MAX_EDGES, max_ways)
+        self._packer = Packer(self._lattice, len(tables.states), MAX_EDGES, max_ways)
         if model is not None:
             self.chart = new_chart(max_ways, max(map(len, tables.category_names)))
             self._queue = None if exhaustive or model.decoder == "cky" else new_queue(max_ways)
@@ -113,7 +119,7 @@ class ChartDecoder:
         tasks = takewhile(lambda task: allowance.admits(task.number), _searchable(search))
         for number, forest in self._best_forests(search, tasks, plain):
             output.node_bounds[number] = written
-            write_parse(forest, self._space, search.grammar, given, number, output)
+            write_parse(forest, self._trees, search.grammar, given, number, output)
             output.outcomes[number]["steps"] = forest.counts[0]["edges"]
             is_left[number], written = False, output.node_bounds[number + 1]
         np.maximum.accumulate(output.node_bounds, out=output.node_bounds)
@@ -141,7 +147,7 @@ class ChartDecoder:
                     yield task.number, forest
             return
         for number, problem in self._problems(search, tasks, plain):
-            choose_edges(self.chart, problem.forest, self._space.stack)
+            choose_edges(self.chart, problem.forest, self._trees.stack)
             yield number, problem.forest
 
     def _problems(
@@ -163,7 +169,7 @@ class ChartDecoder:
             for forest in forests:
                 problem = Problem(
                     forest,
-                    self._space.lattice,
+                    self._lattice,
                     own,
                     grammar,
                     self._templates,

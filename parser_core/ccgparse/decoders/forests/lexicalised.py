@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel, routine
-from ccgparse.decoders.astar.chart import NULL_ROW
-from ccgparse.decoders.chart.features import dependency_keys, total_weight
-from ccgparse.decoders.chart.forest import GOAL, LEAF, ROOT
-from ccgparse.decoders.chart.scoring import HEADED, Problem, head_of, step_score
-from ccgparse.decoders.chart.valency import (
+from ccgparse.decoders.common.items import NULL_ROW
+from ccgparse.decoders.forests.feature_keys import dependency_keys, total_weight
+from ccgparse.decoders.forests.forest import GOAL, LEAF, ROOT
+from ccgparse.decoders.forests.scoring import HEADED, Problem, head_of, step_score
+from ccgparse.decoders.forests.valency import (
     HASH,
     Valencies,
     clear_valencies,

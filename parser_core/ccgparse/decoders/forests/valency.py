@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined
-from ccgparse.decoders.chart.hashing import mix
+from ccgparse.decoders.forests.hashing import mix
 from ccgparse.derivations import unifier
 from ccgparse.derivations.results import MAX_WORDS, NONE
 

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.astar.agenda import pop, push
-from ccgparse.decoders.astar.chart import LEFT, NULL_ROW, RIGHT
-from ccgparse.decoders.astar.lattice import UNITS_PER_NAT
-from ccgparse.decoders.chart.bounds import Bounds, compute_bounds, new_bounds, outside_bound
-from ccgparse.decoders.chart.forest import GOAL
-from ccgparse.decoders.chart.lexicalised import HeadedChart, add_way, start_chart
-from ccgparse.decoders.chart.scoring import Problem
+from ccgparse.decoders.common.agenda import pop, push
+from ccgparse.decoders.common.items import LEFT, NULL_ROW, RIGHT
+from ccgparse.decoders.common.lattice import UNITS_PER_NAT
+from ccgparse.decoders.forests.bounds import Bounds, compute_bounds, new_bounds, outside_bound
+from ccgparse.decoders.forests.forest import GOAL
+from ccgparse.decoders.forests.lexicalised import HeadedChart, add_way, start_chart
+from ccgparse.decoders.forests.scoring import Problem
 from ccgparse.derivations.results import NONE
 
 _LAST_PRIORITY = 2**34  # the agenda's keys have room for no more

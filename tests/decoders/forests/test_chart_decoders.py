@@ -9,11 +9,11 @@ from numba import njit
 
 from ccgparse.base.errors import InputError
 from ccgparse.decoders.astar.decoder import AStarDecoder
-from ccgparse.decoders.chart.best_first import new_queue, search_chart
-from ccgparse.decoders.chart.bounds import outside_bound
-from ccgparse.decoders.chart.decoder import NO_FEATURES, ChartDecoder
-from ccgparse.decoders.chart.forest import GOAL
-from ccgparse.decoders.chart.lexicalised import fill_chart
+from ccgparse.decoders.forests.best_first import new_queue, search_chart
+from ccgparse.decoders.forests.bounds import outside_bound
+from ccgparse.decoders.forests.decoder import NO_FEATURES, ChartDecoder
+from ccgparse.decoders.forests.forest import GOAL
+from ccgparse.decoders.forests.lexicalised import fill_chart
 from ccgparse.decoders.options import Constraints, SearchOptions
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.derivations.results import MAX_WORDS, Status, dependencies, derivations
@@ -21,7 +21,7 @@ from ccgparse.grammar.derivation import is_valid, walk
 from ccgparse.text.batch import from_tokens
 from tests.decoders.astar.test_optimality import LEXICON, exhaustive_score, parse, random_sentences
 from tests.decoders.astar.test_search_options import AMBIGUOUS, TABLES
-from tests.decoders.chart.plain_parse_model import (
+from tests.decoders.forests.plain_parse_model import (
     POS_TAGS,
     every_parse,
     inputs,

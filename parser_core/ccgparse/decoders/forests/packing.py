@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgparse.decoders.astar.batch import WIDEST_BEAM, SearchInput, SearchSettings
-from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, UNREACHABLE, Lattice
-from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.decoders.astar.search import Attempt
-from ccgparse.decoders.chart.cky import NO_PARSE, fill, new_cells
-from ccgparse.decoders.chart.forest import Forest, new_forest, prune
+from ccgparse.decoders.common.costs import Attempt
+from ccgparse.decoders.common.inputs import WIDEST_BEAM, SearchInput, SearchSettings
+from ccgparse.decoders.common.lattice import UNITS_PER_NAT, UNREACHABLE, Lattice
+from ccgparse.decoders.common.rule_index import Grammar
+from ccgparse.decoders.forests.cky import NO_PARSE, fill, new_cells
+from ccgparse.decoders.forests.forest import Forest, new_forest, prune
 
 # C&C's levels: the share of a word's best probability that a tag needs.
 ADAPTIVE_BEAMS = (0.075, 0.03, 0.01, 0.005, 0.001)

@@ -6,13 +6,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.decoders.astar.batch import SearchInput, SearchSettings
-from ccgparse.decoders.astar.rule_index import Grammar
+from ccgparse.base.kernels import routine
+from ccgparse.decoders.common.arc_costs import load_arcs
+from ccgparse.decoders.common.lattice import UNREACHABLE, Lattice, load_choices, load_cues, load_limits
+from ccgparse.decoders.common.rule_index import Grammar
 from ccgparse.model.scores import ARCS, Scores, ShortLists
 from ccgparse.text.batch import TokenBatch
 
+WIDEST_BEAM = 50.0  # in nats
 NO_LIMITS = np.empty((0, 2), np.uint8)
 _NO_ARCS = ShortLists(np.empty(0, np.int16), np.empty(0, np.float32), np.empty(0, np.int32))
+
+
+class SearchSettings(NamedTuple):
+    beam: float  # in nats
+    unary_penalty: int
+    epsilon: int
+    max_steps: int
+    # Below UNREACHABLE, one attempt is made and no more. With no roots, it leaves every item that a
+    # parse of this cost could use in the chart.
+    max_cost: int = UNREACHABLE
+
+
+class SearchInput(NamedTuple):
+    """The arrays of a `TokenBatch` and its `Scores`."""
+
+    text: NDArray[np.uint8]
+    word_bounds: NDArray[np.int32]
+    sentence_bounds: NDArray[np.int32]
+    tags: NDArray[np.int16]
+    scores: NDArray[np.float32]
+    tag_bounds: NDArray[np.int32]
+    distances: NDArray[np.int16]  # these three are empty if there are no arcs
+    arc_scores: NDArray[np.float32]
+    arc_bounds: NDArray[np.int32]
+    limits: NDArray[np.uint8]  # see `constraints.span_limits`
 
 
 class BatchSearch(NamedTuple):
@@ -46,6 +74,30 @@ def check_scores(batch: TokenBatch, scores: Scores, n_tags: int) -> None:
         raise InputError(f"the beam must give each word at most {n_tags} tags")
     if batch.n_words and not 0 <= tags.numbers.min() <= tags.numbers.max() < n_tags:
         raise InputError(f"the beam has a tag outside the grammar's {n_tags}")
+
+
+@routine
+def sum_of_best(given: SearchInput, first: int, end: int) -> float:
+    """The score of every word's best tag and best arc, from which a parse's cost is taken."""
+    total = 0.0
+    for word in range(first, end):
+        total += given.scores[given.tag_bounds[word]]
+        if len(given.arc_bounds):
+            total += given.arc_scores[given.arc_bounds[word]]
+    return total
+
+
+@routine
+def load_sentence(
+    lattice: Lattice, grammar: Grammar, given: SearchInput, first: int, end: int, width: float
+) -> bool:
+    """Fill the lattice with the tags within `width` nats, and say whether any was left out."""
+    tag_bounds = given.tag_bounds[first : end + 1]
+    can_widen = load_choices(lattice, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
+    load_arcs(lattice, given.distances, given.arc_scores, given.arc_bounds[first : end + 1], end - first)
+    load_limits(lattice, given.limits[first:end], end - first)
+    load_cues(lattice, grammar, given.text, given.word_bounds[first : end + 1])
+    return can_widen
 
 
 def _read_only(array: Any) -> Any:

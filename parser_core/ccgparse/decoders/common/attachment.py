@@ -3,7 +3,7 @@
 import numpy as np
 
 from ccgparse.base.kernels import inlined
-from ccgparse.decoders.astar.lattice import Lattice
+from ccgparse.decoders.common.lattice import Lattice
 from ccgparse.grammar.rules import Rule
 
 # In multiples of epsilon, the cost of one word of distance between two heads.

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined
-from ccgparse.decoders.astar.arcs import arc_cost
-from ccgparse.decoders.astar.attachment import attachment_cost
-from ccgparse.decoders.astar.chart import NULL_ROW
-from ccgparse.decoders.astar.lattice import UNITS_PER_NAT, Lattice
-from ccgparse.decoders.astar.rule_index import Grammar
-from ccgparse.decoders.chart.features import Scorer, leaf_keys, root_keys, rule_keys, total_weight
-from ccgparse.decoders.chart.forest import LEAF, ROOT, Forest
+from ccgparse.decoders.common.arc_costs import arc_cost
+from ccgparse.decoders.common.attachment import attachment_cost
+from ccgparse.decoders.common.items import NULL_ROW
+from ccgparse.decoders.common.lattice import UNITS_PER_NAT, Lattice
+from ccgparse.decoders.common.rule_index import Grammar
+from ccgparse.decoders.forests.feature_keys import Scorer, leaf_keys, root_keys, rule_keys, total_weight
+from ccgparse.decoders.forests.forest import LEAF, ROOT, Forest
 from ccgparse.grammar.rules import Rule
 
 # All that a rule's score depends on in a child. Chart items have these fields too.
@@ -24,7 +24,7 @@ class Problem(NamedTuple):
 
     forest: Forest
     lattice: Lattice
-    words: NDArray[np.void]  # see `features.describe_words`
+    words: NDArray[np.void]  # see `feature_keys.describe_words`
     grammar: Grammar
     templates: NDArray[np.void]
     scorer: Scorer

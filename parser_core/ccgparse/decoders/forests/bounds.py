@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, routine
-from ccgparse.decoders.astar.chart import NULL_ROW
-from ccgparse.decoders.chart.forest import GOAL, LEAF
-from ccgparse.decoders.chart.lexicalised import HeadedChart, argument_score
-from ccgparse.decoders.chart.scoring import HEADED, Problem, head_of, step_score
-from ccgparse.decoders.chart.valency import waiting_slots
+from ccgparse.decoders.common.items import NULL_ROW
+from ccgparse.decoders.forests.forest import GOAL, LEAF
+from ccgparse.decoders.forests.lexicalised import HeadedChart, argument_score
+from ccgparse.decoders.forests.scoring import HEADED, Problem, head_of, step_score
+from ccgparse.decoders.forests.valency import waiting_slots
 
 _NODE = np.dtype([("inside", np.float64), ("outside", np.float64), ("first_head", np.int64)])
 _HEAD = np.dtype([("next", np.uint32), *HEADED], align=True)

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgparse.decoders.chart.decoder import ChartDecoder
-from ccgparse.decoders.chart.model import ParseModel
+from ccgparse.decoders.forests.decoder import ChartDecoder
+from ccgparse.decoders.forests.model import ParseModel
 from ccgparse.derivations.extraction import dependencies_of
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation, leaves

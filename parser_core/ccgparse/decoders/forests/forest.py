@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.astar.chart import NULL_ROW
-from ccgparse.decoders.astar.lattice import UNREACHABLE
+from ccgparse.decoders.common.items import NULL_ROW
+from ccgparse.decoders.common.lattice import UNREACHABLE
 
 GOAL = 1  # the node above every root
 LEAF, ROOT = -1, -2  # in place of an edge's rule

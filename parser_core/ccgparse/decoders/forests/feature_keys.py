@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.chart.hashing import mix
+from ccgparse.decoders.forests.hashing import mix
 from ccgparse.english.control import has_subject_control
 from ccgparse.grammar.tables import Tables
 from ccgparse.text.batch import TokenBatch

@@ -1,1 +1,0 @@
-"""CKY, and the parse model with its decoders."""

@@ -1,0 +1,60 @@
+"""What a rule adds to an item's cost, and the least that the rest of the sentence will."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgparse.base.kernels import inlined
+from ccgparse.decoders.common.arc_costs import arc_bounds, arc_cost
+from ccgparse.decoders.common.attachment import attachment_cost
+from ccgparse.decoders.common.lattice import UNREACHABLE, Lattice, cheapest_fit
+from ccgparse.decoders.common.rule_index import Grammar
+
+
+class Attempt(NamedTuple):
+    """The terms of one search. Costs are in `UNITS_PER_NAT`."""
+
+    n_words: int
+    unary_penalty: int
+    epsilon: int
+    max_steps: int
+    max_cost: int  # of an item and its outside bound; below UNREACHABLE
+    is_for_fragments: bool  # keep the items that no complete parse could use
+
+
+@inlined
+def unary_cost(penalty: int, epsilon: int, rule: np.void) -> int:
+    return penalty + epsilon * rule["bias"]
+
+
+@inlined
+def binary_cost(
+    lattice: Lattice, penalty: int, epsilon: int, rule: np.void, left: np.void, right: np.void
+) -> int:
+    ties = rule["bias"] + attachment_cost(lattice, left, right, rule["kind"])
+    return arc_cost(lattice, left) + penalty * rule["pays_penalty"] + epsilon * ties
+
+
+@inlined
+def outside_bounds(
+    lattice: Lattice, grammar: Grammar, attempt: Attempt, start: int, end: int, state: int
+) -> tuple[int, int]:
+    """Lower bounds on the cost outside an item, if it is to be a left child and if a right one.
+
+    The paper's bound gives every outside word its best tag, which costs nothing. This one gives the
+    two neighbouring words their best tags that can stand next to the state, and the later words their
+    best arcs that the span leaves open.
+    """
+    if end == start + attempt.n_words or attempt.is_for_fragments:
+        return 0, 0
+    row = grammar.states[state]
+    as_left = cheapest_fit(lattice, end, grammar, row["after_left"])
+    if as_left < UNREACHABLE:
+        as_left += cheapest_fit(lattice, start - 1, grammar, row["before_left"])
+    as_right = cheapest_fit(lattice, start - 1, grammar, row["before_right"])
+    if as_right < UNREACHABLE:
+        as_right += cheapest_fit(lattice, end, grammar, row["after_right"])
+    if min(as_left, as_right) >= UNREACHABLE:
+        return UNREACHABLE, UNREACHABLE
+    left_arcs, right_arcs = arc_bounds(lattice, start, end, attempt.n_words)
+    return min(as_left + left_arcs, UNREACHABLE), min(as_right + right_arcs, UNREACHABLE)
