@@ -8,7 +8,7 @@ from spacy.tokens import Doc, DocBin
 
 from ccgparse import InputError, ModelError
 
-# spaCy loads every installed plug-in, and that of the extra `teacher` warns as it is imported.
+# spaCy loads every installed plug-in, and that of the extra `large` warns as it is imported.
 pytestmark = pytest.mark.filterwarnings("ignore:`torch.jit.script` is deprecated:DeprecationWarning")
 
 TEXT = "Birds sing.  The well-fed owls\n\nhunt mice that they can't see."

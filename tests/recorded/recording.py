@@ -41,7 +41,6 @@ SEARCHES = {
     "usual": {"sentences": SENTENCES},
     "too many words": {"sentences": ["a " * 251], "fields": ["status", "reason", "categories"]},
     "roots": {"sentences": SENTENCES[:2], "roots": ["NP", "S[q]"]},
-    "roots, narrow beam": {"sentences": SENTENCES[1:2], "roots": ["NP"], "beam": 0.5},
     "wide beam": {"beam": 1e-7},
     "forced category": {"constraints": [Constraints(categories={4: r"(NP\NP)/NP"})]},
     "forced span": {"constraints": [Constraints(spans=[(3, 6)])]},
@@ -52,6 +51,7 @@ SEARCHES = {
 }
 RANKED_SEARCHES = {
     "four best": {"sentences": SENTENCES[:3], "nbest": 4},
+    "four best, narrow beam": {"nbest": 4, "beam": 0.5},
     "four best, forced span": {"nbest": 4, "constraints": [Constraints(spans=[(3, 6)])]},
 }
 

@@ -9,9 +9,8 @@ from ccgparse.semantics.relations.notation import TYPES, Relation, format_relati
 from tests.formats.given_parses import Given
 
 
-def relations(sentence, has_arcs=False):
+def relations(sentence):
     parse = Given(sentence).parse()
-    parse.has_arcs = has_arcs
     assert parse.is_full
     return {format_relation(relation, parse.words)[1:-1] for relation in relations_of(parse)}
 
@@ -92,52 +91,33 @@ def test_all_the_relations_of_a_construction(sentence):
 
 
 THAT, SAID = r"that|(NP\NP)/(S[dcl]/NP)", r"said|((S[dcl]\NP)/NP)/(S[dcl]\NP)"
-# What every model gives, and what one with arcs gives in place of the other's.
-WITH_ARCS = {
-    "owls and bats and moths fly|IV": (
-        "conj and owls, conj and bats, conj and moths, ncsubj fly and _",
-        "",
-        "conj and and",
-    ),
+HARDER_CONSTRUCTIONS = {
+    "owls and bats and moths fly|IV": ("conj and owls, conj and bats, conj and moths, ncsubj fly and _"),
     "owls and bats or|conj moths fly|IV": (
-        "conj and owls, conj and or, conj or bats, conj or moths, ncsubj fly and _",
-        "",
-        "",
+        "conj and owls, conj and or, conj or bats, conj or moths, ncsubj fly and _"
     ),
     "Tom and Ada ,|OF Skipper , row|IV": (
-        "ta comma Ada Skipper, conj and Ada, conj and Tom, ncsubj row and _",
-        "",
-        "",
+        "ta comma Ada Skipper, conj and Ada, conj and Tom, ncsubj row and _"
     ),
     f"owls {THAT} Ada {SAID} flew|IV": (
-        "cmod that owls said, ncsubj said Ada _, ncsubj flew owls _",
-        "ccomp _ said flew",
-        "dobj said owls",
+        "cmod that owls said, ncsubj said Ada _, ncsubj flew owls _, ccomp _ said flew"
     ),
     r"Should|((S/S)/(S[b]\NP))/NP it rain|S[b]\NP owls hide|IV": (
-        "ncsubj rain it _, ncsubj hide owls _",
-        "aux rain Should, cmod _ hide rain",
-        "xmod _ hide Should, dobj Should it, xcomp _ Should rain",
+        "ncsubj rain it _, ncsubj hide owls _, aux rain Should, cmod _ hide rain"
     ),
     r"Were|((S/S)/NP)/NP it night owls hunt|IV": (
-        "ncsubj hunt owls _",
-        "cmod _ hunt Were, ncsubj Were it _, xcomp _ Were night",
-        "ncmod _ hunt Were, dobj Were it, obj2 Were night",
+        "ncsubj hunt owls _, cmod _ hunt Were, ncsubj Were it _, xcomp _ Were night"
     ),
     rf"mice {THAT} owls eat|TV after|BY catching|(S[ng]\NP)/NP": (
-        "cmod that mice eat, ncsubj eat owls _, dobj eat mice, xmod _ eat after, xcomp _ after catching, "
-        "ncsubj catching owls _, dobj catching mice",
-        "",
-        "",
+        "cmod that mice eat, ncsubj eat owls _, dobj eat mice, xmod _ eat after, xcomp _ after catching,"
+        " ncsubj catching owls _, dobj catching mice"
     ),
 }
 
 
-@pytest.mark.parametrize("sentence", WITH_ARCS)
-def test_only_a_model_with_arcs_gets_the_later_rules(sentence):
-    both, new, old = (set(filter(None, text.split(", "))) for text in WITH_ARCS[sentence])
-    assert relations(sentence, has_arcs=True) == both | new
-    assert relations(sentence) == both | old
+@pytest.mark.parametrize("sentence", HARDER_CONSTRUCTIONS)
+def test_lists_conditions_and_extracted_subjects(sentence):
+    assert relations(sentence) == set(HARDER_CONSTRUCTIONS[sentence].split(", "))
 
 
 def test_the_constructions_and_rows_use_every_type():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ccgparse.derivations.results import FilledSlot, ParseBatch, Status, dependencies, derivations
 from ccgparse.formats.writer import Legend, Records, Writer, encoded, records_of
 from ccgparse.grammar.derivation import Derivation
-from ccgparse.model.scores import ARCS, DEFAULT_BEAM, ENTITIES, POS, Scores
+from ccgparse.model.scores import DEFAULT_BEAM, ENTITIES, POS, Scores
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.entities import EntitySpans
 
@@ -40,7 +40,6 @@ class Parse:
         self.status = Status(parses.status[sentence]).name.lower()
         self.is_full = self.status == "parsed"
         self.is_analysed = self.is_full or self.status == "fragments"
-        self.has_arcs = ARCS in scores.lists
         self.score = round(float(parses.score[sentence]), 4) + 0.0  # never -0.0
 
     @cached_property

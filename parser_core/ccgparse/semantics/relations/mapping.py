@@ -3,9 +3,6 @@
 A slot's role gives the relation, under constraints on the word and on its argument's category. The
 two schemes then differ in their heads. CCG's are auxiliaries, "to" and complementisers, where the
 relations want the main verb; and CCG links to each conjunct, where they want the coordinator.
-
-A model without arcs keeps the relations of release 0.1.0, which has no rule for a repeated conjunction,
-a condition made by inversion or a subject taken out of an embedded clause.
 """
 
 from collections import defaultdict
@@ -27,7 +24,7 @@ _TEXT_ADJUNCTS |= {":": "colon", ";": "colon", ",": "comma"}
 
 def relations_of(parse: ParsedSentence) -> list[Relation]:
     """A sentence's relations, in the order of their dependents."""
-    structure = Structure(parse.trees, joins_lists=parse.has_arcs)
+    structure = Structure(parse.trees)
     mapping = Mapping(parse)
     relations = set(mapping.with_main_verbs([*mapping.lexical_relations(), *structure.modifiers]))
     for coordination in structure.coordinations:
@@ -44,7 +41,7 @@ class Mapping:
 
     def __init__(self, parse: ParsedSentence) -> None:
         self._words = [straighten(word).lower() for word in parse.words]
-        self._pos, self._has_arcs = parse.pos, parse.has_arcs
+        self._pos = parse.pos
         self._categories = list(map(parse_category, parse.categories))
         self.links: dict[int, list[tuple[Role, Category, int]]] = defaultdict(list)
         for head, slot, argument, _ in parse.dependencies:
@@ -144,12 +141,12 @@ class Mapping:
 
     def _is_condition(self, word: int) -> bool:
         is_modifier = any(role is Role.MODIFIED for role, _ in slots_of(self._categories[word]))
-        return self._has_arcs and self._words[word] in CONDITIONAL and is_modifier
+        return self._words[word] in CONDITIONAL and is_modifier
 
     def _takes_subjectless_clause(self, word: int) -> bool:
         """In "who she said left", `said` has a slot for the subject of `left`, which is not its object."""
         category = self._categories[word]
-        return self._has_arcs and is_predicate(category) and category.argument is _FINITE_VERB_PHRASE
+        return is_predicate(category) and category.argument is _FINITE_VERB_PHRASE
 
     def _is_link_word(self, word: int) -> bool:
         """A relative pronoun or a punctuation mark, which only ties what follows to what it modifies."""

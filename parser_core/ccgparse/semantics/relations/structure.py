@@ -29,9 +29,7 @@ class _Phrase(NamedTuple):
 class Structure:
     """Inner coordinations come before those that hold them."""
 
-    def __init__(self, trees: Sequence[Derivation], *, joins_lists: bool) -> None:
-        """With `joins_lists`, "A and B and C" is one list, as "A , B and C" always is."""
-        self._joins_lists = joins_lists
+    def __init__(self, trees: Sequence[Derivation]) -> None:
         self._conjunctions: dict[int, str] = {}
         self.modifiers: list[Relation] = []
         self._coordinations: dict[int, Coordination] = {}
@@ -59,11 +57,12 @@ class Structure:
         return head
 
     def _coordinated(self, tree: Derivation, left: _Phrase, right: _Phrase) -> _Phrase:
+        """Both "A , B and C" and "A and B and C" are one list."""
         assert right.coordinator is not None
         whole = Coordination(right.coordinator, (left.name, right.name))
         is_mark = right.coordinator in self._marks
         is_repeated = self._conjunctions.get(right.coordinator, "") == self._conjunctions.get(right.name)
-        if (is_mark or (is_repeated and self._joins_lists)) and right.name in self._coordinations:
+        if (is_mark or is_repeated) and right.name in self._coordinations:
             rest = self._coordinations.pop(right.name)
             whole = Coordination(rest.coordinator, (left.name, *rest.conjuncts))
         elif is_mark and tree.category.atom == "NP":

@@ -1,1 +1,0 @@
-"""Keeps an import that release 0.1.0 documented."""
