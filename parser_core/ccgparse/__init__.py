@@ -8,9 +8,9 @@ from ccgparse.base.errors import CcgError, InputError, ModelError
 if TYPE_CHECKING:
     from ccgparse.api.parser import Parser
     from ccgparse.decoders.options import Constraints
-    from ccgparse.formats.objects.meaning import Argument, Drs, Predicate, Relation
-    from ccgparse.formats.objects.sentence import Dependency, Entity, Sentence, Tag
-    from ccgparse.formats.objects.tree import Tree
+    from ccgparse.results.meaning import Argument, Drs, Predicate, Relation
+    from ccgparse.results.sentence import Dependency, Entity, Sentence, Tag
+    from ccgparse.results.tree import Tree
 
 __all__ = [
     "Argument",
@@ -32,12 +32,12 @@ __all__ = [
 # Loaded on first use, so that `ccgparse --help` and the corpus tools do not wait for Numba.
 _LAZY = {
     "Parser": "api.parser",
-    "Dependency": "formats.objects.sentence",
-    "Entity": "formats.objects.sentence",
-    "Sentence": "formats.objects.sentence",
-    "Tag": "formats.objects.sentence",
-    **dict.fromkeys(["Argument", "Drs", "Predicate", "Relation"], "formats.objects.meaning"),
-    "Tree": "formats.objects.tree",
+    "Dependency": "results.sentence",
+    "Entity": "results.sentence",
+    "Sentence": "results.sentence",
+    "Tag": "results.sentence",
+    **dict.fromkeys(["Argument", "Drs", "Predicate", "Relation"], "results.meaning"),
+    "Tree": "results.tree",
     "Constraints": "decoders.options",
 }
 

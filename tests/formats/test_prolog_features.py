@@ -1,5 +1,5 @@
 from ccgparse.formats.parts.candc import RULE_NAMES, as_candc
-from ccgparse.formats.parts.features import with_features
+from ccgparse.formats.parts.feature_filling import with_features
 from ccgparse.grammar.category import functor
 from ccgparse.grammar.derivation import walk
 from tests.formats.samples import EVERY_RULE, every_rule

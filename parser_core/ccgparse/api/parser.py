@@ -10,11 +10,11 @@ from ccgparse.decoders import DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import Constraints, SearchOptions
 from ccgparse.engine.blocking import BlockingEngine, open_engine
 from ccgparse.formats import DEFAULT_FIELDS, FORMATS, PACKED_TREE, check_options
-from ccgparse.formats.objects.sentence import Sentence
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.constraints import with_constraints
 from ccgparse.pipeline.options import Output, Source
+from ccgparse.results.sentence import Sentence
 from ccgparse.text.options import Splitting
 
 _BLOCK_SENTENCES = 512

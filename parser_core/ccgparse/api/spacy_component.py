@@ -17,7 +17,7 @@ from ccgparse.base.errors import InputError
 from ccgparse.decoders import DEFAULT_DECODER
 
 if TYPE_CHECKING:
-    from ccgparse.formats.objects.sentence import Sentence
+    from ccgparse.results.sentence import Sentence
 
 _FIELDS = ("status", "reason", "words", "categories", "root", "score", "dependencies", "tree")
 _FILLED = ("pos", "lemmas", "entities")
@@ -116,7 +116,7 @@ def _store(span: Span, words: list[Token], result: "Sentence") -> None:
 
 
 def _sentence_of(span: Span) -> "Sentence | None":
-    from ccgparse.formats.objects.sentence import Sentence
+    from ccgparse.results.sentence import Sentence
 
     stored = span[0]._.ccg_stored_sentence if len(span) else None
     return Sentence(stored[1].encode()) if stored and stored[0] == len(span) else None

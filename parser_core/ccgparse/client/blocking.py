@@ -12,7 +12,7 @@ import httpx
 from ccgparse.client.base import MODEL_PATH, PARSE_PATH, TOO_LARGE, BaseClient
 from ccgparse.client.batches import RequestBatch, batches_of
 from ccgparse.client.replies import check, reaching, seconds_to_wait, sentences_in
-from ccgparse.formats.objects.sentence import Sentence
+from ccgparse.results.sentence import Sentence
 
 
 class Client(BaseClient[httpx.Client, Iterator[Sentence]]):

@@ -12,7 +12,7 @@ import httpx
 import orjson
 
 from ccgparse.base.errors import CcgError
-from ccgparse.formats.objects.sentence import Sentence
+from ccgparse.results.sentence import Sentence
 
 _BUSY = (429, 503)
 _USUAL_WAIT_SECONDS = 1.0

@@ -11,7 +11,7 @@ from ccgparse.base.hardware import cuda_device
 from ccgparse.commands._parsing import add_decoder_option
 from ccgparse.decoders import DEFAULT_DECODER, check_decoder, load_decoder
 from ccgparse.evaluation.bootstrap import f1_difference
-from ccgparse.evaluation.clauses import score_clauses
+from ccgparse.evaluation.clause_matching import score_clauses
 from ccgparse.evaluation.dependencies import score_dependencies
 from ccgparse.evaluation.gold import read_gold
 from ccgparse.evaluation.measures import Report

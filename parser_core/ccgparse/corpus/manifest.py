@@ -66,7 +66,7 @@ def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     if old["model"] != new["model"]:
         before, now = (f"{side['model']['name']} ({side['model']['sha256'][:12]})" for side in (old, new))
         release = _ONCE_SHIPPED.get(old["model"]["name"])
-        where = f", which is models/en in release {release} (see docs/compatibility.md)" if release else ""
+        where = f", which is models/en in release {release} (see CHANGELOG.md)" if release else ""
         advice = f"To resume it, give --model that model's folder{where}"
         return f"it was begun with the model {before}, and this is {now}. {advice}"
     return _input_difference(*({entry["file"]: entry for entry in side["inputs"]} for side in (old, new)))

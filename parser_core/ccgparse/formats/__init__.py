@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from ccgparse.base.errors import InputError, ModelError
 from ccgparse.formats.fields import DEFAULT_FIELDS, FIELDS, FLAT_FIELDS, LEMMA_FIELDS, PACKED_TREE, POS_FIELDS
-from ccgparse.formats.objects.packed import PackedTreeWriter
 from ccgparse.formats.writer import Format, Legend, Records, Writer
+from ccgparse.results.packed import PackedTreeWriter
 from ccgparse.semantics.drs.lexicon import MEANING_FILE, load_lexicon
 from ccgparse.text.entities import EntityScheme
 from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser

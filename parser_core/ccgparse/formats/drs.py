@@ -1,10 +1,10 @@
 """Discourse representation structures, as boxes drawn in text."""
 
-from ccgparse.formats.objects.meaning import Drs
 from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import PLAIN_TEXT, Format, merge_as_block
 from ccgparse.model.scores import ENTITIES, POS
+from ccgparse.results.meaning import Drs
 
 
 def _record(parse: Parse) -> str:

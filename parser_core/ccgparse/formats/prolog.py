@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from ccgparse.formats.parts.candc import RULE_NAMES, as_candc, entity_column
-from ccgparse.formats.parts.features import with_features
+from ccgparse.formats.parts.feature_filling import with_features
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
 from ccgparse.grammar.category import Category

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from ccgparse.derivations.results import NONE, ParseBatch
-from ccgparse.formats.objects.tree import FRAGMENTS, Offsets, Tree, offsets_of
 from ccgparse.formats.writer import Records, Writer, records_of
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.rules import Rule
 from ccgparse.model.scores import Scores
+from ccgparse.results.tree import FRAGMENTS, Offsets, Tree, offsets_of
 from ccgparse.text.batch import TokenBatch
 
 # A derivation is its size in bytes and then its nodes, children before their parent.

@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
-from ccgparse.formats.objects.meaning import Argument, Drs, Predicate, Relation
-from ccgparse.formats.objects.packed import each_packed, unpack_tree
-from ccgparse.formats.objects.tree import Tree, tree_from_json
+from ccgparse.results.meaning import Argument, Drs, Predicate, Relation
+from ccgparse.results.packed import each_packed, unpack_tree
+from ccgparse.results.tree import Tree, tree_from_json
 
 
 class Dependency(NamedTuple):
