@@ -4,7 +4,7 @@ import numpy as np
 
 from ccgparse.base.kernels import inlined, routine
 from ccgparse.decoders.astar.chart import Chart, clear, find_slot, join_group, new_item
-from ccgparse.decoders.common.agenda import pop, push
+from ccgparse.decoders.common.agenda import lowest_priority, pop, push
 from ccgparse.decoders.common.costs import Attempt, binary_cost, outside_bounds, unary_cost
 from ccgparse.decoders.common.items import LEFT, NULL_ROW, RIGHT
 from ccgparse.decoders.common.lattice import UNREACHABLE, Lattice
@@ -17,7 +17,7 @@ _FIRST_ITEM = MAX_WORDS + 1
 
 
 @routine
-def search(chart: Chart, lattice: Lattice, grammar: Grammar, attempt: Attempt) -> int:
+def search(chart: Chart, lattice: Lattice, grammar: Grammar, attempt: Attempt, ceiling: int) -> int:
     """Return the item of the cheapest complete parse, or NULL_ROW if the agenda or the steps run out.
 
     Items leave the agenda in order of cost plus outside bound. The bound is consistent, so an item
@@ -26,6 +26,9 @@ def search(chart: Chart, lattice: Lattice, grammar: Grammar, attempt: Attempt) -
 
     An item has one bound as a left child and one as a right child. It is finished at the lower, and
     comes back late to take the other role, which the search often ends before.
+
+    The search also ends where the agenda reaches `ceiling`. Up to there it takes the same steps in the
+    same order, whatever tags the words have at that cost or more.
     """
     clear(chart, attempt.n_words)
     for position in range(1, attempt.n_words + 1):
@@ -33,6 +36,8 @@ def search(chart: Chart, lattice: Lattice, grammar: Grammar, attempt: Attempt) -
         push(chart.agenda, -1, position)  # ahead of every item, so that any budget covers every word
 
     while chart.agenda[0] and chart.counts[0]["steps"] < attempt.max_steps:
+        if lowest_priority(chart.agenda) >= ceiling:
+            break
         entry = pop(chart.agenda)
         if entry < _FIRST_ITEM:
             _offer_next_tag(chart, lattice, grammar, attempt, entry)

@@ -16,6 +16,11 @@ def push(agenda: NDArray[np.int64], priority: int, index: int) -> None:
 
 
 @inlined
+def lowest_priority(agenda: NDArray[np.int64]) -> int:
+    return agenda[1] >> _INDEX_BITS
+
+
+@inlined
 def pop(agenda: NDArray[np.int64]) -> int:
     """Remove the index with the lowest priority.
 
