@@ -81,4 +81,5 @@ def test_the_scanner_finds_the_reference_tokens():
     rng = random.Random(1)
     for _ in range(20_000):
         text = "".join(rng.choices(PIECES, k=rng.randrange(14)))
-        assert scan_text(text).spans.tolist() == reference_tokens(text), repr(text)
+        composed = re.sub(f"[{LOWER}]\u0301+", "é", re.sub(f"[{UPPER}]\u0301+", "É", text))
+        assert scan_text(text).spans.tolist() == reference_tokens(composed), repr(text)

@@ -1,3 +1,6 @@
+import random
+from unicodedata import normalize
+
 import pytest
 
 from ccgparse.text.splitter import split_text
@@ -50,3 +53,10 @@ def test_blank_text_has_no_sentences(text):
 def test_an_abbreviation_gives_up_its_stop_only_at_the_end():
     batch = split_text("The U.S. is in the U.N. It pays.")
     assert batch.words(0) == ["The", "U.S.", "is", "in", "the", "U.N", "."]
+
+
+def test_decomposed_accents_change_no_break_and_stay_as_written():
+    words = "É. é. Å.Ø. José résumé. Zoë. café. naïve Việt Élan déjà the She left. 12 Dr. Thanks"
+    choices = random.Random(0).choices
+    text = "\n\n".join(" ".join(choices(words.split(), k=12)) for _ in range(300))
+    assert spans_of(normalize("NFD", text)) == [normalize("NFD", one) for one in spans_of(text)]

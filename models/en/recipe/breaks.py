@@ -97,8 +97,8 @@ def gap_weights(
 ) -> NDArray[np.float64]:
     rows = []
     for sentences in [*paragraphs, *([passage] for passage in passages)]:
-        _, shapes, spans, kinds = scan_text(" ".join(sentences))
-        is_start = np.isin(spans[:, 0], [*accumulate(len(sentence) + 1 for sentence in sentences)])
+        _, shapes, spans, kinds, written = scan_text(" ".join(sentences))
+        is_start = np.isin(written[:, 0], [*accumulate(len(sentence) + 1 for sentence in sentences)])
         if len(sentences) == 1:
             is_start[1:] = kinds[:-1] == stops.FULL_STOP
         rows += _gaps(shapes, spans, kinds, is_start, lexicon)

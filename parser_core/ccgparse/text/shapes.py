@@ -89,6 +89,24 @@ def fill_shapes(codes: NDArray[np.uint32], table: Shapes, shapes: Shapes) -> Non
             shapes[i] = DASH
 
 
+@kernel
+def join_accents(codes: NDArray[np.uint32], shapes: Shapes, places: NDArray[np.int32]) -> None:
+    """Give a letter and its combining accents the one shape of an accented letter.
+
+    Later shapes move up, and `places` gets the position in `codes` of each.
+    """
+    size = 0
+    for i in range(len(codes) + 1):
+        before = shapes[size - 1]
+        if i < len(codes) and 0x300 <= codes[i] < 0x370 and (is_upper(before) or is_lower(before)):
+            shapes[size - 1] = UPPER if is_upper(before) else LOWER
+        else:
+            shapes[size], places[size] = shapes[i], i
+            size += 1
+    for i in range(size, len(codes)):
+        shapes[i] = EDGE
+
+
 @routine
 def _is_between_dates(shapes: Shapes, dash: int) -> bool:
     """As in "May–3", "28–June" and "1920–4 May". A plain range, such as 1914–18, is one word."""

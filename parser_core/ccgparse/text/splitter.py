@@ -26,7 +26,7 @@ def split_text(text: str, splitting: Splitting = USUAL_SPLITTING) -> TokenBatch:
     scanned = scan_text(text, splitting)
     first_tokens, facts = np.zeros(len(scanned.spans) + 1, np.int32), np.empty(gaps.FACTS, np.int64)
     count = _find_sentences(
-        *scanned[1:], english_lexicon(), 1 if splitting.line_breaks else 2, facts, first_tokens
+        *scanned[1:4], english_lexicon(), 1 if splitting.line_breaks else 2, facts, first_tokens
     )
     return to_batch(scanned, first_tokens[: count + 1], np.zeros(count, np.int32))
 

@@ -12,7 +12,7 @@ from ccgparse.text.batch import TokenBatch, bounds_of, encode
 from ccgparse.text.lexicon import english_lexicon
 from ccgparse.text.options import USUAL_SPLITTING, Splitting
 from ccgparse.text.scanner import Spans, scan
-from ccgparse.text.shapes import PADDING, Shapes, fill_shapes, shape_table
+from ccgparse.text.shapes import MARK, PADDING, Shapes, fill_shapes, join_accents, shape_table
 
 
 class ScannedText(NamedTuple):
@@ -22,13 +22,14 @@ class ScannedText(NamedTuple):
     shapes: Shapes
     spans: Spans
     kinds: stops.Kinds
+    written: Spans  # the same tokens in `codes`, where an accent may be a character of its own
 
 
 def tokenise_sentences(sentences: Sequence[str], splitting: Splitting = USUAL_SPLITTING) -> TokenBatch:
     """One sentence for each string, with offsets into that string."""
     scanned = scan_text("\0".join(sentences), splitting)
     origins = bounds_of(np.fromiter(map(len, sentences), np.int32, len(sentences)) + 1)
-    first_tokens = np.searchsorted(scanned.spans[:, 0], origins).astype(np.int32)
+    first_tokens = np.searchsorted(scanned.written[:, 0], origins).astype(np.int32)
     return to_batch(scanned, first_tokens, origins)
 
 
@@ -36,23 +37,27 @@ def scan_text(text: str, splitting: Splitting = USUAL_SPLITTING) -> ScannedText:
     codes = encode(text, "utf-32-le").view(np.uint32)
     shapes = np.zeros(len(codes) + PADDING, np.uint8)
     fill_shapes(codes, shape_table(), shapes)
+    places = np.empty(len(codes) + 1, np.int32)
+    if has_marks := MARK in shapes:
+        join_accents(codes, shapes, places)
     spans = np.empty((len(codes), 2), np.int32)
     spans = spans[: scan(shapes, spans)]
+    written = places[spans] if has_marks else spans
     kinds = np.empty(len(spans), np.uint8)
     stops.classify(shapes, spans, english_lexicon(), kinds)
     if splitting.abbreviations:
         found = 1 + np.flatnonzero(np.isin(kinds[1:], (stops.FULL_STOP, stops.ABBREVIATION_STOP)))
-        words = zip(spans[found - 1, 0].tolist(), spans[found, 0].tolist(), strict=True)
+        words = zip(written[found - 1, 0].tolist(), written[found, 0].tolist(), strict=True)
         is_own = np.array(
             [text[start:stop].lower() in splitting.abbreviations for start, stop in words], bool
         )
         kinds[found[is_own]] = stops.LEADING_STOP
-    return ScannedText(codes, shapes, spans, kinds)
+    return ScannedText(codes, shapes, spans, kinds, written)
 
 
 def to_batch(scanned: ScannedText, first_tokens: NDArray[np.int32], origins: NDArray[np.int32]) -> TokenBatch:
     """Sentence i starts at token `first_tokens[i]`, and its offsets count from `origins[i]`."""
-    codes, _, spans, kinds = scanned
+    codes, _, _, kinds, spans = scanned
     widest_character = 1 if codes.max(initial=0) < 0x80 else 4
     batch = TokenBatch(
         np.empty(widest_character * len(codes), np.uint8),
