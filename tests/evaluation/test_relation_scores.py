@@ -2,7 +2,7 @@ import pytest
 
 from ccgparse.base.errors import InputError
 from ccgparse.evaluation.relations import GoldRelations, read_relations, score_relations
-from ccgparse.evaluation.universal import GoldWord, gold_arcs, predicted_arcs, read_trees, score_arcs
+from ccgparse.evaluation.universal import GoldWord, gold_arcs, predicted_arcs, score_arcs
 from ccgparse.semantics.relations.notation import Relation
 from tests.formats.given_parses import Given
 
@@ -76,10 +76,3 @@ def test_arc_scores_allow_any_head_of_a_name_and_count_a_wrong_attachment():
     rows = score_arcs([tree], [Given(sentence).parse()])["arcs"]
     scores = {row["class"]: row["f1"] for row in rows}
     assert scores == {"subjects": 100, "objects": 100, "modifiers": 0, "all": 66.67}
-
-
-@pytest.mark.parametrize(("head", "message"), [("x", "line 1: HEAD"), ("2", "past its end")])
-def test_a_bad_head_is_named(tmp_path, head, message):
-    (tmp_path / "gold").write_text(f"1\tOwls\t_\t_\t_\t_\t{head}\troot\t_\t_\n")
-    with pytest.raises(InputError, match=message):
-        list(read_trees(tmp_path / "gold"))

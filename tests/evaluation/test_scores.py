@@ -91,7 +91,7 @@ def test_coverage():
 
 
 def test_lemmas_come_from_the_predicted_tags():
-    words = [ConlluWord("Owls", "owl", "NNS", False)] * 3 + [ConlluWord("x", None, None, False)]
+    words = [ConlluWord("1", "Owls", "owl", pos="NNS")] * 3 + [ConlluWord("2", "x")]
     cut_s = {"s": [(1, "")]}
     lemmatiser = Lemmatiser(exceptions={}, suffixes={"NNS": cut_s, "NNPS": cut_s}, known={}, usual={})
     report = score_words(words, ["NNS", "NNPS", "NN", "NN"], lemmatiser)

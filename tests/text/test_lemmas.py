@@ -17,7 +17,7 @@ TRAINING = """
 def folder(tmp_path):
     rows = [item.split("/") for item in TRAINING.split()]
     lines = [f"{i}\t{word}\t{lemma}\t_\t{tag}\t_\t_\t_\t_\t_" for i, (word, lemma, tag) in enumerate(rows, 1)]
-    lines += ["30-31\tisn't" + "\t_" * 8, "32\tteh\tthe\t_\tDT\tTypo=Yes\t_\t_\t_\t_"]
+    lines += ["30-31\tisn't" + "\t_" * 8, f"{len(rows) + 1}\tteh\tthe\t_\tDT\tTypo=Yes\t_\t_\t_\t_"]
     (tmp_path / "train.conllu").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
     build_lemma_rules([tmp_path / "train.conllu"], tmp_path)
     return tmp_path

@@ -19,7 +19,7 @@ from ccgparse.evaluation.prediction import parse_texts, predict, predict_parses,
 from ccgparse.evaluation.relations import read_relations, score_relations
 from ccgparse.evaluation.supertags import score_coverage, score_supertags, usages_of
 from ccgparse.evaluation.tables import format_report
-from ccgparse.evaluation.universal import read_trees, score_arcs
+from ccgparse.evaluation.universal import gold_tree, score_arcs
 from ccgparse.evaluation.words import score_sentence_breaks, score_words
 from ccgparse.formats import check_options, legend_of
 from ccgparse.formats.sentences import Parse
@@ -182,7 +182,7 @@ def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespa
         raise _no_sentences(paths)
     tagger = _tagger(folder, args.device)
     report = score_sentence_breaks(sentences)
-    if trees := [tree for path in paths for tree in read_trees(path) if any(w.label != "_" for w in tree)]:
+    if trees := [gold_tree(one.words) for one in sentences if any(word.relation for word in one.words)]:
         forms = [[word.form for word in tree] for tree in trees]
         report |= score_arcs(trees, _parses(forms, tagger, folder, args.decoder))
     if not folder.pos_tags:

@@ -6,12 +6,8 @@ is converted from the parse alone; the gold tree then only says which words are 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
-from ccgparse.base.errors import InputError
-from ccgparse.base.files import read_lines
 from ccgparse.english.auxiliaries import BE
 from ccgparse.english.words import RELATIVE_PRONOUNS
 from ccgparse.evaluation.measures import Report, by_group, overall
@@ -21,6 +17,7 @@ from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.semantics.relations.notation import SUBJECTS, Relation
 from ccgparse.semantics.relations.slots import is_predicate
 from ccgparse.text.lemmas import straighten
+from ccgparse.treebank.conllu import ConlluWord
 
 _SUBJECT, _OBJECT, _MODIFIER = _CLASSES = "subjects", "objects", "modifiers"
 
@@ -52,22 +49,8 @@ class Arc(NamedTuple):
     dependent: int
 
 
-def read_trees(path: Path) -> Iterator[list[GoldWord]]:
-    """The HEAD and DEPREL columns of a file that `read_conllu` accepts, for the same sentences."""
-    words: list[GoldWord] = []
-    for number, line in enumerate(chain(read_lines(path), [""]), start=1):
-        columns = line.strip().split("\t")
-        if columns[0].isdigit():
-            if not (columns[6].isdecimal() or columns[6] == "_") or len(columns[6]) > 9:
-                raise InputError(f"{path}, line {number}: HEAD is neither a word's number nor _")
-            words.append(GoldWord(columns[1], -1 if columns[6] == "_" else int(columns[6]) - 1, columns[7]))
-        elif words and not columns[0]:
-            if any(word.head >= len(words) for word in words):
-                raise InputError(
-                    f"{path}, line {number}: the sentence that ends here has a HEAD past its end"
-                )
-            yield words
-            words = []
+def gold_tree(words: Iterable[ConlluWord]) -> list[GoldWord]:
+    return [GoldWord(word.form, (word.head or 0) - 1, word.relation or "_") for word in words]
 
 
 def score_arcs(trees: Sequence[Sequence[GoldWord]], parses: Iterable[Parse]) -> Report:

@@ -10,13 +10,12 @@ from ccgparse.base.files import READ_ERRORS
 from ccgparse.reading.decoding import encoding_fault, lines_of, read_blocks
 from ccgparse.reading.documents import id_of, no_field, opens_an_array, row_of, text_of
 from ccgparse.reading.options import DEFAULT_ID_FIELD, Reading
-from ccgparse.treebank.conllu import word_of
+from ccgparse.treebank.conllu import ConlluError, sentence_of
 
 MAX_RECORD = 1 << 24  # characters
 MAX_RUNNING_LINE = 2_000_000_000  # offsets are 32-bit
 _STRETCH = 1 << 16
 _PARQUET_ROWS = 64
-_WORD_COST = 16  # characters
 
 
 class Record(NamedTuple):
@@ -103,28 +102,26 @@ class FileReader:
 
     def _sentences(self) -> Iterator[Item]:
         """A sentence with a bad row is rejected whole."""
-        words: list[str] = []
-        first, id, fault = 0, None, None
+        lines: list[str] = []
+        first, size, fault = 0, 0, None
         for item in chain(self._lines(), [PARAGRAPH_BREAK]):
             if item is None:
                 yield None
             elif isinstance(item, Reject):
                 fault = fault or item
             elif item.text.isspace():
-                if fault or words:
-                    yield fault or Record(" ".join(words), self._name, first, id, 0, words)
-                words, first, id, fault = [], 0, None, None
-            elif item.text.startswith("#"):
-                key, _, value = (part.strip() for part in item.text[1:].partition("="))
-                id = value if key == "sent_id" else id
-            elif not fault:
                 try:
-                    words += [word.form] if (word := word_of(item.text)) else []
-                    first = first or item.line
-                    if len(words) > self._longest // _WORD_COST:
-                        raise InputError(f"the sentence has more than {len(words) - 1:,} words")
-                except InputError as error:
-                    fault = self._reject(str(error))
+                    if fault or (found := sentence_of(lines, first)).words:
+                        words = [] if fault else [word.form for word in found.words]
+                        yield fault or Record(" ".join(words), self._name, found.line, found.id, 0, words)
+                except ConlluError as error:
+                    yield Reject(self._name, error.line, error.cause)
+                lines, first, size, fault = [], 0, 0, None
+            elif (size := size + len(item.text)) > self._longest:
+                fault = fault or self._reject(f"the sentence has more than {self._longest:,} characters")
+            else:
+                first = first or item.line
+                lines.append(item.text)
 
     def _rows(self) -> Iterator[Item]:
         require("pyarrow", "parquet", self._name)

@@ -28,9 +28,9 @@ def build_lemma_rules(conllu_paths: Iterable[Path], folder_path: Path, verbs: It
 
 def learn_lemmatiser(words: Iterable[ConlluWord], verbs: Iterable[str] = ()) -> Lemmatiser:
     counts: LemmaCounts = defaultdict(Counter)
-    for form, lemma, tag, is_typo in words:
-        if lemma and tag and not is_typo:  # treebanks correct typos in the lemma; we do not
-            counts[straighten(form), tag][lemma] += 1
+    for word in words:
+        if word.lemma and word.pos and not word.is_typo:  # treebanks correct typos in the lemma; we do not
+            counts[straighten(word.form), word.pos][word.lemma] += 1
     if not counts:
         raise InputError("no word in the CoNLL-U files has both a lemma and an XPOS tag")
     lemmas = {key: found.most_common(1)[0][0] for key, found in counts.items()}
@@ -40,9 +40,9 @@ def learn_lemmatiser(words: Iterable[ConlluWord], verbs: Iterable[str] = ()) -> 
             known[class_of(tag)].append(lemma.lower())
     lemmatiser = Lemmatiser(exceptions={}, suffixes=_suffix_edits(lemmas), known=known, usual=_usual(counts))
     # Only what the rules get wrong is kept. Lower case goes first, since it answers for capitals too.
-    for word, tag in sorted(lemmas, key=lambda key: key[0] != key[0].lower()):
-        if lemmatiser.lemma(word, tag) != lemmas[word, tag]:
-            lemmatiser.exceptions.setdefault(tag, {})[word] = lemmas[word, tag]
+    for form, tag in sorted(lemmas, key=lambda key: key[0] != key[0].lower()):
+        if lemmatiser.lemma(form, tag) != lemmas[form, tag]:
+            lemmatiser.exceptions.setdefault(tag, {})[form] = lemmas[form, tag]
     return lemmatiser
 
 
