@@ -12,7 +12,8 @@ FROM source AS install-cuda
 RUN sh /source/service/deploy/install.sh /source /opt/ccgparse cuda
 
 FROM ${BASE} AS runtime
-RUN useradd --uid 10001 --no-create-home ccgparse && install -d -o ccgparse /var/cache/ccgparse
+# Numba ignores a cache that it cannot write to, and a container may be given any user id.
+RUN useradd --uid 10001 --no-create-home ccgparse && install -d -m 777 /var/cache/ccgparse
 ENV PATH=/opt/ccgparse/bin:$PATH
 ENV NUMBA_CACHE_DIR=/var/cache/ccgparse
 ENV CCGSERVE_HOST=0.0.0.0
@@ -27,10 +28,10 @@ ENTRYPOINT ["ccgserve"]
 FROM runtime AS cuda
 COPY --from=install-cuda /opt/ccgparse /opt/ccgparse
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
-RUN sh /opt/ccgparse/warm.sh
+RUN umask 0 && sh /opt/ccgparse/warm.sh
 ENV CCGSERVE_DEVICE=cuda
 
 FROM runtime AS cpu
 COPY --from=install-cpu /opt/ccgparse /opt/ccgparse
-RUN sh /opt/ccgparse/warm.sh
+RUN umask 0 && sh /opt/ccgparse/warm.sh
 ENV CCGSERVE_DEVICE=cpu

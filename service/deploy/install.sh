@@ -5,7 +5,8 @@ source=$1 environment=$2 target=$3
 python3 -m venv "$environment"
 export PIP_NO_CACHE_DIR=1
 if [ "$target" = cuda ]; then
-    "$environment/bin/pip" install --quiet --disable-pip-version-check "$source"
+    # The release that the tests run on.
+    "$environment/bin/pip" install --quiet --disable-pip-version-check torch==2.13.0 "$source"
 else
     "$environment/bin/python" "$source/scripts/install_light.py"
 fi

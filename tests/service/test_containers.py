@@ -54,6 +54,13 @@ def test_compose_accepts_the_file_and_its_parts_agree(profile, parsers):
         )
 
 
+def test_the_cuda_image_installs_the_pytorch_that_is_tested():
+    tested, installed = (
+        re.findall(r"torch==\S+", (ROOT / path).read_text()) for path in (".ci/run", "service/deploy/install.sh")
+    )
+    assert installed and installed == tested
+
+
 def test_the_health_check_passes_only_with_a_ready_server(client):
     def check(port):
         environment = {**os.environ, "CCGSERVE_PORT": str(port)}
@@ -87,6 +94,8 @@ def test_the_cpu_images_steps_give_a_server_that_needs_no_compiling(tmp_path):
         subprocess.run(relocated(step), shell=True, cwd=tmp_path, env=environment, check=True)
     shutil.rmtree(tmp_path / "source")
     assert not [*tmp_path.glob("opt/ccgparse/lib/*/site-packages/torch")]
+    cached = [*(tmp_path / "var/cache/ccgparse").rglob("*")]
+    assert cached and all(path.stat().st_mode & 0o006 == 0o006 for path in cached)  # for any user id
 
     (entry_point,) = map(json.loads, instructions("ENTRYPOINT", "runtime"))
     command = [*entry_point, "--host", "127.0.0.1", "--port", "0", "--workers", "1"]
