@@ -56,7 +56,8 @@ def test_compose_accepts_the_file_and_its_parts_agree(profile, parsers):
 
 def test_the_cuda_image_installs_the_pytorch_that_is_tested():
     tested, installed = (
-        re.findall(r"torch==\S+", (ROOT / path).read_text()) for path in (".ci/run", "service/deploy/install.sh")
+        re.findall(r"torch==\S+", (ROOT / path).read_text())
+        for path in (".ci/run", "service/deploy/install.sh")
     )
     assert installed and installed == tested
 

@@ -45,11 +45,16 @@ def _fields(path: Path) -> list[str]:
         return []
 
 
+def gpu_number(requested: str) -> int | None:
+    """Which GPU a `--device` value asks for, or with `auto` would like. None for the CPU."""
+    if not (match := re.fullmatch(r"auto|cpu|cuda(?::([0-9]+))?", requested)):
+        raise InputError(f"unknown device {requested!r}: use auto, cpu, cuda or cuda:N")
+    return None if requested == "cpu" else int(match[1] or 0)
+
+
 def cuda_device(requested: str) -> str | None:
     """The CUDA device to try for a `--device` value, or None for the CPU. Never imports torch."""
-    if not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", requested):
-        raise InputError(f"unknown device {requested!r}: use auto, cpu, cuda or cuda:N")
-    if requested == "cpu":
+    if gpu_number(requested) is None:
         return None
     if requested != "auto" and find_spec("torch") is None:
         raise CcgError(f"--device {requested} {TORCH_ADVICE}")

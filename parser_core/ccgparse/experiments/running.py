@@ -20,7 +20,7 @@ from ccgparse.experiments.report import FIGURE, markdown
 from ccgparse.experiments.settings import ExperimentSettings
 from ccgparse.experiments.taggers import ABLATIONS, TRI_TRAINED, Taggers
 from ccgparse.experiments.treebank import SPLITS, Treebank, open_treebank
-from ccgparse.taggers.lstm.devices import torch_device
+from ccgparse.taggers.torch_device import torch_device
 from ccgparse.training.tritraining.raw_text import sample_sentences
 from ccgparse.training.vectors import read_vectors
 

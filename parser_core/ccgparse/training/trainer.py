@@ -17,8 +17,8 @@ from ccgparse.model.folder import LARGE, LSTM, MANIFEST, ModelFolder
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.large.network import LargeNetwork
 from ccgparse.taggers.large.reader import Reads
-from ccgparse.taggers.lstm.devices import torch_device
 from ccgparse.taggers.lstm.network import Supertagger
+from ccgparse.taggers.torch_device import torch_device
 from ccgparse.training.checkpoint import (
     FORMAT_VERSION,
     WITHOUT_ARCS,

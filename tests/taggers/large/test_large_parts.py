@@ -12,7 +12,7 @@ from ccgparse.model.folder import ModelFolder
 from ccgparse.model.settings import FACTS
 from ccgparse.taggers.large import installation
 from ccgparse.taggers.large.evidence import tree_columns
-from ccgparse.taggers.large.products import FloatProduct, IntegerProduct, has_quick_integers
+from ccgparse.taggers.large.linear_layers import FloatProduct, IntegerProduct, has_quick_integers
 from ccgparse.taggers.large.reader import Reading
 from ccgparse.taggers.large.spelling import SpellingVocabulary, features_and_words
 from ccgparse.text.batch import from_tokens

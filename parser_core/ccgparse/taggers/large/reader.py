@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ccgparse.english.samples import CALIBRATION
 from ccgparse.taggers.large.installation import pipeline_path
-from ccgparse.taggers.large.products import has_quick_integers
+from ccgparse.taggers.large.linear_layers import has_quick_integers
 from ccgparse.taggers.packing import split_by_words
 
 # A CPU is quickest when a pass fits its caches. The size also bounds the memory of a pass.
@@ -44,7 +44,7 @@ class Reader:
         # Imported only now that they are known to be installed.
         import spacy
 
-        from ccgparse.taggers.large.pieces import Pieced
+        from ccgparse.taggers.large.subwords import Pieced
         from ccgparse.taggers.large.transformer import Transformer, read_transformer
 
         splitter, weights = read_transformer(path)

@@ -17,9 +17,9 @@ from ccgparse.taggers.large.network import LargeNetwork
 from ccgparse.taggers.large.reader import Reader, Reads
 from ccgparse.taggers.large.spelling import SpellingVocabulary, features_and_words
 from ccgparse.taggers.lstm.block_scores import by_distance
-from ccgparse.taggers.lstm.devices import torch_device
 from ccgparse.taggers.packing import pack, split_by_words
 from ccgparse.taggers.runs import Run, Runs
+from ccgparse.taggers.torch_device import torch_device
 from ccgparse.text.batch import TokenBatch, bounds_of, ranges
 
 # The words that are held at once. The arcs need room for each pair, so long sentences count for more.

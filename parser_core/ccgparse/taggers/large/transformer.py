@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from ccgparse.taggers.large.products import FloatProduct, IntegerProduct, Product
+from ccgparse.taggers.large.linear_layers import FloatProduct, IntegerProduct, Product
 from ccgparse.taggers.runs import BUCKET_WIDTH
 
 WIDTH = 768

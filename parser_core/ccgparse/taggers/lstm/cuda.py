@@ -15,9 +15,9 @@ from ccgparse.taggers.assembly import require_labels
 from ccgparse.taggers.lstm.block_scores import BlockScorer, BlockScores, DeviceLists, input_size, write_input
 from ccgparse.taggers.lstm.blocks import Block, Shape, all_shapes, take_block
 from ccgparse.taggers.lstm.cuda_runtime import CudaRuntime, Runtime, Work
-from ccgparse.taggers.lstm.devices import torch_device
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.taggers.runs import Run, Runs
+from ccgparse.taggers.torch_device import torch_device
 from ccgparse.text.batch import TokenBatch
 
 TOKEN_BUDGET = 1 << 17

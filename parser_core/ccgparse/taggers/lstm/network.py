@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from ccgparse.model.folder import LARGE, ModelFolder
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.model.settings import NetworkSettings
-from ccgparse.taggers.lstm.arcs import ArcScorer
+from ccgparse.taggers.lstm.arc_scorer import ArcScorer
 from ccgparse.text.features import SHAPE_COLUMN, SHAPES, WORD_COLUMN
 
 State = tuple[Tensor, Tensor]  # h and c

@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 
 from ccgparse.taggers.large.reader import Reader, Reading, Sentences
-from ccgparse.taggers.lstm.devices import torch_device
+from ccgparse.taggers.torch_device import torch_device
 
 _CHUNK = 500  # sentences between commits
 
