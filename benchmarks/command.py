@@ -22,6 +22,7 @@ from benchmarks import (
 from benchmarks.bench import Bench
 from benchmarks.load import read_corpus
 from ccgparse.base.errors import CcgError, InputError
+from ccgparse.base.writing import write_whole
 from ccgparse.model.folder import ModelFolder
 
 SECTIONS = {
@@ -91,7 +92,7 @@ def _run(args: argparse.Namespace) -> None:
         started = time.perf_counter()
         result = report["sections"][name] = _rounded(SECTIONS[name](bench))
         print(f"{name} ({time.perf_counter() - started:.0f} s): {json.dumps(result)}", flush=True)
-        (args.output / "results.json").write_text(json.dumps(report, indent=1) + "\n")
+        write_whole(args.output / "results.json", json.dumps(report, indent=1) + "\n")
     plots.draw(report, args.output)
     print(f"wrote results.json and plots to {args.output}")
 

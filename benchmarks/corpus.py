@@ -19,6 +19,7 @@ from benchmarks.corpus_cluster import RAY_ENVIRONMENT, TwoNodes
 from benchmarks.machine import describe
 from ccgparse import Parser
 from ccgparse.base.hardware import usable_cores
+from ccgparse.base.writing import write_whole
 from ccgparse.corpus.inputs import file_digest
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
@@ -149,13 +150,12 @@ def main() -> None:
         text = file.read(-1 if args.megabytes is None else round(args.megabytes * 1e6))
     model = ModelFolder.open(args.model)
     results = {"machine": describe(Bench([], model, "cpu", 1.0)), "model": model.name, "file": args.file.name}
-    args.output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         trial = Trial(text, model, Path(scratch), usable_cores())
         results |= {"characters": len(text), "shard_size": trial.shard_size, "local": job(trial, "local")}
         for section in args.sections:
             results[section] = measure(trial, section, results["local"])
-            args.output.write_text(json.dumps(results, indent=1) + "\n")
+            write_whole(args.output, json.dumps(results, indent=1) + "\n")
     print(args.output.read_text(), end="")
 
 

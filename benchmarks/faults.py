@@ -28,6 +28,7 @@ from benchmarks.machine import describe
 from benchmarks.server import Server
 from benchmarks.stand_in import replaying
 from ccgparse.base.hardware import usable_cores
+from ccgparse.base.writing import write_whole
 from ccgparse.pipeline.options import Source
 
 OVERLOAD = 2
@@ -207,7 +208,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     with Server(*options, "--workers", "1") as server:
         result["neighbours"] = faults_neighbours.run(server, sentences, args.neighbour_seconds)
     result["checks"] |= result["neighbours"].pop("checks")
-    args.output.write_text(report := json.dumps(result, indent=2) + "\n")
+    write_whole(args.output, report := json.dumps(result, indent=2) + "\n")
     print(report, end="")
     return 0 if all(result["checks"].values()) else 1
 

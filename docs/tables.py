@@ -8,6 +8,7 @@ import json
 import re
 from pathlib import Path
 
+from ccgparse.base.writing import write_whole
 from ccgparse.experiments.report import claims_table, markdown, scores_table
 
 DOCS = Path(__file__).parent
@@ -32,4 +33,4 @@ if __name__ == "__main__":
     if parser.parse_args().report:
         print(markdown(EXPERIMENT), end="")
     else:
-        PAGE.write_text(with_tables(PAGE.read_text("utf-8")), "utf-8")
+        write_whole(PAGE, with_tables(PAGE.read_text("utf-8")))

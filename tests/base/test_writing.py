@@ -36,3 +36,9 @@ def test_files_written_aside_arrive_only_if_all_are_written(tmp_path):
         write_whole(aside / "manifest", b"new")
         write_whole(aside / "grammar" / "rules", b"rules")
     assert contents(tmp_path) == {"manifest": b"new", "grammar/rules": b"rules"}
+
+
+def test_no_other_file_is_written_over_on_the_way(tmp_path):
+    (tmp_path / "file.partial").write_bytes(b"mine")
+    write_whole(tmp_path / "file", b"new")
+    assert contents(tmp_path) == {"file": b"new", "file.partial": b"mine"}

@@ -93,12 +93,3 @@ def test_output_is_compressed_as_its_name_says(parser, tmp_path, name):
     (tmp_path / "in").write_text(TEXT)
     assert main(["parse", str(tmp_path / "in"), "--output", str(tmp_path / name)]) == 0
     assert [json.loads(line)["words"] for line in read_lines(tmp_path / name)] == WORDS
-
-
-@pytest.mark.parametrize(("data", "kept"), [(b"caf\xe9", []), (b"Owls hunt.\n\ncaf\xe9", ["out.partial"])])
-def test_a_failed_run_leaves_the_old_output(parser, tmp_path, data, kept):
-    (tmp_path / "in").write_bytes(data)
-    (tmp_path / "out").write_text("old")
-    assert main(["parse", str(tmp_path / "in"), "--output", str(tmp_path / "out")]) == 1
-    assert (tmp_path / "out").read_text() == "old"
-    assert [path.name for path in tmp_path.glob("*.partial")] == kept

@@ -148,7 +148,7 @@ def test_a_folder_in_use_is_left_alone(corpus):
     Path("a").write_text("Owls hunt.")
     Path("mine").mkdir()
     Path("mine/notes").touch()
-    assert "choose an empty folder" in corpus("a", output="mine").messages
+    assert "choose a new or empty folder" in corpus("a", output="mine").messages
     assert os.listdir("mine") == ["notes"]
     corpus("a")
     with open("out/.work/lock") as lock:

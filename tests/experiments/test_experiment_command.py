@@ -210,6 +210,6 @@ def test_a_folder_in_other_use_is_left_alone(data, tmp_path, capsys):
     assert experiment(data, tmp_path) == experiment(data, tmp_path / "notes.txt") == 1
     first, second, third = capsys.readouterr().err.splitlines()
     assert "another experiment is running" in first
-    assert "holds no experiment" in second
+    assert "and no experiment.json" in second
     assert "is a file" in third
     assert contents(tmp_path) == {tmp_path / "notes.txt": b"mine"}

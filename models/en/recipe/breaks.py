@@ -10,6 +10,7 @@ import argparse
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from numpy.typing import NDArray
 
 from ccgparse import english
 from ccgparse.base.files import read_lines
+from ccgparse.base.writing import write_whole
 from ccgparse.english import full_stops
 from ccgparse.text import gaps, stops
 from ccgparse.text.lexicon import LEARNED_FILE, WEIGHTS, Lexicon, lexicon_of, word_key
@@ -131,11 +133,12 @@ def main() -> None:
     weights = gap_weights(paragraphs, [*filter(None, passages)], lexicon_of(flags, np.zeros(WEIGHTS)))
     keys = sorted(flags)
     np.savez_compressed(
-        Path(english.__file__).with_name(LEARNED_FILE),
+        archive := BytesIO(),
         keys=np.array(keys, np.uint32),
         flags=np.array([flags[key] for key in keys], np.uint32),
         weights=weights.astype(np.float16),
     )
+    write_whole(Path(english.__file__).with_name(LEARNED_FILE), archive.getvalue())
 
 
 if __name__ == "__main__":

@@ -21,7 +21,10 @@ READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 def _open_zstd(file: IO[bytes], mode: str) -> Any:
     import pyarrow
 
-    return (pyarrow.CompressedInputStream if mode == "rb" else pyarrow.CompressedOutputStream)(file, "zstd")
+    if mode == "rb":
+        return pyarrow.CompressedInputStream(file, "zstd")
+    # Unlike the others, this closes the file that it is given, which its caller has yet to sync.
+    return pyarrow.CompressedOutputStream(open(file.fileno(), mode, closefd=False), "zstd")
 
 
 _OPENERS: dict[str, Callable[..., Any]] = {

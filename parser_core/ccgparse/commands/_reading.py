@@ -25,16 +25,14 @@ class Inputs:
 
     def __init__(self, paths: Sequence[str]) -> None:
         self._paths = paths
-        self._stats = [os.stat(sys.stdin.fileno() if path == "-" else path) for path in paths]
+        self.files = [sys.stdin.fileno() if path == "-" else path for path in paths]
+        self._stats = list(map(os.stat, self.files))
         for path, found in zip(paths, self._stats, strict=True):
             if stat.S_ISDIR(found.st_mode):
                 raise InputError(f"{path}: Is a directory. For a folder of files, use `ccgparse corpus`")
         self._are_files = all(stat.S_ISREG(found.st_mode) for found in self._stats)
         self._positions: deque[int] = deque(maxlen=_MOST_OWED)  # the bytes read by each source that is owed
         self.is_typed = "-" in paths and sys.stdin.isatty()
-
-    def includes(self, file: os.stat_result) -> bool:
-        return any(os.path.samestat(found, file) for found in self._stats)
 
     def text_bytes(self) -> int | None:
         """About how much text there is; None for a pipe."""

@@ -2,11 +2,13 @@
 
 import argparse
 import random
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.writing import is_among
 from ccgparse.model.folder import LSTM, MAXENT, ModelFolder, check_output
 from ccgparse.model.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
 from ccgparse.training.maxent.settings import MaxentSettings
@@ -100,7 +102,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
 class TrainingRun:
     """A training run as the command line describes it, checked before any slow work starts."""
 
-    def __init__(self, args: argparse.Namespace, data: list[Path]) -> None:
+    def __init__(self, args: argparse.Namespace, data: list[Path], raw_text: Sequence[Path] = ()) -> None:
         self._args = args
         self._maxent = _maxent_settings(args) if args.tagger == MAXENT else None
         self._settings = replace(_PRESETS[args.preset or "default"], **_given(args, TrainingSettings))
@@ -113,6 +115,11 @@ class TrainingRun:
             raise InputError(
                 f"{args.base} is a {self._base.tagger} tagger, and only an LSTM can be fine-tuned"
             )
+        # Whether an earlier model may be replaced is for the trainer to say, which knows of checkpoints.
+        check_output(args.output, may_replace=args.overwrite or not self._maxent)
+        inputs = [*data, *(args.dev or ()), *raw_text, args.vectors or ""]
+        if args.checkpoint and is_among(args.checkpoint, inputs):
+            raise InputError(f"--checkpoint {args.checkpoint} is also an input, and writing would destroy it")
         self.gold = read_corpus(data)
         if dev_paths := args.dev or [path for path in data if path.is_dir()]:
             self.dev = read_corpus(dev_paths, "dev").sentences
@@ -167,7 +174,6 @@ def _maxent_settings(args: argparse.Namespace) -> MaxentSettings:
         raise InputError(f"only the LSTM takes {', '.join(refused)}, and --tagger is maxent")
     if args.device not in ("auto", "cpu"):
         raise InputError(f"cannot use {args.device}: a maximum-entropy tagger trains only on the CPU")
-    check_output(args.output, may_replace=args.overwrite)
     return MaxentSettings(**given)
 
 

@@ -58,12 +58,16 @@ def run(args: argparse.Namespace) -> None:
     output = chosen_output(args, args.format, folder)
     reading = chosen_reading(args)
     inputs = Inputs(args.files or ["-"])
-    _check_files(args, reading.input, inputs)
+    if args.constraints and reading.input == "text":
+        raise InputError("--constraints has a line for each input line, so it needs --input lines or tokens")
+    in_use = [*inputs.files, *folder.path.rglob("*")]
     if args.type is None and args.text_field is None:
         warn_of_prose(args.files)
     block = _LARGE_MODELS_BLOCK if folder.tagger == LARGE else BLOCK_SIZE
     sources = inputs.sources(partial(_type_of, args), reading, block)
     if args.constraints:
+        os.stat(args.constraints)  # a wrong path is found before the model is loaded
+        in_use.append(args.constraints)
         sources = with_constraints(sources, read_constraints(args.constraints))
     if (workers := args.workers) is None and (inputs.is_typed or not is_posix()):
         workers = 0
@@ -72,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
             size, sources = measured(sources, 2 * _BYTES_A_WORKER)
         workers = None if size is None else _workers_for(size * output.effort)
     with (
-        open_output(args.output) as out,
+        open_output(args.output, in_use) as out,
         closing(open_engine(folder, args.device, workers, output.decoder)) as engine,
         ExitStack() as stack,
     ):
@@ -94,17 +98,6 @@ def _type_of(args: argparse.Namespace, name: str) -> str:
     if args.type or args.text_field is None:
         return args.type or "text"
     return "parquet" if type_by_name(name) == "parquet" else "jsonl"
-
-
-def _check_files(args: argparse.Namespace, input: str, inputs: Inputs) -> None:
-    """Find a wrong path now, before the model is loaded."""
-    if args.constraints and input == "text":
-        raise InputError("--constraints has a line for each input line, so it needs --input lines or tokens")
-    others = [os.stat(args.constraints)] if args.constraints else []
-    if args.output and os.path.isfile(args.output):
-        written = os.stat(args.output)
-        if inputs.includes(written) or any(os.path.samestat(written, other) for other in others):
-            raise InputError(f"the output {args.output} is also an input, and would be overwritten")
 
 
 def _workers_for(work: int) -> int | None:

@@ -34,7 +34,10 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--parsers names one parser twice, and it would always agree with itself")
     if args.gold_copies < 1 or (args.max_words is not None and args.max_words < 1):
         raise InputError("--gold-copies and --max-words must be at least 1")
-    job = TrainingRun(args, args.gold)
+    work = args.work or Path(f"{args.output.resolve()}.work")
+    if work.resolve().is_relative_to(args.output.resolve()):
+        raise InputError(f"--work must lie outside the model folder {args.output}")
+    job = TrainingRun(args, args.gold, args.text)
 
     from ccgparse.training.teacher.store import ReadingStore  # these import PyTorch, which is slow
     from ccgparse.training.tritraining.labelling import check_agreement, label
@@ -47,7 +50,6 @@ def run(args: argparse.Namespace) -> None:
     texts = [[s for s in sample_sentences(path, args.max_words) if s not in held_out] for path in args.text]
     if not any(texts):
         raise InputError("the raw text holds no sentence of 2 to 60 words")
-    work = args.work or Path(f"{args.output.resolve()}.work")
     work.mkdir(parents=True, exist_ok=True)
     with closing(ReadingStore(work / "readings.sqlite", args.device)) as store:
         built_in: dict[str, Voter] = {

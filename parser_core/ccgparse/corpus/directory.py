@@ -12,7 +12,7 @@ from typing import Any
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import ENCODING
 from ccgparse.base.platforms import try_to_lock
-from ccgparse.base.writing import PARTIAL
+from ccgparse.base.writing import PARTIAL, check_folder
 from ccgparse.corpus.job import shard_name
 from ccgparse.corpus.manifest import difference
 from ccgparse.corpus.storage import WORK, job_file, write_json
@@ -26,10 +26,7 @@ _COUNTS = ("records", "rejects", "sentences", "words")
 @contextmanager
 def claimed(directory: Path, description: dict[str, Any]) -> Iterator[None]:
     """Begin a job in a new or empty directory, or resume the same one there, and keep others out."""
-    if directory.exists() and not (directory / MANIFEST).exists():
-        others = sorted(path.name for path in directory.iterdir() if path.name != WORK)
-        if others:
-            raise InputError(f"{directory} holds {others[0]} and no {MANIFEST}: choose an empty folder")
+    check_folder(directory, MANIFEST, own=[WORK])
     (directory / WORK).mkdir(parents=True, exist_ok=True)
     with (directory / WORK / "lock").open("wb") as lock:
         if not try_to_lock(lock.fileno()):

@@ -11,7 +11,7 @@ from typing import Any
 from ccgparse.base.errors import InputError, ModelError, check_format
 from ccgparse.base.files import ENCODING
 from ccgparse.base.platforms import require_posix, try_to_lock
-from ccgparse.base.writing import PARTIAL, write_whole
+from ccgparse.base.writing import check_folder, write_whole
 
 FORMAT_VERSION = 1
 MANIFEST = "experiment.json"
@@ -27,8 +27,6 @@ class ExperimentFolder:
             if not isinstance(manifest.get("settings"), dict):
                 raise ModelError(f"{path / MANIFEST} is damaged: it has no settings")
             self._settings: dict[str, Any] = manifest["settings"]
-        elif any(file.name != MANIFEST + PARTIAL for file in path.iterdir()):
-            raise InputError(f"{path} exists and holds no experiment: name a new or empty folder")
         else:
             self._settings = {}
 
@@ -59,8 +57,7 @@ class ExperimentFolder:
 def claimed(path: Path, report: Callable[[str], None]) -> Iterator[ExperimentFolder]:
     """Open a new folder or an earlier run's, and keep other runs out."""
     require_posix("an experiment")
-    if path.exists() and not path.is_dir():
-        raise InputError(f"{path} is a file, and an experiment needs a folder")
+    check_folder(path, MANIFEST)
     path.mkdir(parents=True, exist_ok=True)
     lock = os.open(path, os.O_RDONLY)
     try:

@@ -13,6 +13,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError, ModelError, check_format
+from ccgparse.base.writing import check_folder
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.model.settings import (
     ARC_DISTANCES,
@@ -194,8 +195,7 @@ class ModelFolder:
 
 
 def check_output(path: Path, *, may_replace: bool) -> None:
-    if path.exists() and not path.is_dir():
-        raise InputError(f"{path} is a file, and a model needs a folder")
+    check_folder(path, MANIFEST)
     if (path / MANIFEST).exists() and not may_replace:
         raise InputError(f"{path} already holds a model: give --overwrite to replace it")
 

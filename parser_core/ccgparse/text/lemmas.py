@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ccgparse.base.errors import ModelError, check_format
+from ccgparse.base.writing import write_whole
 from ccgparse.english.auxiliaries import CLIPPED
 from ccgparse.text.batch import TokenBatch, from_tokens
 
@@ -87,7 +88,7 @@ class Lemmatiser:
             "usual": self.usual,
         }
         text = json.dumps(rules, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-        (folder_path / LEMMA_FILE).write_text(text + "\n", encoding="utf-8")
+        write_whole(folder_path / LEMMA_FILE, text + "\n")
 
 
 def class_of(tag: str) -> str:

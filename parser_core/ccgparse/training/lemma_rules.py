@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ccgparse.base.errors import CcgError, InputError
+from ccgparse.model.folder import ModelFolder
 from ccgparse.text.lemmas import LONGEST_SUFFIX, Lemmatiser, class_of, straighten
 from ccgparse.treebank.conllu import ConlluWord, read_conllu
 
@@ -84,6 +85,6 @@ if __name__ == "__main__":
     parser.add_argument("files", type=Path, nargs="+", help="CoNLL-U files with lemmas and Penn tags")
     args = parser.parse_args()
     try:
-        build_lemma_rules(args.files, args.folder)
+        build_lemma_rules(args.files, ModelFolder.open(args.folder).path)
     except (CcgError, OSError) as error:
         parser.exit(1, f"{error}\n")

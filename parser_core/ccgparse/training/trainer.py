@@ -13,7 +13,7 @@ import torch
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.logs import show_progress
-from ccgparse.model.folder import LARGE, LSTM, MANIFEST, ModelFolder
+from ccgparse.model.folder import LARGE, LSTM, ModelFolder, check_output
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.large.network import LargeNetwork
 from ccgparse.taggers.large.reader import Reads
@@ -227,16 +227,13 @@ def _network_for(
 
 
 def _check_paths(output: Path, checkpoint: Path, base: ModelFolder | None, *, may_replace: bool) -> None:
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output} is a file, and a model needs a folder")
     if checkpoint.is_relative_to(output):
         raise InputError(f"the checkpoint must lie outside the model folder {output}")
     if base and base.path.resolve() == output:
         raise InputError(f"{output} is the base model: write the fine-tuned one to another folder")
     if checkpoint.exists() and not may_replace:
         raise InputError(f"{checkpoint} holds an earlier run: give --resume or --overwrite")
-    if (output / MANIFEST).exists() and not may_replace:
-        raise InputError(f"{output} already holds a model: give --overwrite to replace it")
+    check_output(output, may_replace=may_replace)
 
 
 @contextmanager

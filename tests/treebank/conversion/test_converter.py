@@ -103,11 +103,3 @@ def test_the_command_reports_coverage_and_each_dropped_tree(tmp_path):
         "notes.2\ta verb phrase has no verb (gapping)",
         "notes.3\tthe brackets do not make exactly one tree",
     ]
-
-
-def test_the_command_does_not_write_over_its_input(tmp_path):
-    (path := tmp_path / "in.ptb").write_text(GAPPING)
-    done = run_convert(path, "--output", path)
-    assert done.returncode != 0
-    assert "would destroy it" in done.stderr
-    assert path.read_text() == GAPPING
