@@ -53,7 +53,9 @@ def _with_entity_scorer(model, path, tags, scorer):
     weights = {
         name: array for name, array in model.read_weights().items() if not name.startswith("entities.")
     }
-    replace(model, path=path, entity_tags=tags).write(model.read_vocabulary(), weights | scorer)
+    replace(model, path=path, tags={**model.tags, "entities": tags}).write(
+        model.read_vocabulary(), weights | scorer
+    )
     return path
 
 

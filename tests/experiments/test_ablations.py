@@ -33,7 +33,7 @@ CATEGORIES = ["NP", "N", "PP", "N[num]", "S[b]", "conj", VERB, OBLIQUE, "NP/N"]
 )
 def test_each_network_sees_only_its_own_context(name, seen):
     torch.manual_seed(0)
-    network = ABLATIONS[name](PAPER_NETWORK, word_rows=5, affix_rows=5, categories=3, pos_tags=0)
+    network = ABLATIONS[name](PAPER_NETWORK, word_rows=5, affix_rows=5, categories=3, tags={})
     inputs = torch.randn(11, PAPER_NETWORK.input_size(), requires_grad=True)
     network.encode(inputs, [1] * 11)[5].sum().backward()
     assert inputs.grad.any(dim=1).nonzero().flatten().tolist() == list(seen)

@@ -88,8 +88,7 @@ def _write_folder(path):
         path=path,
         name="fixed",
         categories=sorted({name for row in _ROWS for name, _ in row[CATEGORIES]}),
-        pos_tags=sorted({row[POS] for row in _ROWS}),
-        entity_tags=sorted({row[ENTITIES] for row in _ROWS}),
+        tags={label: sorted({row[label] for row in _ROWS}) for label in (POS, ENTITIES)},
         training={},
     )
     folder.write_files(SimpleNamespace(words=[], affixes=[]), b"")

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from ccgparse.model.folder import ModelFolder
-from ccgparse.model.scores import ARC_BEAM, ARCS, ENTITIES
+from ccgparse.model.scores import ARC_BEAM, ARCS, ENTITIES, POS
 from ccgparse.model.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.taggers.packing import pack
@@ -34,6 +34,10 @@ VARIANTS = {
 }
 
 
+def made_up_tags(pos_tags, entity_tags):
+    return {POS: [f"P{i}" for i in range(pos_tags)], ENTITIES: [f"B-{i}" for i in range(entity_tags)]}
+
+
 def random_network(settings, vocabulary, pos_tags=5, entity_tags=7):
     torch.manual_seed(0)
     network = Supertagger(
@@ -41,8 +45,7 @@ def random_network(settings, vocabulary, pos_tags=5, entity_tags=7):
         word_rows=vocabulary.word_rows,
         affix_rows=vocabulary.affix_rows,
         categories=37,
-        pos_tags=pos_tags,
-        entity_tags=entity_tags,
+        tags=made_up_tags(pos_tags, entity_tags),
     )
     with torch.no_grad():
         for parameter in network.parameters():  # peepholes and biases start at zero
@@ -66,8 +69,7 @@ def random_model(path, settings=SMALL, pos_tags=5, entity_tags=7):
         path=path,
         name="random",
         categories=[f"C{i}" for i in range(37)],
-        pos_tags=[f"P{i}" for i in range(pos_tags)],
-        entity_tags=[f"B-{i}" for i in range(entity_tags)],
+        tags=made_up_tags(pos_tags, entity_tags),
         settings=settings,
         training={},
     ).write(vocabulary, {name: value.numpy() for name, value in weights.items()})

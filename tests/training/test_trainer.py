@@ -10,7 +10,7 @@ from ccgparse.model.folder import WEIGHTS
 from ccgparse.taggers.lstm.cpu import CpuTagger
 from ccgparse.text.batch import from_tokens
 from ccgparse.training import trainer
-from ccgparse.training.learner import Accuracy, Learner
+from ccgparse.training.learner import Learner
 from ccgparse.training.settings import PAPER_TRAINING
 from ccgparse.training.vectors import WordVectors
 from ccgparse.treebank.tagged import SoftTargets, TaggedSentence
@@ -89,7 +89,7 @@ def test_soft_targets_are_learned_as_probabilities(tmp_path):
 
 def test_the_best_epoch_is_kept(tmp_path, monkeypatch):
     accuracies = iter([0.5, 0.9, 0.7])
-    monkeypatch.setattr(Learner, "accuracy", lambda *_: Accuracy(next(accuracies), None, None, None))
+    monkeypatch.setattr(Learner, "accuracy", lambda *_: {"categories": next(accuracies)})
     lines = []
     assert train(tmp_path / "model", report=lines.append).training["epoch"] == 2
     assert [line.endswith("kept") for line in lines[1:]] == [True, True, False]

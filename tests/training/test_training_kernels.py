@@ -48,7 +48,7 @@ def test_the_arc_loss():
     words, step_sizes = pack(bounds_of(lengths)[:-1], lengths)
     arcs = np.concatenate([random.integers(np.arange(length) + 1) for length in lengths]).astype(np.int16)
     settings = NetworkSettings(state_size=3, arc_size=11)
-    network = LargeNetwork(settings, word_rows=1, affix_rows=1, categories=1, pos_tags=0)
+    network = LargeNetwork(settings, word_rows=1, affix_rows=1, categories=1, tags={})
     torch.nn.init.normal_(network.arcs.distances)
     states = torch.randn(len(words), 6, requires_grad=True)
     steps = np.repeat(np.arange(len(step_sizes)), step_sizes)[:, None]

@@ -40,7 +40,7 @@ class _ElmanCell(Cell):
 class BidirectionalRnn(Supertagger):
     """Plain recurrent units in the place of the LSTMs."""
 
-    def __init__(self, settings: NetworkSettings, **sizes: int) -> None:
+    def __init__(self, settings: NetworkSettings, **sizes: Any) -> None:
         super().__init__(settings, **sizes)
         self.cells = nn.ModuleList(
             _ElmanCell(input_size=settings.input_size(layer), state_size=settings.state_size, reverse=reverse)
@@ -87,7 +87,7 @@ class BackwardLstm(ForwardLstm):
 class WindowNetwork(Supertagger):
     """One feed-forward layer over a window of words, as wide as the LSTM's two directions together."""
 
-    def __init__(self, settings: NetworkSettings, **sizes: int) -> None:
+    def __init__(self, settings: NetworkSettings, **sizes: Any) -> None:
         super().__init__(settings, **sizes)
         self.cells = nn.ModuleList()
         self.unit = _ElmanCell(

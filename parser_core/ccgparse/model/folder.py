@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError, ModelError, check_format
 from ccgparse.base.writing import check_folder
-from ccgparse.model.scores import ENTITIES, POS
+from ccgparse.model.heads import LABEL_HEADS, Shapes, head_shapes, linear_shapes
+from ccgparse.model.scores import ARCS, ENTITIES, POS
 from ccgparse.model.settings import (
-    ARC_DISTANCES,
     FACT_ROWS,
     FACT_SIZE,
     POINTERS,
@@ -43,8 +43,7 @@ class ModelFolder:
     path: Path
     name: str
     categories: Sequence[str]
-    pos_tags: Sequence[str]
-    entity_tags: Sequence[str] = ()
+    tags: Mapping[str, Sequence[str]]  # by label: what the numbers in `Scores.labels` stand for
     tagger: str = LSTM
     settings: NetworkSettings = field(default_factory=NetworkSettings)  # a maxent tagger has none
     training: Mapping[str, Any]  # how it was trained, for people to read
@@ -69,8 +68,7 @@ class ModelFolder:
                 path=path,
                 name=manifest["name"],
                 categories=list(manifest["categories"]),
-                pos_tags=list(manifest["pos_tags"]),
-                entity_tags=list(manifest.get("entity_tags", [])),
+                tags={label: list(manifest.get(head.tags, [])) for label, head in LABEL_HEADS.items()},
                 tagger=tagger,
                 settings=NetworkSettings(
                     **{"arc_size": 0, **(manifest["network"] if tagger != MAXENT else {})}
@@ -81,15 +79,23 @@ class ModelFolder:
     @property
     def labels(self) -> frozenset[str]:
         """The one-a-word labels that its tagger can give."""
-        return frozenset(name for name in (POS, ENTITIES) if self.tags_of(name))
+        return frozenset(filter(self.tags_of, self.tags))
 
     @property
     def has_arcs(self) -> bool:
         return self.tagger != MAXENT and self.settings.arc_size > 0
 
+    @property
+    def pos_tags(self) -> Sequence[str]:
+        return self.tags_of(POS)
+
+    @property
+    def entity_tags(self) -> Sequence[str]:
+        return self.tags_of(ENTITIES)
+
     def tags_of(self, label: str) -> Sequence[str]:
-        """What the numbers in `Scores.labels[label]` stand for."""
-        return {POS: self.pos_tags, ENTITIES: self.entity_tags}[label]
+        """Empty if the model lacks that head."""
+        return self.tags.get(label, ())
 
     def read_word_lists(self) -> Vocabulary:
         with reading(self.path / VOCABULARY):
@@ -146,17 +152,16 @@ class ModelFolder:
             **({"network": asdict(self.settings)} if self.tagger != MAXENT else {}),
             "training": dict(self.training),
             "categories": list(self.categories),
-            "pos_tags": list(self.pos_tags),
-            "entity_tags": list(self.entity_tags),
+            **{head.tags: list(self.tags_of(label)) for label, head in LABEL_HEADS.items()},
         }
         self.path.mkdir(parents=True, exist_ok=True)
         (self.path / WEIGHTS).write_bytes(weights)
         (self.path / VOCABULARY).write_text(json.dumps(lists, separators=(",", ":")) + "\n")
         (self.path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
 
-    def _shapes(self, word_rows: int, affix_rows: int) -> dict[str, tuple[int, ...]]:
+    def _shapes(self, word_rows: int, affix_rows: int) -> Shapes:
         settings, state = self.settings, self.settings.state_size
-        shapes: dict[str, tuple[int, ...]] = {
+        shapes: Shapes = {
             "words.weight": (word_rows, settings.word_size),
             "affixes.weight": (affix_rows, settings.affix_size),
             "shapes": (SHAPES, settings.shape_size),
@@ -169,27 +174,15 @@ class ModelFolder:
             if settings.peepholes != "none":
                 full = settings.peepholes == "full"
                 shapes[f"cells.{cell}.peepholes"] = (2, state, state) if full else (2, state)
-        for name, outputs, inputs in (
-            ("hidden", settings.hidden_size, 2 * state),
-            ("output", len(self.categories), settings.hidden_size),
-            ("pos", len(self.pos_tags), 2 * state),
-            ("entities.hidden", settings.hidden_size if self.entity_tags else 0, 2 * state),
-            ("entities.output", len(self.entity_tags), settings.hidden_size),
-            ("arcs.roles", 2 * settings.arc_size, 2 * state),
-        ):
-            if outputs:
-                shapes |= {f"{name}.weight": (outputs, inputs), f"{name}.bias": (outputs,)}
-        if size := settings.arc_size:
-            shapes |= {"arcs.additive": (size,), "arcs.multiplicative": (size,)}
-            shapes["arcs.distances"] = (ARC_DISTANCES, size)
+        shapes |= linear_shapes("hidden", settings.hidden_size, 2 * state)
+        shapes |= linear_shapes("output", len(self.categories), settings.hidden_size)
+        sizes = {label: len(tags) for label, tags in self.tags.items()} | {ARCS: settings.arc_size}
+        for name in filter(sizes.get, sizes):
+            shapes |= head_shapes(name, settings, sizes[name])
         if self.tagger == LARGE:
-            inputs = settings.input_size()
-            for name, outputs, width in (
-                ("from_vectors", inputs, VECTOR_WIDTH),
-                ("from_facts", inputs, FACT_SIZE),
-                ("trust", POINTERS, 2 * state),
-            ):
-                shapes |= {f"{name}.weight": (outputs, width), f"{name}.bias": (outputs,)}
+            shapes |= linear_shapes("from_vectors", settings.input_size(), VECTOR_WIDTH)
+            shapes |= linear_shapes("from_facts", settings.input_size(), FACT_SIZE)
+            shapes |= linear_shapes("trust", POINTERS, 2 * state)
             shapes["facts"] = (FACT_ROWS, FACT_SIZE)
         return shapes
 

@@ -34,6 +34,8 @@ class ShortLists(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["ShortLists"]) -> "ShortLists":
+        if len(parts) == 1:
+            return parts[0]
         return cls(
             np.concatenate([part.numbers for part in parts]),
             np.concatenate([part.scores for part in parts]),

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
 from ccgparse.model.folder import ModelFolder
-from ccgparse.model.scores import ARCS, CATEGORIES, ENTITIES, POS, Scores, ShortLists
+from ccgparse.model.heads import HEADS
+from ccgparse.model.scores import ARCS, CATEGORIES, Scores, ShortLists
 
 _WIDEST = 1e30  # keeps every category, and is finite
-_LABEL_NAMES = {POS: "parts of speech", ENTITIES: "entities"}
 
 
 class Part(NamedTuple):
@@ -32,7 +32,7 @@ def beam_width(beam: float) -> float:
 def require_labels(folder: ModelFolder, labels: Collection[str]) -> None:
     for label in labels:
         if not folder.tags_of(label):
-            raise InputError(f"the model {folder.name} was trained without {_LABEL_NAMES[label]}")
+            raise InputError(f"the model {folder.name} was trained without {HEADS[label].title}")
 
 
 def blank_scores(n_words: int, labels: Collection[str], *, arcs: bool = False) -> Scores:

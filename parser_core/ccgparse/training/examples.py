@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.taggers.packing import split_by_words
 from ccgparse.text.batch import from_tokens
 from ccgparse.training.inventory import Inventory
@@ -38,9 +39,9 @@ def encode_examples(table: SentenceTable, inventory: Inventory) -> Examples:
         table.lengths,
         inventory.vocabulary.features(from_tokens([table.words.names]))[table.words.ids],
         categories,
-        _ids(table.pos, inventory.pos_tags),
+        _ids(table.pos, inventory.tags[POS]),
         *_targets(table, categories, inventory.categories),
-        _ids(table.entities, inventory.entity_tags),
+        _ids(table.entities, inventory.tags[ENTITIES]),
         table.arcs,
         np.empty((len(categories), 0), np.float16),
     )

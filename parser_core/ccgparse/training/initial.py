@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ccgparse.model.folder import ModelFolder, Weights
+from ccgparse.model.heads import HEADS
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.text.features import AFFIX_KINDS, UNKNOWN_WORD
@@ -55,8 +56,7 @@ def initial_network(
         word_rows=vocabulary.word_rows,
         affix_rows=vocabulary.affix_rows,
         categories=len(inventory.categories),
-        pos_tags=len(inventory.pos_tags),
-        entity_tags=len(inventory.entity_tags),
+        tags=inventory.tags,
     )
     anchors = torch.zeros(vocabulary.word_rows, 1)
     if vectors:
@@ -105,11 +105,8 @@ def _inherit(
     kinds = torch.tensor([int(name[0]) - 1 for name in affixes], dtype=torch.int64)
     rows = torch.cat([torch.arange(AFFIX_KINDS), rows.where(rows >= 0, kinds)])
     weights["affixes.weight"] = weights["affixes.weight"][rows]
-    for layer, tags, known in (
-        ("output", inventory.categories, earlier.categories),
-        ("pos", inventory.pos_tags, earlier.pos_tags),
-        ("entities.output", inventory.entity_tags, earlier.entity_tags),
-    ):
+    heads = [(HEADS[label].output, tags, earlier.tags_of(label)) for label, tags in inventory.tags.items()]
+    for layer, tags, known in [("output", inventory.categories, earlier.categories), *heads]:
         if known:
             rows = _places([_most_alike(tag, known) for tag in tags], known)
             handicaps = _NEW_TAG_HANDICAP * (_places(tags, known) < 0)

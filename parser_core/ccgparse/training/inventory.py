@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
 from ccgparse.model.folder import ModelFolder
+from ccgparse.model.heads import LABEL_HEADS
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.features import Vocabulary, affix_names, fold
 from ccgparse.training.settings import TrainingSettings
@@ -24,8 +25,7 @@ _MAX_TAGS = 2**8
 class Inventory(NamedTuple):
     vocabulary: Vocabulary
     categories: list[str]
-    pos_tags: list[str]
-    entity_tags: list[str]
+    tags: dict[str, list[str]]  # by label
     is_frequent: NDArray[np.bool_]  # for each word row: seen often enough to learn on its own
 
 
@@ -52,13 +52,15 @@ def take_inventory(
         words = list(islice(_joined(words, vectors.rows), settings.vocabulary_size))
     affixes = _frequent(affix_counts, settings.min_affix_count)
     categories = _frequent(_count_categories(table), settings.min_category_count)
-    pos_tags = _frequent(table.pos.counts(), 1) if settings.pos_weight else []
-    entity_tags = _frequent(table.entities.counts(), 1) if settings.entity_weight else []
+    tags = {
+        label: _frequent(getattr(table, label).counts(), 1) if getattr(settings, head.loss_weight) else []
+        for label, head in LABEL_HEADS.items()
+    }
     if base:
         known = base.read_vocabulary()
         words, affixes = _joined(known.words, words), _joined(known.affixes, affixes)
-        categories, pos_tags = _joined(base.categories, categories), _joined(base.pos_tags, pos_tags)
-        entity_tags = _joined(base.entity_tags, entity_tags)
+        categories = _joined(base.categories, categories)
+        tags = {label: _joined(base.tags_of(label), names) for label, names in tags.items()}
     if not categories:
         raise InputError(
             f"no category occurs {settings.min_category_count} times in the training data: "
@@ -68,8 +70,7 @@ def take_inventory(
     return Inventory(
         Vocabulary(words, affixes),
         categories[:_MAX_CATEGORIES],
-        pos_tags[:_MAX_TAGS],
-        entity_tags[:_MAX_TAGS],
+        {label: names[:_MAX_TAGS] for label, names in tags.items()},
         np.array(is_frequent),
     )
 

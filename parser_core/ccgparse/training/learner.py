@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import partial, reduce
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from ccgparse.model.heads import HEADS
+from ccgparse.model.scores import ARCS, CATEGORIES
 from ccgparse.taggers.lstm.network import Supertagger, plain_recurrence
 from ccgparse.taggers.packing import pack, split_by_words
 from ccgparse.text.features import SHAPE_COLUMN, UNKNOWN_WORD, WORD_COLUMN
@@ -24,14 +25,10 @@ _SCORING_BATCH_WORDS = 2000
 # Labels that were made from the pipeline's tree would teach a large network only to copy it.
 _BATCHES_WITHOUT_THE_TREE = 0.3
 
+_SCORED = (CATEGORIES, *HEADS)
 
-class Accuracy(NamedTuple):
-    """Shares of the labelled words; None where no word is labelled."""
-
-    categories: float | None
-    pos: float | None
-    entities: float | None
-    arcs: float | None
+# For the categories and each head, the share of the labelled words that are right, or None if there are none.
+Accuracy = dict[str, float | None]
 
 
 class Learner:
@@ -72,11 +69,12 @@ class Learner:
         return sum(losses) / words, [reduce(torch.add, parts) for parts in zip(*gradients, strict=True)]
 
     def accuracy(self, examples: Examples) -> Accuracy:
-        if not len(examples.lengths):
-            return Accuracy(None, None, None, None)
-        batches = split_by_words(np.argsort(examples.lengths), examples.lengths, _SCORING_BATCH_WORDS)
-        counts = np.sum(list(self._map(partial(self._count_right, examples), batches)), axis=0)
-        return Accuracy(*(right / labelled if labelled else None for right, labelled in counts.tolist()))
+        counts = np.zeros((len(_SCORED), 2), np.int64)
+        if len(examples.lengths):
+            batches = split_by_words(np.argsort(examples.lengths), examples.lengths, _SCORING_BATCH_WORDS)
+            counts += sum(self._map(partial(self._count_right, examples), batches))
+        pairs = zip(_SCORED, counts.tolist(), strict=True)
+        return {name: right / labelled if labelled else None for name, (right, labelled) in pairs}
 
     def _loss(self, examples: Examples, sentences: NDArray[np.int64], random: np.random.Generator) -> Tensor:
         network, settings = self._network, self._settings
@@ -92,17 +90,18 @@ class Learner:
         states = network.encode(inputs, step_sizes.tolist(), self._recurrence, dropout)
         scores = network.score(states).log_softmax(dim=1).gather(1, self._indices(examples.targets[words]))
         loss = -(scores * torch.from_numpy(examples.target_weights[words]).to(scores)).sum()
-        for scorer, labels, weight in (
-            (network.pos, examples.pos, settings.pos_weight),
-            (network.entities, examples.entities, settings.entity_weight),
-        ):
-            if scorer is not None and (tags := np.maximum(labels[words], UNLABELLED)).max() >= 0:
-                loss = loss + weight * functional.cross_entropy(
-                    scorer(states), self._indices(tags), ignore_index=UNLABELLED, reduction="sum"
+        for name in network.heads:
+            answers = getattr(examples, name)[words]
+            if name == ARCS:
+                own = self._arc_loss(network, indices, states, step_sizes, answers)
+            elif answers.max() >= 0:
+                logits, tags = network.label_logits(name, states), np.maximum(answers, UNLABELLED)
+                own = functional.cross_entropy(
+                    logits, self._indices(tags), ignore_index=UNLABELLED, reduction="sum"
                 )
-        if network.arcs is not None:
-            arc_loss = self._arc_loss(network, indices, states, step_sizes, examples.arcs[words])
-            loss = loss + settings.arc_weight * arc_loss
+            else:
+                continue
+            loss = loss + getattr(settings, HEADS[name].loss_weight) * own
         return loss
 
     @torch.no_grad()
@@ -112,21 +111,16 @@ class Learner:
         features = self._indices(examples.features[words])
         inputs = network.embed(features, self._vectors(examples, words))
         states = network.encode(inputs, step_sizes.tolist(), self._recurrence)
-        counts = np.zeros((len(Accuracy._fields), 2), np.int64)
-        for row, (head, labels) in enumerate(
-            [
-                (network.score, examples.categories),
-                (network.pos, examples.pos),
-                (network.entities, examples.entities),
-            ]
-        ):
-            if head is not None:
-                best = head(states).argmax(dim=1).cpu().numpy()
-                counts[row] = (best == labels[words]).sum(), (labels[words] != UNLABELLED).sum()
-        if network.arcs is not None:
-            scores, steps = network.arc_logits(features, states, step_sizes)
-            best, arcs = (steps - scores.argmax(dim=1)).cpu().numpy(), examples.arcs[words]
-            counts[-1] = (best == arcs)[arcs > 0].sum(), (arcs > 0).sum()
+        counts = np.zeros((len(_SCORED), 2), np.int64)
+        for name in (CATEGORIES, *network.heads):
+            answers = getattr(examples, name)[words]
+            if name == ARCS:
+                logits, steps = network.arc_logits(features, states, step_sizes)
+                best, labelled = steps - logits.argmax(dim=1), answers > 0
+            else:
+                logits = network.score(states) if name == CATEGORIES else network.label_logits(name, states)
+                best, labelled = logits.argmax(dim=1), answers != UNLABELLED
+            counts[_SCORED.index(name)] = (best.cpu().numpy() == answers)[labelled].sum(), labelled.sum()
         return counts
 
     def _vectors(self, examples: Examples, words: NDArray[np.int64]) -> Tensor:

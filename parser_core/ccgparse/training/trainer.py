@@ -14,6 +14,8 @@ import torch
 from ccgparse.base.errors import InputError
 from ccgparse.base.logs import show_progress
 from ccgparse.model.folder import LARGE, LSTM, ModelFolder, check_output
+from ccgparse.model.heads import HEADS
+from ccgparse.model.scores import CATEGORIES
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.large.network import LargeNetwork
 from ccgparse.taggers.large.reader import Reads
@@ -136,8 +138,7 @@ def train(
         path=output,
         name=name or output.name,
         categories=inventory.categories,
-        pos_tags=inventory.pos_tags,
-        entity_tags=inventory.entity_tags,
+        tags=inventory.tags,
         tagger=LARGE if reader else LSTM,
         settings=network,
         training={
@@ -155,9 +156,9 @@ def train(
             summary = epochs.finish(position)
             accuracy = learner.accuracy(held_out)
             position = Position(position.epoch + 1, 0, position.best_accuracy)
-            if is_best := (accuracy.categories or 0) >= position.best_accuracy:
-                position.best_accuracy = accuracy.categories or 0
-                record = {**folder.training, "epoch": position.epoch, "dev_accuracy": accuracy._asdict()}
+            if is_best := (accuracy[CATEGORIES] or 0) >= position.best_accuracy:
+                position.best_accuracy = accuracy[CATEGORIES] or 0
+                record = {**folder.training, "epoch": position.epoch, "dev_accuracy": accuracy}
                 export(
                     replace(folder, training=record),
                     inventory.vocabulary,
@@ -248,10 +249,7 @@ def _single_threaded_workers(count: int) -> Iterator[Executor]:
 
 
 def _describe(accuracy: Accuracy) -> str:
-    shares = {
-        "supertags": accuracy.categories,
-        "arcs": accuracy.arcs,
-        "POS": accuracy.pos,
-        "entity tags": accuracy.entities,
-    }
-    return "".join(f", dev {name} {share:.2%}" for name, share in shares.items() if share is not None)
+    titles = {CATEGORIES: "supertags"} | {name: head.title for name, head in HEADS.items()}
+    return "".join(
+        f", dev {titles[name]} {share:.2%}" for name, share in accuracy.items() if share is not None
+    )

@@ -9,7 +9,7 @@ from ccgparse.base.errors import InputError
 from ccgparse.model.scores import ARCS, Scores
 from ccgparse.taggers.lstm import cpu
 from ccgparse.taggers.lstm.cpu import CpuTagger
-from ccgparse.text.batch import from_tokens
+from ccgparse.text.batch import from_tokens, ranges
 from ccgparse.text.tokeniser import tokenise_sentences
 from tests.taggers.random_models import (
     VARIANTS,
@@ -70,8 +70,15 @@ def test_a_sentence_scores_the_same_alone(folder, bits, monkeypatch):
     np.testing.assert_equal(tagger.tag(batch, labels=folder.labels), alone)
 
 
-def test_a_sentence_longer_than_a_tile(folder):
-    batch = from_tokens([["the", "owl"] * cpu.TILE_WORDS, ["mice"]])
+def test_a_narrow_list_is_the_start_of_a_wider_one(folder):
+    tagger, batch = CpuTagger(folder), random_batch(40)
+    narrow, wide = (tagger.tag(batch, beam).categories for beam in (1e-2, 0))
+    starts = ranges(wide.bounds[:-1], wide.bounds[:-1] + narrow.sizes)
+    np.testing.assert_equal(narrow[:2], (wide.numbers[starts], wide.scores[starts]))
+
+
+def test_a_very_long_sentence(folder):
+    batch = from_tokens([["the", "owl"] * 400, ["mice"]])
     assert_beam_matches(CpuTagger(folder).tag(batch, labels=["pos"]), plain_scores(folder, batch), 1e-4, 0.01)
 
 

@@ -1,7 +1,7 @@
 """The supertagger in plain PyTorch: the definition that every faster path is tested against."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from ccgparse.model.folder import LARGE, ModelFolder
-from ccgparse.model.scores import ENTITIES, POS
+from ccgparse.model.heads import LABEL_HEADS, Head
+from ccgparse.model.scores import ARCS
 from ccgparse.model.settings import NetworkSettings
 from ccgparse.taggers.lstm.arc_scorer import ArcScorer
 from ccgparse.text.features import SHAPE_COLUMN, SHAPES, WORD_COLUMN
@@ -93,8 +94,7 @@ class Supertagger(nn.Module):
         word_rows: int,
         affix_rows: int,
         categories: int,
-        pos_tags: int,
-        entity_tags: int = 0,
+        tags: Mapping[str, Sequence[str]],
     ) -> None:
         super().__init__()
         self.settings = settings
@@ -116,10 +116,12 @@ class Supertagger(nn.Module):
         self.hidden = nn.Linear(2 * settings.state_size, settings.hidden_size)
         nn.init.kaiming_normal_(self.hidden.weight)
         self.output = nn.Linear(settings.hidden_size, categories)
-        self.pos = nn.Linear(2 * settings.state_size, pos_tags) if pos_tags else None
-        self.entities = _entity_scorer(settings, entity_tags) if entity_tags else None
+        labels = [label for label in LABEL_HEADS if tags.get(label)]
+        for label in labels:
+            self.add_module(label, _label_scorer(LABEL_HEADS[label], settings, len(tags[label])))
         size = settings.arc_size
         self.arcs = ArcScorer(input_size=2 * settings.state_size, size=size) if size else None
+        self.heads = [*labels, ARCS] if size else labels
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
@@ -132,8 +134,7 @@ class Supertagger(nn.Module):
             word_rows=len(weights["words.weight"]),
             affix_rows=len(weights["affixes.weight"]),
             categories=len(folder.categories),
-            pos_tags=len(folder.pos_tags),
-            entity_tags=len(folder.entity_tags),
+            tags=folder.tags,
         )
         network.load_state_dict(weights)
         return network
@@ -210,13 +211,13 @@ class Supertagger(nn.Module):
 
     def label_logits(self, label: str, states: Tensor) -> Tensor:
         """Each tag's logit, for one of the model's one-a-word labels."""
-        scorer = {POS: self.pos, ENTITIES: self.entities}[label]
-        assert scorer is not None
-        logits: Tensor = scorer(states)
+        logits: Tensor = self.get_submodule(label)(states)
         return logits
 
 
-def _entity_scorer(settings: NetworkSettings, tags: int) -> nn.Module:
+def _label_scorer(head: Head, settings: NetworkSettings, tags: int) -> nn.Module:
+    if not head.hidden:
+        return nn.Linear(2 * settings.state_size, tags)
     hidden = nn.Linear(2 * settings.state_size, settings.hidden_size)
     nn.init.kaiming_normal_(hidden.weight)
     return nn.Sequential(

@@ -16,11 +16,13 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.base.kernels import kernel
+from ccgparse.base.kernels import kernel, math_kernel
 from ccgparse.taggers.lstm.product_code import PANEL, Operands, Shape, shapes_for, write_product
+from ccgparse.taggers.lstm.simd import WIDTH, greatest, load, spread, store
 
 BITS_VARIABLE = "CCGPARSE_BITS"
 Integers = NDArray[np.integer]
+_SMALLEST_PEAK = np.float32(1e-6)
 
 
 class Levels(NamedTuple):
@@ -146,3 +148,25 @@ def product(inputs: Integers, matrix: Matrix) -> NDArray[np.float32]:
     out = aligned_empty((len(inputs), len(matrix.scales)), np.float32)
     multiply(inputs, matrix, out)
     return out
+
+
+@math_kernel
+def scale_rows(
+    values: NDArray[np.float32],
+    floor: np.float32,
+    unit: np.float32,
+    out: Integers,
+    scales: NDArray[np.float32],
+) -> None:
+    """Round rows whose range is not known: each one's largest size becomes `unit`. A `floor` of 0 is a ReLU.
+
+    `scales` get what the integer 1 stands for in each row.
+    """
+    for row in range(len(values)):
+        highest, lowest = spread(_SMALLEST_PEAK), spread(0)
+        for j in range(0, values.shape[1], WIDTH):
+            highest, lowest = max(highest, load(values, row, j)), min(lowest, load(values, row, j))
+        peak = greatest(max(highest, 0 - max(lowest, floor)))
+        scales[row], factor = peak / unit, unit / peak
+        for j in range(0, values.shape[1], WIDTH):
+            store(out, row, j, max(load(values, row, j), floor) * factor)

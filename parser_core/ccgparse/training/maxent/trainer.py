@@ -12,6 +12,7 @@ from ccgparse.base.logs import show_progress
 from ccgparse.base.writing import written_aside
 from ccgparse.grammar.tables import save_tables
 from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder, check_output
+from ccgparse.model.scores import POS
 from ccgparse.taggers.maxent.marginals import MarkovTagger
 from ccgparse.taggers.maxent.model import MarkovModel, MaxentModel, write_model
 from ccgparse.taggers.maxent.tagger import best_tags
@@ -53,7 +54,7 @@ def train_maxent(
         raise InputError("the training data holds no sentences")
     limits = TrainingSettings(min_word_count=_MIN_WORD_COUNT, min_category_count=settings.min_category_count)
     inventory = take_inventory(table, limits, None, None)
-    if not inventory.pos_tags:
+    if not inventory.tags[POS]:
         raise InputError("the maximum-entropy tagger needs POS tags, and the training data has none")
     pos, categories = _encode(table, inventory)
     dev_pos, dev_categories = _encode(SentenceTable.of(dev), inventory)
@@ -63,12 +64,12 @@ def train_maxent(
     )
     tables = tables_for(inventory.categories, rule_counts, None)
 
-    pos_model = _fit_pos(pos, len(inventory.pos_tags), settings)
+    pos_model = _fit_pos(pos, len(inventory.tags[POS]), settings)
     guesses = _guess(pos_model, dev_pos)
     dev_categories.attributes[:, POS_COLUMN] = guesses
     accuracy = {"pos": _accuracy(guesses, dev_pos)}
     report("POS tagger: trained" + _describe(accuracy["pos"], "dev POS"))
-    guesses = jackknifed_pos(pos, len(inventory.pos_tags), settings)
+    guesses = jackknifed_pos(pos, len(inventory.tags[POS]), settings)
     categories.attributes[:, POS_COLUMN] = guesses
     report("POS tags for training: made" + _describe(_accuracy(guesses, pos), "right"))
 
@@ -83,7 +84,7 @@ def train_maxent(
         name=name or output.name,
         tagger=MAXENT,
         categories=inventory.categories,
-        pos_tags=inventory.pos_tags,
+        tags={POS: inventory.tags[POS]},
         training={
             "words": int(pos.copies.sum()),
             "settings": asdict(settings),
