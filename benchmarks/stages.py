@@ -12,6 +12,7 @@ from ccgparse.derivations import unifier
 from ccgparse.derivations.results import Status
 from ccgparse.formats import FORMATS, make_writer
 from ccgparse.model.scores import DEFAULT_BEAM
+from ccgparse.pipeline.steps import Steps
 from ccgparse.taggers.runs import BUCKET_SIZE, BUCKET_WIDTH, bucket_of
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.splitter import split_text
@@ -26,7 +27,8 @@ def stages(bench: Bench) -> dict:
     scores = bench.tag(batch, bench.folder.labels)
     # The searcher runs both in one call, so extraction is timed alone on the arguments that it was given.
     with mock.patch.object(unifier, "extract", wraps=unifier.extract) as extraction:
-        parses = bench.searcher.decode(batch, scores).parses
+        ranked = bench.searcher.decode(batch, scores)
+    parses, analyser = ranked.parses, Steps(bench.folder, bench.tables)
     work: dict[str, Callable[[], object]] = {
         "tokenise": lambda: tokenise_sentences(bench.sentences),
         "split and tokenise": lambda: split_text(text),
@@ -36,7 +38,7 @@ def stages(bench: Bench) -> dict:
     }
     for name in FORMATS:
         writer = make_writer(name, None, bench.folder, bench.tables)
-        work[f"write {name}"] = lambda writer=writer: writer.write(batch, scores, parses)
+        work[f"write {name}"] = lambda writer=writer: writer.write(analyser.run(ranked, writer.reads))
     steps = np.sort(parses.steps)
     return {
         "sentences_per_second": {name: bench.rate(call, batch.n_sentences, 2) for name, call in work.items()},

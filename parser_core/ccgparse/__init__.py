@@ -8,6 +8,7 @@ from ccgparse.base.errors import CcgError, InputError, ModelError
 if TYPE_CHECKING:
     from ccgparse.api.parser import Parser
     from ccgparse.decoders.options import Constraints
+    from ccgparse.results.arrow import arrow_schema
     from ccgparse.results.meaning import Argument, Drs, Predicate, Relation
     from ccgparse.results.sentence import Dependency, Entity, Sentence, Tag
     from ccgparse.results.tree import Tree
@@ -27,17 +28,16 @@ __all__ = [
     "Sentence",
     "Tag",
     "Tree",
+    "arrow_schema",
 ]
 
 # Loaded on first use, so that `ccgparse --help` and the corpus tools do not wait for Numba.
 _LAZY = {
     "Parser": "api.parser",
-    "Dependency": "results.sentence",
-    "Entity": "results.sentence",
-    "Sentence": "results.sentence",
-    "Tag": "results.sentence",
+    **dict.fromkeys(["Dependency", "Entity", "Sentence", "Tag"], "results.sentence"),
     **dict.fromkeys(["Argument", "Drs", "Predicate", "Relation"], "results.meaning"),
     "Tree": "results.tree",
+    "arrow_schema": "results.arrow",
     "Constraints": "decoders.options",
 }
 

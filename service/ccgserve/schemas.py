@@ -6,8 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from ccgparse.decoders import DECODERS, NBEST_DECODERS
 from ccgparse.decoders.options import MAX_NBEST
-from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
+from ccgserve.result_schemas import Sentence
 
 _RANKERS = " or ".join(f"`{name}`" for name in NBEST_DECODERS)
 
@@ -88,117 +88,6 @@ class StreamDocument(ParseRequest):
     """A line of `/v1/parse/stream`."""
 
     id: str | int | None = None
-
-
-class Dependency(BaseModel):
-    """The word at `argument` fills slot `slot` of the category of the word at `head`. Words count from 0."""
-
-    head: int
-    category: str
-    slot: int
-    argument: int
-    long_range: bool
-
-
-class Entity(BaseModel):
-    """A name, date or amount, which covers the words from `start` up to `end`."""
-
-    label: str
-    start: int
-    end: int
-
-
-class Tag(BaseModel):
-    category: str
-    probability: float
-
-
-class Tree(BaseModel):
-    """Covers the words from `start` up to `end`. A leaf has `word`; others have `head` and `children`."""
-
-    category: str | None
-    rule: str
-    start: int
-    end: int
-    word: str = ""
-    head: int | None = None
-    children: list["Tree"] = []
-
-
-class Relation(BaseModel):
-    """A grammatical relation between two words. `marker` is a word that introduces the dependent."""
-
-    type: str
-    head: int
-    dependent: int
-    subtype: str | None
-    marker: int | None
-
-
-class Argument(BaseModel):
-    """A phrase of the words from `start` up to `end`."""
-
-    role: Literal["subject", "object", "indirect_object", "prepositional", "clausal"]
-    head: int
-    start: int
-    end: int
-    offsets: tuple[int, int] | None
-    preposition: str | None
-
-
-class Predicate(BaseModel):
-    verb: int
-    lemma: str = Field(description="With its particle.")
-    negated: bool
-    modal: str | None
-    arguments: list[Argument]
-
-
-class Clause(BaseModel):
-    """In the Parallel Meaning Bank's notation. `words` are those that it comes from."""
-
-    box: str
-    operator: str
-    arguments: list[str]
-    words: list[int]
-
-
-class Drs(BaseModel):
-    """A discourse representation structure."""
-
-    partial: bool
-    reason: str | None
-    clauses: list[Clause]
-
-
-class Sentence(BaseModel):
-    """Has the keys that `fields` chose, whatever its status."""
-
-    model_config = ConfigDict(json_schema_extra=lambda schema: schema.pop("required", None))
-
-    status: Literal["parsed", "fragments", "empty", "too_long", "error"] = Field(
-        description=f"`too_long` is over {MAX_WORDS} words, or a word of over {MAX_WORD_BYTES} bytes."
-    )
-    reason: str | None = Field(description="Why there is no full parse.")
-    words: list[str]
-    offsets: list[tuple[int, int]] | None = Field(description="Code points into the string that was sent.")
-    pos: list[str] = Field(description="Penn tags, if `fields` asks for them.")
-    lemmas: list[str] = Field(description="If `fields` asks for them.")
-    entities: list[Entity] = Field(description="If `fields` asks for them.")
-    categories: list[str]
-    root: str | None
-    score: float | None = Field(
-        description="The log probability of the supertags and arcs, less the penalties."
-    )
-    dependencies: list[Dependency]
-    tree: Tree | None = Field(description="If `fields` asks for it.")
-    multitags: list[list[Tag]] = Field(
-        description="Each word's likely categories, if `fields` asks for them."
-    )
-    relations: list[Relation] = Field(description="If `fields` asks for them.")
-    predicates: list[Predicate] = Field(description="Who did what to whom, if `fields` asks for it.")
-    drs: Drs = Field(description="If `fields` asks for it.")
-    alternatives: list["Sentence"] = Field(description="The next best parses, if `nbest` is above 1.")
 
 
 class ParseReply(BaseModel):

@@ -6,13 +6,12 @@ from xml.etree import ElementTree
 import pytest
 
 from ccgparse import Constraints, InputError, Parser, Sentence
-from ccgparse.formats import PACKED_TREE
 
 AMBIGUOUS = "Ada saw the man with the telescope."
 CROSSING = {"spans": [[0, 2], [1, 3]]}
 
 
-def test_the_packed_tree_is_the_json_tree_and_draws_as_the_svg_format(parser, varied_sentences):
+def test_the_usual_tree_is_the_json_tree_and_draws_as_the_svg_format(parser, varied_sentences):
     sentences = [
         "“Owls <hunt> & fly,” she said.",
         "Owls hunt mice.",
@@ -110,7 +109,7 @@ def test_workers_keep_each_constraint_with_its_sentence(parser, shipped_model, v
         ({"constraints": []}, "ends after 0 entries"),
         ({"constraints": [None, None]}, "more entries than the 1 sentences"),
         ({"constraints": [{"span": []}]}, r"constraints\[0\]: unknown key 'span'"),
-        ({"fields": ["words", PACKED_TREE]}, "unknown field"),
+        ({"fields": ["words", "alternatives"]}, "unknown field"),
     ],
 )
 def test_bad_options_are_named(parser, keywords, message):

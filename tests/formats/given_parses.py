@@ -5,6 +5,8 @@ from collections import Counter
 import numpy as np
 
 from ccgparse.decoders.astar.decoder import AStarDecoder
+from ccgparse.derivations.analysis import HEADS, Analysis
+from ccgparse.derivations.heads import find_heads
 from ccgparse.formats import FORMATS
 from ccgparse.formats.sentences import parses_of
 from ccgparse.formats.writer import Legend
@@ -44,6 +46,10 @@ _LEMMATISER = Lemmatiser(exceptions={}, suffixes={"NNS": {"s": [(1, "")]}}, know
 _LEXICON = Lexicon(lemmas={}, classes=[], places={}, genders={})
 
 
+def analysed(*arrays):
+    return Analysis(*arrays, {HEADS: find_heads(Analysis(*arrays))})
+
+
 class Given:
     """Sentences of `word|category` or `word|category|POS`. A bare word is an NP, or its own category."""
 
@@ -58,13 +64,13 @@ class Given:
             ShortLists.certain(np.array([lexicon.index(category) for category in categories], np.int16)),
             pos=np.array([_POS_TAGS.index(tag) for tag in pos], np.uint8),
         )
-        self.arrays = batch, scores, AStarDecoder(tables).decode(batch, scores).parses
+        self.analysis = analysed(batch, scores, AStarDecoder(tables).decode(batch, scores).parses)
 
     def parse(self, sentence=0):
-        return [*parses_of(self.legend, *self.arrays)][sentence]
+        return [*parses_of(self.legend, self.analysis)][sentence]
 
     def records(self, format):
-        return FORMATS[format].writer(self.legend).write(*self.arrays).split()
+        return FORMATS[format].writer(self.legend)(self.analysis).split()
 
     def document(self, format):
         return FORMATS[format].document(self.records(format)).decode()

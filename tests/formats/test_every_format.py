@@ -25,7 +25,7 @@ def merged(name):
 
 
 def test_the_samples_use_every_rule():
-    parses = every_rule().arrays[2]
+    parses = every_rule().analysis.parses
     assert not parses.status.any()
     assert set(map(Rule, parses.node_rule)) == set(Rule) - {Rule.UNNAMED}
 
@@ -84,18 +84,17 @@ def test_tree():
 
 def test_multitags():
     given = Given("Owls|N hunt|IV", "")
-    batch, scores, parses = given.arrays
     categories = ShortLists(
         numbers=np.array([0, 1, 1, 0], np.int16),
         scores=np.log([0.75, 0.25, 1, 1e-5]).astype(np.float32),
         bounds=np.array([0, 2, 4], np.int32),
     )
-    given.arrays = batch, scores.with_categories(categories), parses
+    given.analysis = given.analysis._replace(scores=given.analysis.scores.with_categories(categories))
     assert given.document("multitags") == (
         "Owls\tNNS\t2\tN\t0.75\tS[dcl]\\NP\t0.25\nhunt\tNNS\t1\tS[dcl]\\NP\t1.0\n\n\n"
     )
     for fields in (["multitags"], ["tree", "multitags", "pos"]):
-        records = JsonWriter(given.legend, fields).write(*given.arrays).split()
+        records = JsonWriter(given.legend, fields)(given.analysis).split()
         full, empty = map(json.loads, records)
         assert set(full) == set(empty) == set(fields)
         assert full["multitags"][1] == [{"category": "S[dcl]\\NP", "probability": 1}]

@@ -1,18 +1,21 @@
 import json
 import random
 import re
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from ccgparse.base.errors import InputError, ModelError
+from ccgparse.derivations.analysis import Analysis
 from ccgparse.derivations.results import NONE, ParseBatch, Status, dependencies, derivations
 from ccgparse.formats import DEFAULT_FIELDS, FORMATS, make_writer
-from ccgparse.formats.fields import FLAT_FIELDS
-from ccgparse.formats.parts.flat_json import REASONS
+from ccgparse.formats.parts.compiled_json import COMPILED_FIELDS, REASONS
 from ccgparse.grammar.rules import Rule
+from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
+from ccgparse.pipeline.steps import Steps
 from ccgparse.text.batch import bounds_of, from_tokens
 from ccgparse.text.lemmas import Lemmatiser
 from ccgparse.treebank.auto import format_auto
@@ -27,7 +30,9 @@ TABLES = SimpleNamespace(category_names=NAMES)
 @pytest.fixture
 def folder(tmp_path):
     Lemmatiser(exceptions={}, suffixes={"NNS": {"s": [(1, "")]}}, known={}, usual={}).save(tmp_path)
-    return SimpleNamespace(path=tmp_path, name="toy", pos_tags=POS, entity_tags=ENTITY_TAGS)
+    return ModelFolder(
+        path=tmp_path, name="toy", categories=NAMES, pos_tags=POS, entity_tags=ENTITY_TAGS, training={}
+    )
 
 
 def sentence(status, words=(), categories=None, links=(), nodes=(), score=0.0):
@@ -59,12 +64,14 @@ def arrays_of(sentences):
         dependency_long_range=column("links", 3, np.bool_),
         node_bounds=bounds_of([len(s.nodes) for s in sentences]),
         node_category=column("nodes", 0, np.int32),
-        node_rule=column("nodes", 0, np.int8) * 0,
+        node_rule=np.where(
+            column("nodes", 1, np.int32) == NONE, Rule.LEXICAL, column("nodes", 1, np.int32) % (max(Rule) + 1)
+        ).astype(np.int8),
         node_left=column("nodes", 1, np.int32),
         node_right=column("nodes", 2, np.int32),
         node_head_is_left=column("nodes", 3, np.bool_),
     )
-    return batch, Scores.of(None, pos=pos, entities=entities), parses
+    return Analysis(batch, Scores.of(None, pos=pos, entities=entities), parses)
 
 
 def leaf(category):
@@ -79,8 +86,12 @@ MIXED = [OWLS, sentence(Status.EMPTY), FRAGMENTS, sentence(Status.TOO_LONG, ["a"
 
 
 def written(name, folder, sentences, fields=None):
-    records = make_writer(name, fields, folder, TABLES).write(*arrays_of(sentences))
+    records = make_writer(name, fields, folder, TABLES).write(arrays_of(sentences))
     return FORMATS[name].join(records.split()).decode()
+
+
+def labels(name, fields, folder):
+    return Steps(folder, TABLES).labels(make_writer(name, fields, folder, TABLES).reads)
 
 
 def test_json_of_a_parse(folder):
@@ -105,6 +116,30 @@ def test_every_status_has_the_same_keys_and_every_failure_a_reason(folder):
         assert bool(result["reason"]) == (result["status"] != "parsed")
 
 
+def random_nodes(rng, length, status):
+    nodes, roots = [], []
+
+    def add(*children):
+        roots.append(len(nodes))
+        left, right, *_ = *children, NONE, NONE
+        nodes.append((rng.randrange(len(NAMES)), left, right, right == NONE or rng.random() < 0.5))
+        if rng.random() < 0.2:
+            add(roots.pop())
+
+    for i in range(length):
+        add()
+        while len(roots) > 1 and (rng.random() < 0.4 or (i == length - 1 and status == Status.PARSED)):
+            add(roots.pop(-2), roots.pop())
+    return nodes
+
+
+def reference_tree(tree):
+    rule = tree.rule.name.lower()
+    node = {"category": tree.category.text, "rule": rule, "start": tree.start, "end": tree.end}
+    children = [*map(reference_tree, tree.children)]
+    return node | ({"head": tree.head, "children": children} if children else {"word": tree.word})
+
+
 def random_sentence(rng):
     status = rng.choice(list(Status))
     letters = 'ab s"\\/\0\x1f\n\t\x7f\x85\xa0é‧\u2028\u2029\u202a😀,]'
@@ -116,7 +151,14 @@ def random_sentence(rng):
         (rng.randrange(length), rng.randrange(12), rng.randrange(length), i % 2) for i in range(length - 1)
     ]
     score = -rng.choice([0, 1e-6, 0.99999, 10, rng.random() * 2000])
-    return sentence(status, words, rng.choices(range(len(NAMES)), k=length), links, [leaf(3)], score)
+    return sentence(
+        status,
+        words,
+        rng.choices(range(len(NAMES)), k=length),
+        links,
+        random_nodes(rng, length, status),
+        score,
+    )
 
 
 def reference_object(batch, beam, parses, i):
@@ -125,7 +167,10 @@ def reference_object(batch, beam, parses, i):
     is_analysed = status <= Status.FRAGMENTS
     categories = [NAMES[c] for c in parses.categories[own] if is_analysed]
     pos = [POS[tag] for tag in beam.pos[own] if is_analysed]
+    trees = [*map(reference_tree, derivations(parses, i, NAMES, words))]
+    whole = {"category": None, "rule": "fragments", "start": 0, "end": len(words), "head": None}
     return {
+        "tree": whole | {"children": trees} if status == Status.FRAGMENTS else trees[0] if trees else None,
         "status": status.name.lower(),
         "reason": REASONS[status],
         "words": words,
@@ -152,11 +197,11 @@ def reference_object(batch, beam, parses, i):
 @pytest.mark.parametrize("seed", range(40))
 def test_json_equals_the_standard_librarys(folder, seed):
     rng = random.Random(seed)
-    batch, beam, parses = arrays_of([random_sentence(rng) for _ in range(seed % 10)])
+    batch, beam, parses, _ = analysis = arrays_of([random_sentence(rng) for _ in range(seed % 10)])
     if seed % 2:
         batch.offsets[:] = np.random.default_rng(seed).choice([0, 9, 10, 999, 2**31 - 1], batch.offsets.shape)
-    fields = rng.sample(FLAT_FIELDS, rng.randint(1, len(FLAT_FIELDS)))
-    records = make_writer("json", fields, folder, TABLES).write(batch, beam, parses).split()
+    fields = rng.sample(COMPILED_FIELDS, rng.randint(1, len(COMPILED_FIELDS)))
+    records = make_writer("json", fields, folder, TABLES).write(analysis).split()
     assert len(records) == batch.n_sentences
     for i, record in enumerate(records):
         expected = reference_object(batch, beam, parses, i)
@@ -173,7 +218,7 @@ def test_auto(folder):
         r"(<L S[dcl]\NP VBP VBP _ S[dcl]\NP>) )",
         "",
     ]
-    records = make_writer("auto", None, folder, TABLES).write(*arrays_of([OWLS])).split()
+    records = make_writer("auto", None, folder, TABLES).write(arrays_of([OWLS])).split()
     assert FORMATS["auto"].join(records, first_number=7).startswith(b"ID=7\n(<T ")
 
 
@@ -197,16 +242,16 @@ def test_deps(folder):
 
 
 def test_pos_tags_are_asked_for_only_when_written(folder):
-    without = {name for name in FORMATS if not make_writer(name, None, folder, TABLES).labels}
+    without = {name for name in FORMATS if not labels(name, None, folder)}
     assert without == {"json", "tree", "deriv", "svg", "latex", "lambeq"}
-    assert make_writer("json", ["lemmas"], folder, TABLES).labels
+    assert labels("json", ["lemmas"], folder)
 
 
 def test_entities_are_asked_for_only_when_written(folder):
-    asking = {name for name in FORMATS if "entities" in make_writer(name, None, folder, TABLES).labels}
+    asking = {name for name in FORMATS if "entities" in labels(name, None, folder)}
     assert asking == {"xml", "prolog", "drs", "clauses", "tptp"}
-    assert make_writer("json", ["entities"], folder, TABLES).labels == {"entities"}
-    assert make_writer("json", ["pos", "tree"], folder, TABLES).labels == {"pos"}
+    assert labels("json", ["entities"], folder) == {"entities"}
+    assert labels("json", ["pos", "tree"], folder) == {"pos"}
 
 
 @pytest.mark.parametrize(
@@ -219,24 +264,24 @@ def test_entities_are_asked_for_only_when_written(folder):
     ],
 )
 def test_the_entity_column_has_boxers_tags(folder, tags, column):
-    folder.entity_tags = ["O", *tags]
-    batch, scores, parses = arrays_of([sentence(Status.EMPTY), OWLS])
-    parses.node_rule[:] = [Rule.LEXICAL, Rule.TYPE_CHANGE, Rule.LEXICAL, Rule.BACKWARD_APPLICATION]
+    folder = replace(folder, entity_tags=["O", *tags])
+    analysis = arrays_of([sentence(Status.EMPTY), OWLS])
+    analysis.parses.node_rule[:] = [Rule.LEXICAL, Rule.TYPE_CHANGE, Rule.LEXICAL, Rule.BACKWARD_APPLICATION]
     for name, pattern in ("xml", rb'chunk="O" entity="(.*?)"'), ("prolog", rb"'O', '([^']*)'\)"):
-        records = make_writer(name, None, folder, TABLES).write(batch, scores, parses)
+        records = make_writer(name, None, folder, TABLES).write(analysis)
         assert re.findall(pattern, records.data) == [tag.encode() for tag in column]
 
 
 def test_a_model_without_entities(folder):
-    folder.entity_tags = []
+    folder = replace(folder, entity_tags=[])
     for name in ("xml", "prolog"):
-        assert make_writer(name, None, folder, TABLES).labels == {"pos"}
+        assert labels(name, None, folder) == {"pos"}
     with pytest.raises(ModelError, match="'entities' needs entity tags, and model toy"):
         make_writer("json", ["words", "entities"], folder, TABLES)
 
 
 def test_a_model_without_pos_tags(folder):
-    folder.pos_tags = []
+    folder = replace(folder, pos_tags=[])
     assert "<c> Owls|X|N" in written("deps", folder, [OWLS])
     assert json.loads(written("json", folder, [OWLS]))["root"] == "S[dcl]"
     for field in ("pos", "lemmas"):
@@ -245,7 +290,7 @@ def test_a_model_without_pos_tags(folder):
 
 
 def test_a_model_without_lemma_rules(folder):
-    folder.path = folder.path / "bare"
+    folder = replace(folder, path=folder.path / "bare")
     with pytest.raises(ModelError, match="cannot give lemmas"):
         make_writer("json", ["lemmas"], folder, TABLES)
 

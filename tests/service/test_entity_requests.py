@@ -3,7 +3,7 @@ from serving import error_of
 
 from ccgparse import Entity
 from ccgparse.client import Client
-from ccgserve.schemas import Sentence
+from ccgserve.result_schemas import Sentence
 
 REQUEST = {"text": "We saw Mary Smith.", "fields": ["entities"]}
 

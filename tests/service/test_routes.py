@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from serving import PLAIN, error_of, scrape
 
 from ccgparse.formats import FIELDS
-from ccgserve.schemas import Sentence
+from ccgserve.result_schemas import Sentence
 
 
 @pytest.mark.parametrize(

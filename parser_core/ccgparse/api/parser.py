@@ -1,7 +1,7 @@
 """The Python API."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, Unpack
 
@@ -9,12 +9,12 @@ from ccgparse.base.errors import InputError
 from ccgparse.decoders import DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import Constraints, SearchOptions
 from ccgparse.engine.blocking import BlockingEngine, open_engine
-from ccgparse.formats import DEFAULT_FIELDS, FORMATS, PACKED_TREE, check_options
+from ccgparse.formats import FORMATS, check_options
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.constraints import with_constraints
 from ccgparse.pipeline.options import Output, Source
-from ccgparse.results.sentence import Sentence
+from ccgparse.results.sentence import Sentence, UsualSentence
 from ccgparse.text.options import Splitting
 
 _BLOCK_SENTENCES = 512
@@ -76,10 +76,10 @@ class Parser:
     def stream(self, text: str | None = None, **request: Unpack[Request]) -> Iterator[Sentence]:
         """As `parse`, but lazily: it reads only a little ahead of the results that have been taken."""
         sources, output = self._work(text, "json", request)
-        if output.fields is None:
-            output = output._replace(fields=(*DEFAULT_FIELDS, PACKED_TREE))
+        result = UsualSentence if output.fields is None else Sentence
+        output = output._replace(fields=output.fields or UsualSentence.FIELDS)
         records = chain.from_iterable(self._engine.stream(sources, output))
-        return map(Sentence, records, repeat(self._tables.category_names))
+        return map(result, records)
 
     def render(self, text: str | None = None, *, format: str, **request: Unpack[Request]) -> str:
         """What `ccgparse parse --format FORMAT` prints. It takes the keywords of `parse`."""
@@ -103,9 +103,7 @@ class Parser:
             raise TypeError(
                 f"unknown keyword {min(unknown)!r}: choose from {', '.join(Request.__annotations__)}"
             )
-        if isinstance(fields := request.get("fields"), str):
-            raise InputError("fields must be a list of names, not one string")
-        check_options(format, fields, self._folder)
+        check_options(format, fields := request.get("fields"), self._folder)
         search = SearchOptions(
             request.get("nbest", 1),
             request.get("roots"),

@@ -19,7 +19,6 @@ from ccgparse.decoders import DEFAULT_DECODER
 if TYPE_CHECKING:
     from ccgparse.results.sentence import Sentence
 
-_FIELDS = ("status", "reason", "words", "categories", "root", "score", "dependencies", "tree")
 _FILLED = ("pos", "lemmas", "entities")
 _ATTRIBUTES = ("TAG", "LEMMA", "ENT_IOB")
 _ENTITY_GROUP = "ccg_entities"  # in `doc.spans`, since `doc.ents` may be another component's
@@ -47,12 +46,14 @@ class CcgComponent:
         fill: bool = False,
     ) -> None:
         from ccgparse.api.parser import Parser
+        from ccgparse.results.sentence import UsualSentence
 
         self._settings = (model, device, nbest, decoder, entities, fields, fill)
         self._parser = Parser.load(model, device=device)
         self._nbest, self._decoder = nbest, decoder
         self._fill = fill
-        self._fields = (*_FIELDS, *fields, *["entities"] * entities, *_FILLED * fill)
+        usual = (name for name in UsualSentence.FIELDS if name != "offsets")  # tokens have none
+        self._fields = (*usual, *fields, *["entities"] * entities, *_FILLED * fill)
         # Refuses a bad setting now.
         self._parser.parse(tokens=[], fields=self._fields, nbest=nbest, decoder=decoder)
 

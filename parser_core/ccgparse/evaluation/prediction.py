@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ccgparse.decoders import Decoder
 from ccgparse.decoders.astar.decoder import AStarDecoder
+from ccgparse.derivations.analysis import Analysis
 from ccgparse.derivations.results import NONE, RankedParses, Status, dependencies
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.formats.sentences import Parse, parses_of
@@ -50,15 +51,16 @@ def predict_parses(
     legend = Legend(tables.category_names, pos_tags)
     labels = frozenset([POS] if pos_tags else [])
     for batch, scores, parses, *_ in _analysed(sentences, tagger, decoder or AStarDecoder(tables), labels):
-        yield from parses_of(legend, batch, scores, parses)
+        yield from parses_of(legend, Analysis(batch, scores, parses))
 
 
 def parse_texts(texts: Sequence[str], tagger: Tagger, legend: Legend, decoder: Decoder) -> Iterator[Parse]:
     """Each raw text as one sentence."""
+    labels = frozenset([POS] * bool(legend.pos_tags) + [ENTITIES] * bool(legend.entities.labels))
     for start in range(0, len(texts), _BATCH_SENTENCES):
         batch = tokenise_sentences(texts[start : start + _BATCH_SENTENCES])
-        plan = BatchPlan(batch, decoder, extra_labels=legend.labels_among([POS, ENTITIES]))
-        yield from parses_of(legend, *plan.run(tagger)[:3])
+        plan = BatchPlan(batch, decoder, extra_labels=labels)
+        yield from parses_of(legend, Analysis(*plan.run(tagger)[:3]))
 
 
 def predict_pos(sentences: Sequence[Sequence[str]], tagger: Tagger, pos_tags: Sequence[str]) -> list[str]:

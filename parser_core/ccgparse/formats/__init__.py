@@ -11,9 +11,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ccgparse.base.errors import InputError, ModelError
-from ccgparse.formats.fields import DEFAULT_FIELDS, FIELDS, FLAT_FIELDS, LEMMA_FIELDS, PACKED_TREE, POS_FIELDS
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS
 from ccgparse.formats.writer import Format, Legend, Records, Writer
-from ccgparse.results.packed import PackedTreeWriter
+from ccgparse.model.scores import ENTITIES, POS
+from ccgparse.results.fields import Field
+from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS, chosen_fields
 from ccgparse.semantics.drs.lexicon import MEANING_FILE, load_lexicon
 from ccgparse.text.entities import EntityScheme
 from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser
@@ -26,12 +28,10 @@ __all__ = [
     "DEFAULT_FIELDS",
     "FIELDS",
     "FORMATS",
-    "PACKED_TREE",
     "Format",
     "Records",
     "Writer",
     "check_options",
-    "is_quick",
     "legend_of",
     "make_writer",
 ]
@@ -62,7 +62,6 @@ FORMATS = _Formats(
     "json tree auto deps grs supertags multitags conll deriv svg latex xml jigg prolog lambeq "
     "drs clauses tptp"
 )
-_QUICK_FORMATS = ("json", "auto", "deps", "supertags", "conll")
 
 _shared_lemmatiser = lru_cache(1)(load_lemmatiser)
 _shared_lexicon = lru_cache(1)(load_lexicon)
@@ -72,34 +71,21 @@ def check_options(format: str, fields: Sequence[str] | None, folder: "ModelFolde
     """Refuse a format or fields that do not exist, or that the given model cannot fill."""
     if format not in FORMATS:
         raise InputError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
-    if folder is not None and not folder.pos_tags and FORMATS[format].has_meanings:
-        raise ModelError(
-            f"the format {format} needs POS tags, and model {folder.name} was trained without them"
-        )
-    if fields is None:
-        return
-    if format != "json":
+    if fields is not None and format != "json":
         raise InputError(f"fields apply only to the json format, not to {format}")
-    if not fields:
-        raise InputError(f"fields is empty: choose from {', '.join(FIELDS)}")
-    for field in fields:
-        if field not in FIELDS:
-            raise InputError(f"unknown field {field!r}: choose from {', '.join(FIELDS)}")
-        if folder is not None and field in POS_FIELDS and not folder.pos_tags:
-            raise ModelError(
-                f"the field {field!r} needs POS tags, and model {folder.name} was trained without them"
-            )
-    if folder is not None and "entities" in fields and not folder.entity_tags:
-        raise ModelError(
-            f"the field 'entities' needs entity tags, and model {folder.name} was trained without them"
-        )
-    if folder is not None and "lemmas" in fields:
+    names = () if fields is None else chosen_fields(fields)
+    if folder is not None:
+        _check_model(folder, FORMATS[format].requires, f"the format {format}")
+        for name in names:
+            _check_model(folder, FIELDS[name].requires, f"the field {name!r}")
+
+
+def _check_model(folder: "ModelFolder", required: Sequence[str], by: str) -> None:
+    for label, tags in (POS, "POS tags"), (ENTITIES, "entity tags"):
+        if label in required and not folder.tags_of(label):
+            raise ModelError(f"{by} needs {tags}, and model {folder.name} was trained without them")
+    if LEMMAS in required:
         lemma_file(folder.path)
-
-
-def is_quick(format: str, fields: Sequence[str] | None) -> bool:
-    """Whether it is written a batch at a time, so that writing costs little beside parsing."""
-    return format in _QUICK_FORMATS and all(field in FLAT_FIELDS for field in fields or ())
 
 
 def legend_of(folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings: bool) -> Legend:
@@ -117,17 +103,13 @@ def legend_of(folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings
 
 def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder", tables: "Tables") -> Writer:
     """`fields` chooses the keys of `json`; None gives the usual ones."""
-    if fields and fields[-1] == PACKED_TREE:
-        return PackedTreeWriter(make_writer(format, fields[:-1], folder, tables))
-    check_options(format, fields, folder)
-    legend = legend_of(
-        folder,
-        tables,
-        lemmas=FORMATS[format].has_lemmas if fields is None else not LEMMA_FIELDS.isdisjoint(fields),
-        meanings=FORMATS[format].has_meanings if fields is None else "drs" in fields,
-    )
-    if fields is None:
-        return FORMATS[format].writer(legend)
     from ccgparse.formats.json import JsonWriter  # loads Numba, which a client never needs
 
-    return JsonWriter(legend, fields)
+    check_options(format, fields, folder)
+    parts: list[Format | Field] = [FORMATS[format], *(FIELDS[name] for name in fields or ())]
+    reads = frozenset(name for part in parts for name in (*part.requires, *part.reads))
+    legend = legend_of(folder, tables, lemmas=LEMMAS in reads, meanings=MEANINGS in reads)
+    if fields is None:
+        return Writer(FORMATS[format].writer(legend), reads, FORMATS[format].is_quick)
+    write = JsonWriter(legend, fields)
+    return Writer(write, reads, write.is_quick)

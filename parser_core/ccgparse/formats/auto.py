@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ccgparse.derivations.results import NONE
 from ccgparse.formats.parts.columns import Columns, by_columns, spelled
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
+from ccgparse.model.scores import POS
 from ccgparse.treebank.brackets import escape_brackets
 
 _OPENINGS = ("{}", "(<T {} 0 1> ", "(<T {} 0 2> ", "(<T {} 1 2> ")
@@ -45,4 +46,4 @@ def _respelled(category: str) -> str:
     return category.replace("LQU", "LRB").replace("RQU", "RRB")
 
 
-FORMAT = Format(PLAIN_TEXT, by_columns(_records), is_numbered=True)
+FORMAT = Format(PLAIN_TEXT, by_columns(_records), is_numbered=True, is_quick=True, reads=(POS,))

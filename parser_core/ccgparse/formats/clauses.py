@@ -1,5 +1,6 @@
 """Discourse representation structures, as the Parallel Meaning Bank's clauses."""
 
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS
 from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import PLAIN_TEXT, Format
@@ -20,4 +21,4 @@ def _record(parse: Parse) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-FORMAT = Format(PLAIN_TEXT, by_sentence(_record, reads=(POS, ENTITIES)), has_lemmas=True, has_meanings=True)
+FORMAT = Format(PLAIN_TEXT, by_sentence(_record), requires=(POS,), reads=(LEMMAS, ENTITIES, MEANINGS))

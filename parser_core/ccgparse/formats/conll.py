@@ -7,12 +7,14 @@ from itertools import compress, count
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.derivations.analysis import HEADS, LEMMAS
 from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.english.universal_tags import DECIDING_LEMMAS, universal_tag
 from ccgparse.formats.parts.columns import ANALYSED, Columns, all_unspaced, by_columns, named, spelled
 from ccgparse.formats.sentences import UNKNOWN_POS
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format, encoded
 from ccgparse.grammar.category import PUNCTUATION, parse_category
+from ccgparse.model.scores import POS
 
 _ID = f"# sent_id = {NUMBER}"
 _RELATIONS = ("root", "dep", "punct")
@@ -58,38 +60,26 @@ def _rows(columns: Columns, is_joined: NDArray[np.uint8]) -> list[str]:
     tags = spelled(lambda tag, category: _tags(pos_tags[tag], names[category], ""), pos, categories)
     for word in compress(count(), map(DECIDING_LEMMAS.__contains__, lemmas)):
         tags[word] = _tags(columns.pos[word], names[categories[word]], lemmas[word])
-    heads, relations = _arcs(columns)
+    heads = columns.found[HEADS].governors
     cells = (
         spelled(str, np.minimum(np.arange(1, len(firsts) + 1) - firsts, MAX_WORDS)),
         columns.unspaced,
         lemmas,
         tags,
-        spelled(_governor, np.where(heads == NONE, 0, heads + 1 - firsts), relations),
+        spelled(_governor, np.where(heads == NONE, 0, heads + 1 - firsts), _relations(columns)),
         _graph(columns),
         spelled(lambda category, joined: _miscellany(names[category], joined), categories, is_joined),
     )
     return [*map("\t".join, zip(*cells, strict=True))]
 
 
-def _arcs(columns: Columns) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Each word's governor and relation. The head of a binary node governs that of its other child."""
-    parses, lengths = columns.parses, np.diff(columns.parses.node_bounds)
-    first_nodes = np.repeat(parses.node_bounds[:-1], lengths)
-    left, right = first_nodes + parses.node_left, first_nodes + parses.node_right
-    is_leaf, is_binary = parses.node_left == NONE, parses.node_right != NONE
-    leads_left = parses.node_head_is_left | ~is_binary
-    leaves = np.where(is_leaf, np.arange(len(left)), np.where(leads_left, left, right))
-    while not is_leaf[leaves].all():  # each round doubles how far a node sees down its line of heads
-        leaves = leaves[leaves]
-    analysed = np.flatnonzero(np.repeat(lengths > 0, columns.batch.lengths))
-    head_words = analysed[np.cumsum(is_leaf)[leaves] - 1]
-    others = np.where(leads_left, right, left)[is_binary]
-    names = columns.legend.category_names
-    marks = [number for number in np.unique(parses.categories).tolist() if names[number] in PUNCTUATION]
-    heads, relations = np.full(columns.batch.n_words, NONE), np.zeros(columns.batch.n_words, np.intp)
-    heads[head_words[others]] = head_words[is_binary]
-    relations[head_words[others]] = 1 + np.isin(parses.node_category[others], marks)
-    return heads, relations
+def _relations(columns: Columns) -> NDArray[np.intp]:
+    """Into `_RELATIONS`."""
+    names, phrases = columns.legend.category_names, columns.found[HEADS].phrases
+    marks = [
+        number for number in np.unique(columns.parses.categories).tolist() if names[number] in PUNCTUATION
+    ]
+    return np.where(phrases == NONE, 0, 1 + np.isin(phrases, marks))
 
 
 def _graph(columns: Columns) -> list[str]:
@@ -128,4 +118,6 @@ def _merge(records: Sequence[bytes]) -> bytes:
     return records[0] + b"".join(others)
 
 
-FORMAT = Format(PLAIN_TEXT, by_columns(_records), _merge, is_numbered=True, has_lemmas=True)
+FORMAT = Format(
+    PLAIN_TEXT, by_columns(_records), _merge, is_numbered=True, is_quick=True, reads=(POS, LEMMAS, HEADS)
+)

@@ -7,6 +7,7 @@ import numpy as np
 from ccgparse.formats.parts.columns import ANALYSED, Columns, by_columns
 from ccgparse.formats.supertags import tagged_lines
 from ccgparse.formats.writer import PLAIN_TEXT, Format, merge_as_block
+from ccgparse.model.scores import POS
 
 _PREFACE = b"# CCG dependencies from ccgparse\n# head_i category slot argument_j 0\n\n"
 
@@ -31,4 +32,4 @@ def _records(columns: Columns) -> Iterator[str]:
         yield f"{''.join(lines[own])}<c> {tagged}\n" if status in ANALYSED else "\n"
 
 
-FORMAT = Format(PLAIN_TEXT, by_columns(_records), merge_as_block, _PREFACE)
+FORMAT = Format(PLAIN_TEXT, by_columns(_records), merge_as_block, _PREFACE, is_quick=True, reads=(POS,))

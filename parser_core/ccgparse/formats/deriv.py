@@ -32,4 +32,4 @@ def _record(parse: Parse) -> str:
     return f"ID={NUMBER} STATUS={parse.status} SCORE={parse.score}\n{''.join(lines)}\n"
 
 
-FORMAT = Format(PLAIN_TEXT, by_sentence(_record, reads=()), is_numbered=True)
+FORMAT = Format(PLAIN_TEXT, by_sentence(_record), is_numbered=True)

@@ -1,5 +1,6 @@
 """Discourse representation structures, as boxes drawn in text."""
 
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS
 from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import PLAIN_TEXT, Format, merge_as_block
@@ -14,9 +15,5 @@ def _record(parse: Parse) -> str:
 
 
 FORMAT = Format(
-    PLAIN_TEXT,
-    by_sentence(_record, reads=(POS, ENTITIES)),
-    merge_as_block,
-    has_lemmas=True,
-    has_meanings=True,
+    PLAIN_TEXT, by_sentence(_record), merge_as_block, requires=(POS,), reads=(LEMMAS, ENTITIES, MEANINGS)
 )

@@ -7,6 +7,7 @@ from ccgparse.formats.parts.columns import Columns, by_columns
 from ccgparse.formats.sentences import parses_of
 from ccgparse.formats.supertags import tagged_lines
 from ccgparse.formats.writer import PLAIN_TEXT, Format, merge_as_block
+from ccgparse.model.scores import POS
 from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.semantics.relations.notation import format_relation
 
@@ -15,7 +16,7 @@ _PREFACE = b"# Grammatical relations from ccgparse\n# (type [subtype] head_i dep
 
 def _records(columns: Columns) -> Iterator[str]:
     numbered = numbered_words(columns)
-    parses = parses_of(columns.legend, columns.batch, columns.scores, columns.parses)
+    parses = parses_of(columns.legend, columns.analysis)
     for parse, (_, words), tagged in zip(parses, columns.sentences(), tagged_lines(columns), strict=True):
         if not parse.is_analysed:
             yield "\n"
@@ -24,4 +25,4 @@ def _records(columns: Columns) -> Iterator[str]:
         yield f"{lines}<c> {tagged}\n"
 
 
-FORMAT = Format(PLAIN_TEXT, by_columns(_records), merge_as_block, _PREFACE)
+FORMAT = Format(PLAIN_TEXT, by_columns(_records), merge_as_block, _PREFACE, reads=(POS,))

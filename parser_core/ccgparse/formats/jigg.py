@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from ccgparse.derivations.analysis import LEMMAS
 from ccgparse.formats.parts.candc import RULE_NAMES, as_candc
 from ccgparse.formats.parts.escaping import in_xml
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, XML, Format, encoded
 from ccgparse.grammar.derivation import Derivation, fold
+from ccgparse.model.scores import POS
 
 _SENTENCE = f"s{NUMBER}"
 _PARSE = f"{_SENTENCE}_ccg0"
@@ -63,5 +65,5 @@ FORMAT = Format(
     preface=b'<?xml version="1.0" encoding="UTF-8"?>\n<root>\n<document id="d1">\n<sentences>\n',
     ending=b"</sentences>\n</document>\n</root>\n",
     is_numbered=True,
-    has_lemmas=True,
+    reads=(POS, LEMMAS),
 )

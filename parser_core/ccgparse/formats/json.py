@@ -1,37 +1,18 @@
 """JSON Lines: one object a sentence, with the fields that were asked for."""
 
 from collections.abc import Callable, Collection
+from operator import methodcaller
 
 import orjson
 
-from ccgparse.derivations.results import ParseBatch
-from ccgparse.formats.fields import DEFAULT_FIELDS, FLAT_FIELDS
+from ccgparse.derivations.analysis import Analysis
+from ccgparse.formats.parts.compiled_json import COMPILED_FIELDS, CompiledJson
 from ccgparse.formats.parts.escaping import json_string, without_line_breaks
-from ccgparse.formats.parts.flat_json import FlatJsonWriter
 from ccgparse.formats.sentences import Parse, parses_of
 from ccgparse.formats.writer import Format, Legend, Records, merge_as_alternatives, records_of
-from ccgparse.grammar.derivation import Derivation, spell
-from ccgparse.model.scores import ENTITIES, POS, Scores
+from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS
 from ccgparse.semantics.predicates import predicates_of
 from ccgparse.semantics.relations.mapping import relations_of
-from ccgparse.text.batch import TokenBatch
-
-
-def _tree(parse: Parse) -> str:
-    def brackets_of(tree: Derivation) -> tuple[str, str]:
-        common = (
-            f'{{"category":{json_string(tree.category.text)},"rule":"{tree.rule.name.lower()}",'
-            f'"start":{tree.start},"end":{tree.end}'
-        )
-        if not tree.children:
-            return f'{common},"word":{json_string(tree.word)}', "}"
-        return f'{common},"head":{tree.head},"children":[', "]}"
-
-    trees = ",".join(spell(tree, brackets_of, ",") for tree in parse.trees)
-    if parse.is_full or not trees:
-        return trees or "null"
-    whole = f'"category":null,"rule":"fragments","start":0,"end":{len(parse.words)},"head":null'
-    return f'{{{whole},"children":[{trees}]}}'
 
 
 def _multitags(parse: Parse) -> str:
@@ -60,53 +41,51 @@ def _relations(parse: Parse) -> str:
 
 
 def _predicates(parse: Parse) -> str:
-    found = predicates_of(parse) if parse.is_analysed else []
-    return _dumped([one._asdict() | {"arguments": [a._asdict() for a in one.arguments]} for one in found])
+    return _dumped(predicates_of(parse) if parse.is_analysed else [])
 
 
 def _drs(parse: Parse) -> str:
     clauses, reason = parse.meaning()
-    return _dumped({"partial": bool(reason), "reason": reason, "clauses": [one._asdict() for one in clauses]})
+    return _dumped({"partial": bool(reason), "reason": reason, "clauses": clauses})
 
 
 def _dumped(value: object) -> str:
-    return without_line_breaks(orjson.dumps(value).decode())
+    """A named tuple becomes an object."""
+    return without_line_breaks(orjson.dumps(value, default=methodcaller("_asdict")).decode())
 
 
-# Each with the labels that it reads.
-_NESTED: dict[str, tuple[Callable[[Parse], str], tuple[str, ...]]] = {
-    "tree": (_tree, ()),
-    "multitags": (_multitags, ()),
-    "relations": (_relations, (POS,)),
-    "predicates": (_predicates, (POS, ENTITIES)),
-    "drs": (_drs, (POS, ENTITIES)),
+# For each field that compiled code does not write.
+_PRODUCERS: dict[str, Callable[[Parse], str]] = {
+    "multitags": _multitags,
+    "relations": _relations,
+    "predicates": _predicates,
+    "drs": _drs,
 }
 
 
 class JsonWriter:
-    """Compiled code writes the flat fields, and Python adds any that nest."""
+    """Compiled code writes the first fields, and Python adds the rest."""
 
     def __init__(self, legend: Legend, fields: Collection[str] = DEFAULT_FIELDS) -> None:
         self._legend = legend
-        self._nested = [field for field in _NESTED if field in fields]
-        self._flat = None if set(fields).isdisjoint(FLAT_FIELDS) else FlatJsonWriter(legend, fields)
-        self.labels = legend.labels_among(label for field in self._nested for label in _NESTED[field][1])
-        self.labels |= self._flat.labels if self._flat else frozenset()
+        names = [name for name in FIELDS if name in fields]
+        compiled = [name for name in names if name in COMPILED_FIELDS]
+        self._compiled = CompiledJson(legend, compiled) if compiled else None
+        self._others = {name: _PRODUCERS[name] for name in names if name not in compiled}
+        self.is_quick = not self._others
 
-    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
-        if self._flat:
-            flat = self._flat.write(batch, scores, parses)
-            if not self._nested:
-                return flat
-            starts = [line[:-2] + b"," for line in flat.split()]
+    def __call__(self, analysis: Analysis) -> Records:
+        if self._compiled:
+            records = self._compiled.write(analysis)
+            if not self._others:
+                return records
+            starts = [line[:-2] + b"," for line in records.split()]
         else:
-            starts = [b"{"] * batch.n_sentences
+            starts = [b"{"] * analysis.batch.n_sentences
         return records_of(
-            start
-            + ",".join(f'"{field}":{_NESTED[field][0](parse)}' for field in self._nested).encode()
-            + b"}\n"
-            for start, parse in zip(starts, parses_of(self._legend, batch, scores, parses), strict=True)
+            start + ",".join(f'"{name}":{of(parse)}' for name, of in self._others.items()).encode() + b"}\n"
+            for start, parse in zip(starts, parses_of(self._legend, analysis), strict=True)
         )
 
 
-FORMAT = Format("application/json", JsonWriter, merge_as_alternatives)
+FORMAT = Format("application/json", JsonWriter, merge_as_alternatives, is_quick=True)

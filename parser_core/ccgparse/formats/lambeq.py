@@ -78,4 +78,4 @@ def _type(category: Category) -> str:
     return "p" if category.atom == "PP" else category.atom.lower()
 
 
-FORMAT = Format(JSON_LINES, by_sentence(_record, reads=()), merge_as_alternatives)
+FORMAT = Format(JSON_LINES, by_sentence(_record), merge_as_alternatives)

@@ -61,7 +61,7 @@ def _escaped(text: str) -> str:
 
 FORMAT = Format(
     "text/x-tex; charset=utf-8",
-    by_sentence(_record, reads=()),
+    by_sentence(_record),
     preface=_PREFACE,
     ending=b"\\end{document}\n",
     is_numbered=True,

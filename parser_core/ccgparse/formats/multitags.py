@@ -5,6 +5,7 @@ from operator import itemgetter
 from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import PLAIN_TEXT, Format
+from ccgparse.model.scores import POS
 
 
 def _record(parse: Parse) -> str:
@@ -16,4 +17,4 @@ def _record(parse: Parse) -> str:
 
 
 # All the parses of a sentence come from the same tags.
-FORMAT = Format(PLAIN_TEXT, by_sentence(_record), merge=itemgetter(0))
+FORMAT = Format(PLAIN_TEXT, by_sentence(_record), merge=itemgetter(0), reads=(POS,))

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from ccgparse.derivations.analysis import LEMMAS
 from ccgparse.formats.parts.candc import RULE_NAMES, as_candc, entity_column
 from ccgparse.formats.parts.feature_filling import with_features
 from ccgparse.formats.sentences import Parse, by_sentence
@@ -57,9 +58,5 @@ def _atom(text: str) -> str:
 
 
 FORMAT = Format(
-    PLAIN_TEXT,
-    by_sentence(_record, reads=(POS, ENTITIES)),
-    preface=_PREFACE,
-    is_numbered=True,
-    has_lemmas=True,
+    PLAIN_TEXT, by_sentence(_record), preface=_PREFACE, is_numbered=True, reads=(POS, LEMMAS, ENTITIES)
 )

@@ -1,17 +1,16 @@
 """One sentence of a batch as Python objects, and a writer for formats that work on those."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ccgparse.derivations.results import FilledSlot, ParseBatch, Status, dependencies, derivations
-from ccgparse.formats.writer import Legend, Records, Writer, encoded, records_of
+from ccgparse.derivations.analysis import Analysis
+from ccgparse.derivations.results import FilledSlot, Status, dependencies, derivations
+from ccgparse.formats.writer import Legend, Records, Write, encoded, records_of
 from ccgparse.grammar.derivation import Derivation
-from ccgparse.model.scores import DEFAULT_BEAM, ENTITIES, POS, Scores
-from ccgparse.text.batch import TokenBatch
+from ccgparse.model.scores import DEFAULT_BEAM, ENTITIES, POS
 from ccgparse.text.entities import EntitySpans
 
 if TYPE_CHECKING:
@@ -24,14 +23,9 @@ class Parse:
     """Each part is built when it is first read. Only an analysed sentence has more than words."""
 
     def __init__(
-        self,
-        legend: Legend,
-        batch: TokenBatch,
-        scores: Scores,
-        parses: ParseBatch,
-        sentence: int,
-        all_entities: Callable[[], EntitySpans],
+        self, legend: Legend, analysis: Analysis, sentence: int, all_entities: Callable[[], EntitySpans]
     ) -> None:
+        batch, scores, parses, _ = analysis
         self._all_entities = all_entities
         self._legend, self._scores, self._parses, self._sentence = legend, scores, parses, sentence
         self._first, self._last = batch.sentence_bounds[sentence : sentence + 2].tolist()
@@ -106,27 +100,16 @@ class Parse:
         return derivations(self._parses, self._sentence, self._legend.category_names, self.words, pos)
 
 
-def parses_of(legend: Legend, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Iterator[Parse]:
+def parses_of(legend: Legend, analysis: Analysis) -> Iterator[Parse]:
+    batch, scores, *_ = analysis
     entities = cache(lambda: legend.entities.spans(scores.labels[ENTITIES], batch.sentence_bounds))
-    return (Parse(legend, batch, scores, parses, sentence, entities) for sentence in range(batch.n_sentences))
+    return (Parse(legend, analysis, sentence, entities) for sentence in range(batch.n_sentences))
 
 
-@dataclass(frozen=True)
-class _SentenceWriter:
-    record_of: Callable[[Parse], str]
-    reads: Collection[str]
-    legend: Legend
+def by_sentence(record_of: Callable[[Parse], str]) -> Callable[[Legend], Write]:
+    """A format's `writer`, from a function that writes one sentence."""
 
-    @property
-    def labels(self) -> frozenset[str]:
-        return self.legend.labels_among(self.reads)
+    def write(legend: Legend, analysis: Analysis) -> Records:
+        return records_of(map(encoded, map(record_of, parses_of(legend, analysis))))
 
-    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
-        return records_of(map(encoded, map(self.record_of, parses_of(self.legend, batch, scores, parses))))
-
-
-def by_sentence(
-    record_of: Callable[[Parse], str], *, reads: Collection[str] = (POS,)
-) -> Callable[[Legend], Writer]:
-    """A format's `writer`, from a function that writes one sentence and `reads` those labels."""
-    return partial(_SentenceWriter, record_of, reads)
+    return lambda legend: partial(write, legend)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ccgparse.formats.parts.columns import ANALYSED, Columns, by_columns
 from ccgparse.formats.writer import PLAIN_TEXT, Format
+from ccgparse.model.scores import POS
 
 
 def tagged_lines(columns: Columns) -> Iterator[str]:
@@ -17,4 +18,4 @@ def _merge(records: Sequence[bytes]) -> bytes:
     return b"".join(record for record in records if record != b"\n") + b"\n"
 
 
-FORMAT = Format(PLAIN_TEXT, by_columns(tagged_lines), _merge)
+FORMAT = Format(PLAIN_TEXT, by_columns(tagged_lines), _merge, is_quick=True, reads=(POS,))

@@ -74,4 +74,4 @@ def _stack(images: Sequence[bytes]) -> bytes:
     return b"".join([f"{_opening(width, y)}>{ground}\n".encode(), *parts, b"</svg>\n"])
 
 
-FORMAT = Format("image/svg+xml", by_sentence(_record, reads=()), _stack, assemble=_stack)
+FORMAT = Format("image/svg+xml", by_sentence(_record), _stack, assemble=_stack)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS
 from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
@@ -26,9 +27,9 @@ def _merge(records: Sequence[bytes]) -> bytes:
 
 FORMAT = Format(
     PLAIN_TEXT,
-    by_sentence(_record, reads=(POS, ENTITIES)),
+    by_sentence(_record),
     _merge,
     is_numbered=True,
-    has_lemmas=True,
-    has_meanings=True,
+    requires=(POS,),
+    reads=(LEMMAS, ENTITIES, MEANINGS),
 )

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, pairwise
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.derivations.results import ParseBatch
-from ccgparse.model.scores import ENTITIES, POS, Scores
+from ccgparse.derivations.analysis import Analysis
 from ccgparse.semantics.drs.lexicon import Lexicon
-from ccgparse.text.batch import TokenBatch
 from ccgparse.text.entities import EntityScheme
 from ccgparse.text.lemmas import Lemmatiser
 
@@ -42,12 +40,13 @@ def records_of(records: Iterable[bytes]) -> Records:
     return Records(b"".join(parts), np.cumsum([0, *map(len, parts)], dtype=np.int64))
 
 
-class Writer(Protocol):
-    @property
-    def labels(self) -> frozenset[str]:
-        """Those of the scores' labels that `write` reads."""
+Write = Callable[[Analysis], Records]
 
-    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records: ...
+
+class Writer(NamedTuple):
+    write: Write
+    reads: frozenset[str]  # the labels, steps and parts of a model that it asks for
+    is_quick: bool  # it works a batch at a time, so that writing costs little beside parsing
 
 
 class Legend(NamedTuple):
@@ -59,21 +58,18 @@ class Legend(NamedTuple):
     entities: EntityScheme = EntityScheme(())
     lexicon: Lexicon | None = None
 
-    def labels_among(self, wanted: Iterable[str]) -> frozenset[str]:
-        known = {POS: self.pos_tags, ENTITIES: self.entities.labels}
-        return frozenset(label for label in wanted if known[label])
-
 
 class Format(NamedTuple):
     media_type: str
-    writer: Callable[[Legend], Writer]
+    writer: Callable[[Legend], Write]
     # Makes one record of those of a sentence's parses, best first.
     merge: Callable[[Sequence[bytes]], bytes] = b"".join
     preface: bytes = b""
     ending: bytes = b""
     is_numbered: bool = False  # its records hold NUMBER
-    has_lemmas: bool = False
-    has_meanings: bool = False
+    is_quick: bool = False  # as for a `Writer`
+    requires: tuple[str, ...] = ()  # as for a `Field`
+    reads: tuple[str, ...] = ()
     # For a document that cannot begin until all of its records are known.
     assemble: Callable[[Sequence[bytes]], bytes] | None = None
 
@@ -104,14 +100,11 @@ class Format(NamedTuple):
 
 
 def merge_as_alternatives(records: Sequence[bytes]) -> bytes:
-    """The best parse's JSON object, with those of the others under `alternatives`.
-
-    Packed trees that follow their lines follow the merged line, in order.
-    """
-    (best, *others), _, trees = zip(*(record.partition(b"\n") for record in records), strict=True)
+    """The best parse's JSON object, with those of the others under `alternatives`."""
+    best, *others = (record.rstrip() for record in records)
     if not best.endswith(b"}"):
         return records[0]
-    return b'%b,"alternatives":[%b]}\n%b' % (best[:-1], b",".join(others), b"".join(trees))
+    return b'%b,"alternatives":[%b]}\n' % (best[:-1], b",".join(others))
 
 
 def merge_as_block(records: Sequence[bytes]) -> bytes:

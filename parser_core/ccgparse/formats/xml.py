@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ccgparse.derivations.analysis import LEMMAS
 from ccgparse.formats.parts.candc import RULE_NAMES, as_candc, entity_column
 from ccgparse.formats.parts.escaping import in_xml
 from ccgparse.formats.sentences import Parse, by_sentence
@@ -35,10 +36,10 @@ def _merge(records: Sequence[bytes]) -> bytes:
 
 FORMAT = Format(
     XML,
-    by_sentence(_record, reads=(POS, ENTITIES)),
+    by_sentence(_record),
     _merge,
     preface=b'<?xml version="1.0" encoding="UTF-8"?>\n<candc>\n',
     ending=b"</candc>\n",
     is_numbered=True,
-    has_lemmas=True,
+    reads=(POS, LEMMAS, ENTITIES),
 )

@@ -1,4 +1,4 @@
-"""One batch from words to bytes: tokenise, tag, search, write. It runs in a worker, or in the caller."""
+"""One batch from words to bytes: tokenise, tag, search, analyse and write, in a worker or the caller."""
 
 import copy
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from ccgparse.decoders.warming import warm_up
 from ccgparse.derivations.results import RankedParses, Status
 from ccgparse.derivations.splicing import part_of, unparsed
 from ccgparse.english.samples import WARM_UP
-from ccgparse.formats import FORMATS, is_quick, make_writer
+from ccgparse.formats import FORMATS, make_writer
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
@@ -23,6 +23,7 @@ from ccgparse.pipeline.constraints import checked_constraints
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.plan import BatchPlan
 from ccgparse.pipeline.starting import starting
+from ccgparse.pipeline.steps import Steps
 from ccgparse.pipeline.tally import Tally
 from ccgparse.pipeline.tokenising import tokenise
 from ccgparse.taggers import Tagger
@@ -64,6 +65,7 @@ class Pipeline:
         folder, tables = self._folder, self._tables
         self.tally = Tally()
         self._decoder = cache(partial(load_decoder, folder=folder, tables=tables))
+        self._steps = Steps(folder, tables)
         self._writer = lru_cache(_CACHED_WRITERS)(partial(make_writer, folder=folder, tables=tables))
 
     def twin(self) -> Self:
@@ -97,7 +99,7 @@ class Pipeline:
         seconds: float = UNLIMITED,
     ) -> BatchPlan:
         decoder: Decoder = self._decoder(output.decoder)
-        labels = self._writer(output.format, output.fields).labels
+        labels = self._labels(output)
         given = constraints if any(constraints) else None
         return BatchPlan(batch, decoder, output.search or USUAL_SEARCH, given, labels, seconds=seconds)
 
@@ -105,7 +107,7 @@ class Pipeline:
         """Records, as far as the plan's time goes. `scores` are its first, if another process tagged it."""
         with compiling() if output.search else nullcontext():
             ranked = plan.run(self.tagger, scores, self.tally)
-        if plan.seconds == UNLIMITED or is_quick(output.format, output.fields):
+        if plan.seconds == UNLIMITED or self._writer(output.format, output.fields).is_quick:
             return self._write(ranked, output)
         step = max(_ROWS_BETWEEN_PAUSES // output.nbest, 1)
         starts = takewhile(Allowance(plan.seconds).admits, range(0, ranked.n_sentences, step))
@@ -113,17 +115,20 @@ class Pipeline:
 
     def give_up(self, batch: TokenBatch, output: Output) -> list[bytes]:
         """Records with the status `error`."""
-        scores = blank_scores(batch.n_words, self._writer(output.format, output.fields).labels)
+        scores = blank_scores(batch.n_words, self._labels(output))
         return self._write(unparsed(batch, scores, Status.ERROR), output)
 
     def take_tally(self) -> Tally:
         tally, self.tally = self.tally, Tally()
         return tally
 
+    def _labels(self, output: Output) -> frozenset[str]:
+        return self._steps.labels(self._writer(output.format, output.fields).reads)
+
     def _write(self, ranked: RankedParses, output: Output) -> list[bytes]:
         with self.tally.stage("write"):
             writer = self._writer(output.format, output.fields)
-            records = writer.write(ranked.batch, ranked.scores, ranked.parses).split()
+            records = writer.write(self._steps.run(ranked, writer.reads)).split()
             if output.nbest > 1:
                 merge, rank = FORMATS[output.format].merge, output.rank
                 lists = (records[start:stop] for start, stop in pairwise(ranked.bounds.tolist()))

@@ -11,6 +11,7 @@ from ccgparse.base.compiling import Compilation, compiling
 from ccgparse.base.gc_pause import gc_paused
 from ccgparse.decoders import load_decoder
 from ccgparse.decoders.warming import warm_up
+from ccgparse.derivations.analysis import Analysis
 from ccgparse.formats import make_writer
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
@@ -27,5 +28,5 @@ if __name__ == "__main__":
     folder = ModelFolder.open(sys.argv[1])
     tables = load_tables(folder.path)
     ranked = warm_up(load_decoder(sys.argv[2], folder=folder, tables=tables), tables)
-    make_writer("json", None, folder, tables).write(ranked.batch, ranked.scores, ranked.parses)
+    make_writer("json", None, folder, tables).write(Analysis(ranked.batch, ranked.scores, ranked.parses))
     os._exit(0)  # its parent is waiting, and there is nothing to tidy

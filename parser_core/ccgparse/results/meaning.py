@@ -23,10 +23,14 @@ class Relation(NamedTuple):
 
 @dataclass(frozen=True)
 class Drs:
-    """A discourse representation structure. `str` draws its boxes."""
+    """A discourse representation structure. In Python, `str` draws its boxes."""
 
     clauses: tuple[Clause, ...]
     reason: str | None = None  # why it is partial
+
+    @staticmethod
+    def json_keys() -> dict[str, Any]:
+        return {"partial": bool, "reason": str | None, "clauses": list[Clause]}
 
     @classmethod
     def from_json(cls, given: dict[str, Any]) -> Self:

@@ -1,15 +1,18 @@
-"""What the Python API and the client return."""
+"""What the Python API and the client return, and the one description of each field."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import cached_property
-from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
 import orjson
 
-from ccgparse.results.meaning import Argument, Drs, Predicate, Relation
-from ccgparse.results.packed import each_packed, unpack_tree
+from ccgparse.base.errors import InputError
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS
+from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
+from ccgparse.model.scores import ENTITIES, POS
+from ccgparse.results.fields import Field, field
+from ccgparse.results.meaning import Drs, Predicate, Relation
 from ccgparse.results.tree import Tree, tree_from_json
 
 
@@ -41,128 +44,112 @@ class Tag(NamedTuple):
 class Sentence:
     """One sentence's result. It is held as JSON, and becomes Python objects when it is first read."""
 
-    def __init__(self, record: bytes, category_names: Sequence[str] = ()) -> None:
-        self._record = record  # a line of JSON, which packed trees may follow
-        self._category_names = category_names  # those that a packed tree refers to
+    # The keys of `json`, in the order in which they are written.
+    status: Literal["parsed", "fragments", "empty", "too_long", "error"] = field(
+        f"`too_long` is over {MAX_WORDS} words, or a word of over {MAX_WORD_BYTES} bytes.", is_usual=True
+    )
+    reason: str | None = field("Why there is no full parse.", is_usual=True)
+    words: list[str] = field("Exactly as they were written.", is_usual=True)
+    offsets: list[tuple[int, int]] | None = field(
+        "Each word's start and end in code points, unless tokens were given.", is_usual=True
+    )
+    pos: list[str] = field("Penn Treebank tags.", requires=(POS,))
+    lemmas: list[str] = field("As in Universal Dependencies.", requires=(POS, LEMMAS))
+    entities: list[Entity] = field("Names, dates and amounts.", requires=(ENTITIES,))
+    categories: list[str] = field("One for each word.", is_usual=True)
+    root: str | None = field("The category of a full parse.", is_usual=True)
+    score: float | None = field(
+        "The log probability of the supertags and arcs, less the penalties.", is_usual=True
+    )
+    dependencies: list[Dependency] = field("The slots that are filled. Words count from 0.", is_usual=True)
+    tree: Tree | None = field(
+        "The derivation, or a tree that holds the fragments.",
+        read=lambda sentence: tree_from_json(sentence._json_of("tree"), sentence._json.get("offsets")),
+    )
+    multitags: list[list[Tag]] = field("Each word's likely categories, best first.")
+    relations: list[Relation] = field("Grammatical relations.", requires=(POS,))
+    predicates: list[Predicate] = field("Who did what to whom.", requires=(POS,), reads=(LEMMAS, ENTITIES))
+    drs: Drs = field("The meaning in logical form.", requires=(POS,), reads=(LEMMAS, ENTITIES, MEANINGS))
 
-    @property
-    def status(self) -> Literal["parsed", "fragments", "empty", "too_long", "error"]:
-        return self._field("status")
-
-    @property
-    def reason(self) -> str | None:
-        """Why there is no full parse."""
-        return self._field("reason")
-
-    @property
-    def words(self) -> list[str]:
-        return self._field("words")
-
-    @cached_property
-    def offsets(self) -> list[tuple[int, int]] | None:
-        """Each word's start and end in the string that was given; None for given tokens."""
-        offsets = self._field("offsets")
-        return None if offsets is None else [(start, end) for start, end in offsets]
-
-    @property
-    def categories(self) -> list[str]:
-        return self._field("categories")
-
-    @property
-    def root(self) -> str | None:
-        return self._field("root")
-
-    @property
-    def score(self) -> float | None:
-        return self._field("score")
-
-    @cached_property
-    def dependencies(self) -> list[Dependency]:
-        return [Dependency(**dependency) for dependency in self._field("dependencies")]
-
-    @property
-    def pos(self) -> list[str]:
-        return self._field("pos")
-
-    @property
-    def lemmas(self) -> list[str]:
-        return self._field("lemmas")
-
-    @cached_property
-    def entities(self) -> list[Entity]:
-        return [Entity(**entity) for entity in self._field("entities")]
-
-    @cached_property
-    def multitags(self) -> list[list[Tag]]:
-        """Each word's likely categories, best first."""
-        return [[Tag(**tag) for tag in word] for word in self._field("multitags")]
-
-    @cached_property
-    def tree(self) -> Tree | None:
-        """The derivation, or a tree that holds the fragments; None for any other failure."""
-        offsets = self._fields.get("offsets")
-        if packed := self._packed_trees():
-            is_full = self.status == "parsed"
-            return unpack_tree(packed[0], self._category_names, self.words, offsets, is_full=is_full)
-        root = self._field("tree")
-        return None if root is None else tree_from_json(root, offsets)
-
-    @cached_property
-    def relations(self) -> list[Relation]:
-        return [Relation(**relation) for relation in self._field("relations")]
-
-    @cached_property
-    def predicates(self) -> list[Predicate]:
-        def argument(fields: dict[str, Any]) -> Argument:
-            return Argument(**fields)._replace(offsets=fields["offsets"] and tuple(fields["offsets"]))
-
-        found = self._field("predicates")
-        return [Predicate(**one | {"arguments": [*map(argument, one["arguments"])]}) for one in found]
-
-    @cached_property
-    def drs(self) -> Drs:
-        return Drs.from_json(self._field("drs"))
+    def __init__(self, record: bytes) -> None:
+        self._record = record
 
     @cached_property
     def alternatives(self) -> list["Sentence"]:
         """The next best parses, in order, if `nbest` asked for them."""
-        others = zip_longest(self._fields.get("alternatives", ()), self._packed_trees()[1:], fillvalue=b"")
-        return [
-            Sentence(b"%b\n%b" % (json.dumps(other).encode(), packed), self._category_names)
-            for other, packed in others
-        ]
+        return [Sentence(json.dumps(other).encode()) for other in self._json.get("alternatives", ())]
 
     def to_dict(self) -> dict[str, Any]:
         """The object that the server and the command give for this sentence."""
-        return orjson.loads(self._record.partition(b"\n")[0])
+        return orjson.loads(self._record)
 
     def _repr_svg_(self) -> str | None:
         """A notebook shows this, or the text of `repr` if it is None."""
         tree = getattr(self, "tree", None)
         return None if tree is None else tree.to_svg()
 
-    def __reduce__(self) -> tuple[type, tuple[bytes, Sequence[str]]]:
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
         """Without the objects that have been read, which can be made again."""
-        return type(self), (self._record, self._category_names)
+        return type(self), (self._record,)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sentence) and self.to_dict() == other.to_dict()
 
     def __hash__(self) -> int:
-        return hash(tuple(self._fields.get("words", ())))
+        return hash(tuple(self._json.get("words", ())))
 
     def __repr__(self) -> str:
-        shown = (f"{key}={self._fields[key]!r}" for key in ("status", "words") if key in self._fields)
+        shown = (f"{key}={self._json[key]!r}" for key in ("status", "words") if key in self._json)
         return f"Sentence({', '.join(shown)})"
 
     @cached_property
-    def _fields(self) -> dict[str, Any]:
+    def _json(self) -> dict[str, Any]:
         return self.to_dict()
 
-    def _packed_trees(self) -> list[bytes]:
-        return list(each_packed(self._record.partition(b"\n")[2]))
-
-    def _field(self, name: str) -> Any:
-        if name not in self._fields:
+    def _json_of(self, name: str) -> Any:
+        if name not in self._json:
             raise AttributeError(f"{name} was not asked for: name it in `fields`")
-        return self._fields[name]
+        return self._json[name]
+
+
+FIELDS = {name: value for name, value in vars(Sentence).items() if isinstance(value, Field)}
+DEFAULT_FIELDS = tuple(name for name in FIELDS if FIELDS[name].is_usual)
+
+
+def chosen_fields(names: Collection[str]) -> list[str]:
+    """Checked, and in the order in which they are written."""
+    if isinstance(names, str):
+        raise InputError("fields must be a list of names, not one string")
+    if not names:
+        raise InputError(f"fields is empty: choose from {', '.join(FIELDS)}")
+    for name in names:
+        if not isinstance(name, str) or name not in FIELDS:
+            raise InputError(f"unknown field {name!r}: choose from {', '.join(FIELDS)}")
+    return [name for name in FIELDS if name in names]
+
+
+class UsualSentence(Sentence):
+    """What a parser gives when no fields are named: the usual ones and then `tree`, which `to_dict` omits.
+
+    The tree is most of the record, so it is cut off unread. No JSON string can hold the marks that
+    are sought, since a string's own quotes are escaped.
+    """
+
+    FIELDS = (*DEFAULT_FIELDS, "tree")
+
+    @cached_property
+    def alternatives(self) -> list[Sentence]:
+        others = self._record.partition(b',"alternatives":[')[2].removesuffix(b"]}\n")
+        return [*map(UsualSentence, others.replace(b',{"status":', b'\n{"status":').splitlines())]
+
+    def to_dict(self) -> dict[str, Any]:
+        usual = orjson.loads(self._record[: self._record.index(b',"tree":')] + b"}")
+        if self._record.endswith(b"]}\n"):  # a tree is no list, so this one holds the alternatives
+            usual["alternatives"] = [other.to_dict() for other in self.alternatives]
+        return usual
+
+    def _json_of(self, name: str) -> Any:
+        if name != "tree":
+            return super()._json_of(name)
+        tree, has_others, _ = self._record.partition(b',"tree":')[2].partition(b',"alternatives":[')
+        return orjson.loads(tree if has_others else tree[: tree.rindex(b"}")])

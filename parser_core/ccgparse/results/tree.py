@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NotRequired
 
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation
@@ -31,6 +32,15 @@ class Tree:
     children: tuple[Tree, ...] = ()
     word: str | None = None
     offsets: tuple[int, int] | None = None  # in characters, if the sentence has them
+
+    @staticmethod
+    def json_keys() -> dict[str, Any]:
+        always = {"category": str | None, "rule": str, "start": int, "end": int}
+        return always | {
+            "word": NotRequired[str],
+            "head": NotRequired[int | None],
+            "children": NotRequired[list[Tree]],
+        }
 
     @property
     def head_index(self) -> int | None:
@@ -99,19 +109,17 @@ class Tree:
         return tuple((t.category, t.rule, t.start, t.end, t.head, t.word) for t in self.walk())
 
 
-def offsets_of(offsets: Offsets, start: int, end: int) -> tuple[int, int] | None:
-    return (offsets[start][0], offsets[end - 1][1]) if offsets else None
-
-
-def tree_from_json(root: dict[str, Any], offsets: Offsets = None) -> Tree:
-    rows, stack = [], [root]
-    while stack:
-        node = stack.pop()
-        stack += reversed(children := node.get("children", ()))
-        span = node["start"], node["end"]
-        rest = node.get("head"), len(children), node.get("word"), offsets_of(offsets, *span)
-        rows.append((node["category"], node["rule"], *span, *rest))
-    return _from_rows(rows)
+def tree_from_json(root: dict[str, Any] | None, offsets: Offsets) -> Tree | None:
+    nodes, trees = [root] if root else [], deque[Tree]()
+    for node in nodes:  # by levels and from the right, so that in reverse a node's children are the oldest
+        nodes += reversed(node.get("children", ()))
+    for node in reversed(nodes):
+        start, end = node["start"], node["end"]
+        place = (offsets[start][0], offsets[end - 1][1]) if offsets else None
+        children = tuple([trees.popleft() for _ in node["children"]]) if "children" in node else ()
+        head, word = node.get("head"), node.get("word")
+        trees.append(Tree(node["category"], node["rule"], start, end, head, children, word, place))
+    return trees[0] if trees else None
 
 
 def _from_rows(rows: Sequence[Row]) -> Tree:

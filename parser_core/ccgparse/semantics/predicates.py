@@ -1,7 +1,7 @@
 """Who did what to whom: each verb with its arguments by deep role."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ccgparse.english.auxiliaries import CLIPPED
 from ccgparse.english.verbs import NAMING_VERBS
@@ -17,11 +17,13 @@ _DENIALS = (*NEGATIONS, "never")
 _MODAL_SPELLINGS = CLIPPED | {"'ll": "will", "'d": "would"}
 _EDGES = (Rule.COORDINATION, Rule.CONJUNCTION, Rule.UNLIKE_CONJUNCTION)  # a conjunct is a phrase of its own
 
+DeepRole = Literal["subject", "object", "indirect_object", "prepositional", "clausal"]
+
 
 class Argument(NamedTuple):
     """A phrase of the words from `start` up to `end`. A prepositional one is the preposition's object."""
 
-    role: str  # subject, object, indirect_object, prepositional or clausal
+    role: DeepRole
     head: int
     start: int
     end: int
@@ -30,8 +32,10 @@ class Argument(NamedTuple):
 
 
 class Predicate(NamedTuple):
+    """A verb with its arguments. Its lemma includes any particle: "give up"."""
+
     verb: int
-    lemma: str  # with its particle: "give up"
+    lemma: str
     negated: bool
     modal: str | None
     arguments: list[Argument]
@@ -123,7 +127,7 @@ class _Reading:
                 else:
                     yield self._argument("prepositional", head, filler, verb)._replace(preposition=spelling)
 
-    def _argument(self, role: str, head: int, filler: int, verb: int) -> Argument:
+    def _argument(self, role: DeepRole, head: int, filler: int, verb: int) -> Argument:
         """Its phrase is the largest that the filler heads and that does not hold the verb."""
         phrase, *larger = self._phrases[filler]
         for tree in larger:
@@ -147,11 +151,17 @@ def _place(argument: Argument) -> tuple[int, int, int, str, str]:
     return argument.head, argument.start, argument.end, argument.role, argument.preposition or ""
 
 
-def _deep_roles(roles: set[Role], is_passive: bool, is_naming: bool) -> dict[Role, str]:
+def _deep_roles(roles: set[Role], is_passive: bool, is_naming: bool) -> dict[Role, DeepRole]:
     """Of two objects the first is indirect, unless the second only says what it is called or made."""
     objects = [Role.SUBJECT] * is_passive + [
         role for role in (Role.OBJECT, Role.SECOND_OBJECT) if role in roles
     ]
-    names = ["object", "clausal"] if is_naming or len(objects) < 2 else ["indirect_object", "object"]
-    usual = {Role.SUBJECT: "subject", Role.CLAUSE: "clausal", Role.UNSATURATED: "clausal"}
+    names: list[DeepRole] = (
+        ["object", "clausal"] if is_naming or len(objects) < 2 else ["indirect_object", "object"]
+    )
+    usual: dict[Role, DeepRole] = {
+        Role.SUBJECT: "subject",
+        Role.CLAUSE: "clausal",
+        Role.UNSATURATED: "clausal",
+    }
     return usual | dict(zip(objects, names, strict=False))

@@ -1,19 +1,17 @@
 """A whole batch as Python lists, for the formats that must keep up with the parser."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.derivations.results import ParseBatch, Status
+from ccgparse.derivations.analysis import Analysis
+from ccgparse.derivations.results import Status
 from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import UNKNOWN_POS
-from ccgparse.formats.writer import Legend, Records, Writer, encoded, records_of
-from ccgparse.model.scores import POS, Scores
-from ccgparse.text.batch import TokenBatch
+from ccgparse.formats.writer import Legend, Records, Write, encoded, records_of
 
 STATUS_NAMES = [status.name.lower() for status in Status]
 ANALYSED = ("parsed", "fragments")
@@ -33,14 +31,12 @@ def named(names: Sequence[str], numbers: NDArray[np.integer]) -> list[str]:
     return spelled(names.__getitem__, numbers)
 
 
-@dataclass(frozen=True)
 class Columns:
     """Words are numbered through the batch. Those of a sentence with no analysis have arbitrary tags."""
 
-    legend: Legend
-    batch: TokenBatch
-    scores: Scores
-    parses: ParseBatch
+    def __init__(self, legend: Legend, analysis: Analysis) -> None:
+        self.legend, self.analysis = legend, analysis
+        self.batch, self.scores, self.parses, self.found = analysis
 
     def sentences(self, *bounds: NDArray[np.int32]) -> Iterator[tuple]:
         """Each one's status, the slice of its words, and its slice by each of `bounds`."""
@@ -76,19 +72,10 @@ def all_unspaced(words: list[str]) -> list[str]:
     return words if is_plain else [*map(unspaced, words)]
 
 
-@dataclass(frozen=True)
-class _ColumnWriter:
-    records: Callable[[Columns], Iterable[str]]
-    legend: Legend
-
-    @property
-    def labels(self) -> frozenset[str]:
-        return self.legend.labels_among([POS])
-
-    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
-        return records_of(map(encoded, self.records(Columns(self.legend, batch, scores, parses))))
-
-
-def by_columns(records: Callable[[Columns], Iterable[str]]) -> Callable[[Legend], Writer]:
+def by_columns(records: Callable[[Columns], Iterable[str]]) -> Callable[[Legend], Write]:
     """A format's `writer`, from a function that gives a record for each sentence of a batch."""
-    return partial(_ColumnWriter, records)
+
+    def write(legend: Legend, analysis: Analysis) -> Records:
+        return records_of(map(encoded, records(Columns(legend, analysis))))
+
+    return lambda legend: partial(write, legend)

@@ -1,14 +1,15 @@
-"""The flat fields of the `json` format, written from the arrays straight to bytes."""
+"""The fields of the `json` format that are written from the arrays straight to bytes."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import kernel, routine
+from ccgparse.derivations.analysis import Analysis
 from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS, ParseBatch, Status
-from ccgparse.formats.fields import FLAT_FIELDS
+from ccgparse.formats.parts.compiled_tree import ROOM_A_NODE, TREE_PHRASES, put_tree, tree_scratch
 from ccgparse.formats.parts.emit import (
     LONGEST_ESCAPE,
     Bytes,
@@ -20,13 +21,16 @@ from ccgparse.formats.parts.emit import (
     put_score,
 )
 from ccgparse.formats.writer import Legend, Records
-from ccgparse.model.scores import ENTITIES, POS, Scores
+from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.entities import EntitySpans
 
+COMPILED_FIELDS = (
+    *("status", "reason", "words", "offsets", "pos", "lemmas", "entities"),
+    *("categories", "root", "score", "dependencies", "tree"),
+)
 _STATUS, _REASON, _WORDS, _OFFSETS, _POS, _LEMMAS, _ENTITIES = range(7)
-_CATEGORIES, _ROOT, _SCORE, _DEPENDENCIES = range(7, 11)
-_LABELS = {"pos": POS, "lemmas": POS, "entities": ENTITIES}  # what a field needs of the tagger
+_CATEGORIES, _ROOT, _SCORE, _DEPENDENCIES, _TREE = range(7, 12)
 
 REASONS = {
     Status.PARSED: None,
@@ -38,14 +42,14 @@ REASONS = {
 _LAST_ANALYSED = int(Status.FRAGMENTS)
 
 # The fixed phrases: keys, statuses, reasons, and then these.
-_FIRST_STATUS = len(FLAT_FIELDS)
+_FIRST_STATUS = len(COMPILED_FIELDS)
 _FIRST_REASON = _FIRST_STATUS + len(Status)
 _NULL, _HEAD, _CATEGORY, _SLOT, _ARGUMENT, _LOCAL, _LONG_RANGE, _END = range(
     _FIRST_REASON + len(Status), _FIRST_REASON + len(Status) + 8
 )
 _FIXED = phrases_of(
     [
-        *(f'"{field}":' for field in FLAT_FIELDS),
+        *(f'"{field}":' for field in COMPILED_FIELDS),
         *(json.dumps(status.name.lower()) for status in Status),
         *(json.dumps(REASONS[status]) for status in Status),
         *("null", '{"head":', ',"category":', ',"slot":', ',"argument":'),
@@ -63,25 +67,28 @@ _ROOM_AN_ENTITY = 32
 _NO_ENTITIES = EntitySpans(np.empty((0, 3), np.int32), np.zeros(1, np.int32))
 
 
-class FlatJsonWriter:
-    def __init__(self, legend: Legend, fields: Collection[str]) -> None:
+class CompiledJson:
+    def __init__(self, legend: Legend, fields: Sequence[str]) -> None:
         category_names, pos_tags, lemmatiser, self._entities, _ = legend
         self._categories = phrases_of(map(json.dumps, category_names))
         self._pos_tags = pos_tags
         self._pos_phrases = phrases_of(map(json.dumps, pos_tags))
-        self._fields = np.array([i for i, field in enumerate(FLAT_FIELDS) if field in fields], np.int64)
+        self._fields = np.array([*map(COMPILED_FIELDS.index, fields)], np.int64)
         self._lemmatiser = lemmatiser if "lemmas" in fields else None
         self._entity_openings = phrases_of(
             f'{{"label":{json.dumps(label)},"start":' for label in self._entities.labels
         )
-        self.labels = frozenset(_LABELS[field] for field in fields if field in _LABELS)
+        self._labels = [label for field, label in (("pos", POS), ("entities", ENTITIES)) if field in fields]
+        self._has_tree = "tree" in fields
 
-    def write(self, batch: TokenBatch, scores: Scores, parses: ParseBatch) -> Records:
-        columns = (parses.categories, *(scores.labels.get(label, ()) for label in self.labels))
-        if any(len(column) != batch.n_words for column in columns):
+    def write(self, analysis: Analysis) -> Records:
+        batch, scores, parses, _ = analysis
+        columns = (parses.categories, *(scores.labels.get(label, ()) for label in self._labels))
+        if any(len(column) != batch.n_words for column in columns):  # the kernel does not check its indices
             raise ValueError("the tags do not belong to this batch")
+        n_nodes = len(parses.node_category) if self._has_tree else 0
         entities = _NO_ENTITIES
-        if ENTITIES in self.labels:
+        if ENTITIES in self._labels:
             entities = self._entities.spans(scores.labels[ENTITIES], batch.sentence_bounds)
         lemmas = batch
         if self._lemmatiser is not None:
@@ -92,13 +99,14 @@ class FlatJsonWriter:
             + batch.n_words * (_ROOM_A_WORD + category_room + pos_room)
             + len(parses.dependency_head) * (_ROOM_A_DEPENDENCY + category_room)
             + len(entities.spans) * (_ROOM_AN_ENTITY + self._entity_openings.text.shape[1])
-            + LONGEST_ESCAPE * (len(batch.text) + len(lemmas.text)),
+            + n_nodes * (ROOM_A_NODE + category_room)
+            + LONGEST_ESCAPE * ((1 + self._has_tree) * len(batch.text) + len(lemmas.text)),
             np.uint8,
         )
         bounds = np.zeros(batch.n_sentences + 1, np.int64)
         _write(
             out, bounds, self._fields, _FIXED, self._categories, self._pos_phrases, self._entity_openings,
-            batch, lemmas, scores.pos, entities, parses,
+            batch, lemmas, scores.pos, entities, parses, TREE_PHRASES, tree_scratch(n_nodes),
         )  # fmt: skip
         return Records(out[: bounds[-1]].tobytes(), bounds)
 
@@ -117,6 +125,8 @@ def _write(
     pos: NDArray[np.uint8],
     entities: EntitySpans,
     parses: ParseBatch,
+    tree_phrases: Phrases,
+    scratch: NDArray[np.int32],
 ) -> None:
     """Every key and list item is followed by a comma, and the closing bracket replaces the last."""
     for sentence in range(len(bounds) - 1):
@@ -136,7 +146,9 @@ def _write(
                 at = put_phrase(out, at, categories, root)
             elif field == _SCORE and is_analysed and abs(score) < 1e12:
                 at = put_score(out, at, score)
-            elif field in (_ROOT, _SCORE) or (
+            elif field == _TREE and is_analysed:
+                at = put_tree(out, at, tree_phrases, categories, batch, parses, sentence, scratch)
+            elif field in (_ROOT, _SCORE, _TREE) or (
                 field == _OFFSETS and first < last and batch.offsets[first, 0] < 0
             ):
                 at = put_phrase(out, at, fixed, _NULL)

@@ -1,0 +1,50 @@
+"""The steps between the search and the writer. Each works on a whole batch's arrays, and only on demand."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from ccgparse.base.compiling import compiling
+from ccgparse.derivations.analysis import HEADS, Analysis
+from ccgparse.derivations.results import RankedParses
+from ccgparse.grammar.tables import Tables
+from ccgparse.model.folder import ModelFolder
+
+
+class Step(NamedTuple):
+    loader: str  # "module:function", which makes a function of an `Analysis` from a model folder and tables
+    reads: tuple[str, ...] = ()  # the tagger's labels, and earlier steps
+
+
+STEPS = {HEADS: Step("ccgparse.derivations.heads:load")}
+
+
+class Steps:
+    """A step is loaded when it is first needed. `reads` are the names that an output asks for."""
+
+    def __init__(self, folder: ModelFolder, tables: Tables) -> None:
+        self._labels = folder.labels
+        self._loaded: Callable[[str], Callable[[Analysis], Any]] = cache(
+            lambda name: resolve_name(STEPS[name].loader)(folder, tables)
+        )
+
+    def labels(self, reads: Collection[str]) -> frozenset[str]:
+        """Those to ask of the tagger, for the output and for its steps."""
+        return self._labels & _with_inputs(reads)
+
+    def run(self, ranked: RankedParses, reads: Collection[str]) -> Analysis:
+        found: dict[str, Any] = {}
+        analysis = Analysis(ranked.batch, ranked.scores, ranked.parses, found)
+        for name in filter(_with_inputs(reads).__contains__, STEPS):
+            with compiling():
+                found[name] = self._loaded(name)(analysis)
+        return analysis
+
+
+def _with_inputs(reads: Collection[str]) -> set[str]:
+    wanted = set(reads)
+    for name in reversed(STEPS):
+        if name in wanted:
+            wanted.update(STEPS[name].reads)
+    return wanted
