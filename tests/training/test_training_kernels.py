@@ -11,7 +11,6 @@ from ccgparse.text.batch import bounds_of
 from ccgparse.text.features import SHAPE_COLUMN
 from ccgparse.training.arc_loss import fused_arc_loss, plain_arc_loss
 from ccgparse.training.rounded_products import affine
-from ccgparse.training.sparse_rows import RowAdam
 
 
 @pytest.fixture(autouse=True)
@@ -61,14 +60,3 @@ def test_the_arc_loss():
         for loss in (fused_arc_loss, plain_arc_loss)
     )
     assert_near(*([loss, *torch.autograd.grad(loss, inputs)] for loss in losses))
-
-
-def test_the_update_of_embeddings():
-    tables = [torch.zeros(9, 5, requires_grad=True) for _ in range(2)]
-    optimisers = RowAdam(tables[:1], 0.1), torch.optim.SparseAdam(tables[1:], 0.1)
-    for _ in range(5):
-        gradient = (torch.randn(9, 5) * (torch.rand(9, 1) < 0.5)).to_sparse(1)
-        for table, optimiser in zip(tables, optimisers, strict=True):
-            table.grad = gradient
-            optimiser.step()
-    torch.testing.assert_close(*tables, atol=1e-5, rtol=1e-4)

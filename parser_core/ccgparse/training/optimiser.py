@@ -8,7 +8,6 @@ from torch import Tensor
 from ccgparse.base.errors import CcgError
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.training.settings import TrainingSettings
-from ccgparse.training.sparse_rows import RowAdam
 
 _SQUARE_DECAY = 0.98
 _EMBEDDING_SQUARE_DECAY = 0.999  # so slow that a row's first few updates are its largest
@@ -28,10 +27,9 @@ class Optimiser:
         network.words.sparse = network.affixes.sparse = True
         tables = [network.words.weight, network.affixes.weight]
         dense = [p for p in self.parameters if not any(p is table for table in tables)]
-        lazy_adam = RowAdam if network.shapes.device.type == "cpu" else torch.optim.SparseAdam
         self._parts = [
             torch.optim.AdamW(dense, rate, (momentum, _SQUARE_DECAY), weight_decay=decay, fused=True),
-            lazy_adam(tables, rate, (momentum, _EMBEDDING_SQUARE_DECAY)),
+            torch.optim.SparseAdam(tables, rate, (momentum, _EMBEDDING_SQUARE_DECAY)),
         ]
 
     def step(self, gradients: Sequence[Tensor], progress: float) -> None:
