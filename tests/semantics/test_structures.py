@@ -1,15 +1,18 @@
 """Discourse representation structures, from the shipped model's parses."""
 
+import inspect
 import json
 import random
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from ccgparse.commands.main import main
-from ccgparse.semantics.drs.clauses import Boxes, Clause
+from ccgparse.semantics.drs import drawing
+from ccgparse.semantics.drs.clause_form import Boxes, Clause
 from ccgparse.treebank.meaning_bank import read_structures
 from tests.formats.samples import AWKWARD_WORDS
 
@@ -83,6 +86,25 @@ def test_any_words_get_one_well_formed_structure(parser):
 def test_a_structure_past_the_bound_says_so(parser):
     drs = structure(parser, "Ada or Tom said that " * 16 + "owls sing.")
     assert "parts" in drs.reason and str(drs).startswith("Partial") and Boxes(drs.clauses).fault() is None
+
+
+@pytest.mark.parametrize("name", ["drs", "clauses", "tptp"])
+def test_a_deep_structure_is_whole_from_any_depth_of_stack(parser, name):
+    def render(depth):
+        if depth:
+            return render(depth - 1)
+        return parser.render(sentences=["Tom thinks that " * 80 + "owls hunt."], format=name)
+
+    limit = sys.getrecursionlimit()
+    assert render(0) == render(limit - len(inspect.stack(0)) - 120)
+    assert "partial" not in render(0).lower() and sys.getrecursionlimit() == limit
+
+
+def test_drawing_measures_no_more_text_than_the_clauses_have(parser, monkeypatch):
+    drs, measured = structure(parser, "if Tom sleeps then " * 30 + "owls hunt."), []
+    monkeypatch.setattr(drawing, "width_of", lambda text: measured.append(text) or len(text))
+    assert str(drs).count("⇒") == 30
+    assert sum(map(len, measured)) < 20 * len(drs.clauses)
 
 
 def test_words_stay_text(parser, tmp_path):

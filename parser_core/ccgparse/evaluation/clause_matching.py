@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from ccgparse.evaluation.measures import Report, percent, precision_and_recall
-from ccgparse.semantics.drs.clauses import Boxes, Clause
+from ccgparse.semantics.drs.clause_form import Boxes, Clause
 
 _SYMMETRIC = ("EQU", "NEQ", "APX", "TAB")
 _RESTARTS = 12

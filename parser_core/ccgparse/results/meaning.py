@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any, NamedTuple, Self
 
-from ccgparse.semantics.drs.clauses import Clause
+from ccgparse.semantics.drs.clause_form import Clause
 from ccgparse.semantics.drs.drawing import draw
 from ccgparse.semantics.predicates import Argument, Predicate
 

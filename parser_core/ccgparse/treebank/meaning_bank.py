@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import read_lines
-from ccgparse.semantics.drs.clauses import Clause
+from ccgparse.semantics.drs.clause_form import Clause
 
 _TITLE = "%%%"
 _SPAN = re.compile(r"\[([0-9]{1,10})\.\.\.([0-9]{1,10})\]")

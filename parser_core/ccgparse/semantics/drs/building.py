@@ -1,18 +1,23 @@
 """From a parse to its one structure."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
+from threading import Lock
 from typing import NamedTuple
 
 from ccgparse.grammar.derivation import Derivation, leaves
 from ccgparse.semantics import ParsedSentence
 from ccgparse.semantics.drs.anaphora import resolve_pronouns
-from ccgparse.semantics.drs.clauses import Clause
+from ccgparse.semantics.drs.clause_form import Clause
 from ccgparse.semantics.drs.composition import say
 from ccgparse.semantics.drs.discourse import MAX_PARTS, Discourse, TooLargeError
 from ccgparse.semantics.drs.labelling import label
 from ccgparse.semantics.drs.lexicon import Lexicon
 from ccgparse.semantics.drs.projection import clauses_of
 from ccgparse.semantics.drs.units import words_of
+
+_FRAMES_FOR_A_WORD = 100  # several times what any word's term takes
+_RAISING_THE_LIMIT = Lock()
 
 
 class Meaning(NamedTuple):
@@ -36,9 +41,24 @@ def meaning_of(parse: ParsedSentence, lexicon: Lexicon, *, plain_roles: bool = F
         return clauses_of(discourse)
 
     try:
-        return Meaning(clauses(parse.trees), None if parse.is_full else "the parse is in fragments")
+        whole = _with_stack_for(len(words), lambda: clauses(parse.trees))
+        return Meaning(whole, None if parse.is_full else "the parse is in fragments")
     except TooLargeError:
         reason = f"the structure would have more than {MAX_PARTS:,} parts"
+    alone = [leaf for tree in parse.trees for leaf in leaves(tree)]
+    return Meaning(_with_stack_for(1, lambda: clauses(alone)), reason)
+
+
+def _with_stack_for(n_words: int, build: Callable[[], list[Clause]]) -> list[Clause]:
+    """Terms nest as deeply as their sentence is long, and the caller's stack must not matter."""
+    try:
+        return build()
     except RecursionError:
-        reason = "the terms nest more deeply than Python's stack allows"
-    return Meaning(clauses([leaf for tree in parse.trees for leaf in leaves(tree)]), reason)
+        pass
+    with _RAISING_THE_LIMIT:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + _FRAMES_FOR_A_WORD * n_words)
+        try:
+            return build()
+        finally:
+            sys.setrecursionlimit(limit)

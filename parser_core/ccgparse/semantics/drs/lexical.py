@@ -4,7 +4,7 @@ from functools import partial
 
 from ccgparse.english import function_words as english
 from ccgparse.english.control import SUBJECT_CONTROL_STEM
-from ccgparse.semantics.drs import modifiers, nominals, predicates
+from ccgparse.semantics.drs import modifiers, nominals, verbals
 from ccgparse.semantics.drs.frames import Arguments, frame_of
 from ccgparse.semantics.drs.terms import Quantifier, Term, both, curried, nothing
 from ccgparse.semantics.drs.words import Kind, Word
@@ -32,12 +32,12 @@ def _core(word: Word, arguments: Arguments) -> Term:
 def _clause(word: Word, arguments: Arguments) -> Quantifier:
     if arguments.frame.clauses and word.kind in (Kind.FUNCTION, Kind.SILENT):
         is_question = word.pos.startswith("W") or word.text in english.QUESTIONS
-        return (predicates.question if is_question and word.text != "that" else predicates.auxiliary)(
+        return (verbals.question if is_question and word.text != "that" else verbals.auxiliary)(
             word, arguments
         )
     if word.kind in (Kind.VERB, Kind.ADJECTIVE):
-        return predicates.predicate(word, arguments)
-    return predicates.other_clause(word, arguments)
+        return verbals.predicate(word, arguments)
+    return verbals.other_clause(word, arguments)
 
 
 def _determiner(word: Word, arguments: Arguments, slot: int) -> Quantifier:

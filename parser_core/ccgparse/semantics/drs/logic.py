@@ -8,7 +8,7 @@ out, since two sentences may be given different ones for the same word.
 import re
 from collections.abc import Sequence
 
-from ccgparse.semantics.drs.clauses import DISCOURSE, ROLES, Boxes, Clause
+from ccgparse.semantics.drs.clause_form import DISCOURSE, ROLES, Boxes, Clause
 
 _ACTUAL = "actual"
 _UNSAFE = re.compile(r"[^a-z0-9_]")

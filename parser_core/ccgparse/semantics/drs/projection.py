@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ccgparse.semantics.drs.clauses import DISCOURSE, Clause
+from ccgparse.semantics.drs.clause_form import DISCOURSE, Clause
 from ccgparse.semantics.drs.discourse import Box, Condition, Discourse, Referent
 
 # A comment starts at a percent sign, and a constant ends at a quote, so they take their wide forms.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ccgparse.base.files import read_lines
-from ccgparse.semantics.drs.clauses import ROLES
+from ccgparse.semantics.drs.clause_form import ROLES
 from ccgparse.semantics.drs.discourse import Link, Referent
 from ccgparse.semantics.drs.labelling import INVERSE
 from ccgparse.semantics.drs.words import Kind, Word
