@@ -289,12 +289,6 @@ def test_a_model_without_pos_tags(folder):
             make_writer("json", [field], folder, TABLES)
 
 
-def test_a_model_without_lemma_rules(folder):
-    folder = replace(folder, path=folder.path / "bare")
-    with pytest.raises(ModelError, match="cannot give lemmas"):
-        make_writer("json", ["lemmas"], folder, TABLES)
-
-
 @pytest.mark.parametrize(
     ("name", "fields", "message"),
     [

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from ccgparse.base.errors import InputError, ModelError
@@ -39,17 +41,37 @@ def test_lemma(folder, case):
 
 
 @pytest.mark.parametrize(
+    "case",
+    [
+        "slid/VBD/slide", "sung/VBN/sing", "shot/VBD/shoot", "shot/NN/shot", "shed/VBD/shed",
+        "geese/NNS/goose", "firemen/NNS/fireman", "aides/NNS/aide", "tomatoes/NNS/tomato",
+        "hoped/VBD/hope", "hopped/VBD/hop", "singed/VBD/singe", "picnicked/VBD/picnic",
+        "leaves/NNS/leaf", "leaves/VBZ/leave", "physics/NNS/physics", "sunnier/JJR/sunny",
+        "swam/VBP/swim", "mice/NN/mouse", "paddled/VB/paddle",  # wrong tags
+        "co-wrote/VBD/co-write", "underslept/VBD/undersleep", "field-mice/NNS/field-mouse",
+    ],
+)  # fmt: skip
+def test_a_folder_with_no_rules_has_the_shipped_ones(tmp_path, case):
+    word, tag, lemma = case.split("/")
+    assert load_lemmatiser(tmp_path).lemma(word, tag) == lemma
+
+
+def test_the_rules_that_release_0_2_0_wrote_are_used():
+    lemmatiser = load_lemmatiser(Path(__file__).parents[1] / "compatibility" / "0.2.0" / "lemma-rules")
+    found = lemmatiser.lemmas(["colours", "herons", "barked"], ["NNS", "NNS", "VBD"])
+    assert found == ["color", "heron", "bark"]
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
-        (None, "has no lemmas.json"),
         ("{", "damaged"),
         ("[]", "damaged"),
         ('{"format_version": 9}', "version 9"),
     ],
 )
-def test_a_missing_or_damaged_file_is_named(tmp_path, content, message):
-    if content:
-        (tmp_path / LEMMA_FILE).write_text(content)
+def test_a_damaged_file_is_named(tmp_path, content, message):
+    (tmp_path / LEMMA_FILE).write_text(content)
     with pytest.raises(ModelError, match=message):
         load_lemmatiser(tmp_path)
 

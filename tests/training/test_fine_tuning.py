@@ -9,7 +9,7 @@ from ccgparse import Parser
 from ccgparse.base.errors import InputError
 from ccgparse.grammar.tables import build_tables, load_rule_counts, load_tables, save_tables
 from ccgparse.model.folder import MANIFEST, ModelFolder
-from ccgparse.text.lemmas import LEMMA_FILE
+from ccgparse.text.lemmas import LEMMA_FILE, SHIPPED_FOLDER
 from ccgparse.training.fine_tuning import completed_by
 from ccgparse.training.table import SentenceTable
 from ccgparse.treebank.tagged import TaggedSentence
@@ -84,7 +84,7 @@ def test_a_base_without_arcs_gains_none(tmp_path):
 
 def test_the_bases_other_files_are_carried_over(base, shipped_model, tmp_path):
     source = shutil.copytree(base.path, tmp_path / "base")
-    shutil.copy(shipped_model.path / LEMMA_FILE, source)
+    shutil.copy(SHIPPED_FOLDER / LEMMA_FILE, source)
     shutil.copytree(shipped_model.path / "parse-models", source / "parse-models")
     save_tables(build_tables(base.categories, RULES, roots=["S[dcl]"]), source)
     for name in ("LICENSE", "README.md", "recipe.py", ".notes", f"older/{MANIFEST}"):

@@ -13,7 +13,7 @@ from ccgparse.model.folder import ModelFolder
 from ccgparse.training.trainer import train
 from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.corpus import read_corpus
-from models.en.recipe.after_training import add_lemmas, add_parse_model
+from models.en.recipe.after_training import add_parse_model
 from models.en.recipe.meaning import add_meanings
 from models.en.recipe.training_data import SETTINGS, VECTORS, training_data
 
@@ -46,7 +46,6 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     args = parser.parse_args()
     train_tagger(args.data, args.start, args.work, args.output, args.threads)
-    add_lemmas(args.data, args.output)
     add_parse_model(args.work, args.output)
     add_meanings(args.data, args.work, args.output)
 

@@ -10,8 +10,9 @@ from random import Random
 from typing import NamedTuple
 
 from ccgparse.english.complements import TOUGH_ADJECTIVES
-from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, bases
+from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS
 from ccgparse.english.words import BEFORE_A_PARASITIC_GAP, FUSED_CONTRACTIONS
+from ccgparse.text.lemmas import verb_lemma
 from ccgparse.training.teacher.annotations import Annotation
 from models.en.recipe.tree_edits import (
     Word,
@@ -92,8 +93,8 @@ class Constructions:
 
     def _base(self, verb: str) -> str:
         """The form that the corpus uses as an infinitive, or nothing."""
-        uses, base = max((self._infinitives.get(base, 0), base) for base in bases(verb.lower()))
-        return base if uses > 1 else ""
+        base = verb_lemma(verb, "VBD")
+        return base if self._infinitives.get(base, 0) > 1 else ""
 
     def _collect(self, words: Words, turns: Counter[tuple[str, str]]) -> None:
         for subject in (word for word in words if word.relation == "nsubj" and word.pos[0] in "NP"):

@@ -18,7 +18,7 @@ from ccgparse.training.table import SentenceTable
 from ccgparse.training.teacher.store import ReadingStore
 from ccgparse.training.trainer import train
 from ccgparse.treebank.corpus import read_corpus
-from models.en.recipe.after_training import add_lemmas, add_parse_model
+from models.en.recipe.after_training import add_parse_model
 from models.en.recipe.labelled import convert_source
 from models.en.recipe.shards import Shard
 from models.en.recipe.synthetic import SYNTHETIC, synthetic_shard
@@ -110,7 +110,6 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     args = parser.parse_args()
     train_tagger(args.data, args.work, args.output, args.threads)
-    add_lemmas(args.data, args.output)
     add_parse_model(args.work, args.output)
 
 

@@ -8,7 +8,7 @@ from ccgparse.english.function_words import PRONOUNS
 from ccgparse.model.folder import ModelFolder
 from ccgparse.training.meaning.answers import Answers, ClauseAnswers, read_layers
 from ccgparse.training.meaning.learning import learn_lexicon
-from ccgparse.training.meaning.wordnet import read_wordnet
+from ccgparse.training.meaning.wordnet import licence_of, read_wordnet
 from ccgparse.training.teacher.annotations import read_annotations
 from ccgparse.treebank.meaning_bank import read_structures
 from models.en.recipe.after_training import WORDNET
@@ -25,6 +25,7 @@ def add_meanings(data: Path, work: Path, model: Path) -> None:
     ]
     known = replace(read_wordnet(WORDNET), genders=genders(data, work))
     learn_lexicon(known, [*structures, *layers], ModelFolder.open(model)).save(model)
+    (model / "WORDNET-LICENSE").write_text(licence_of(WORDNET))
 
 
 def genders(data: Path, work: Path) -> dict[str, str]:

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from ccgparse.english.verbs import SPEECH_VERBS, bases
+from ccgparse.english.verbs import SPEECH_VERBS
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation
+from ccgparse.text.lemmas import verb_lemma
 from ccgparse.training.teacher.annotations import Annotation
 from ccgparse.treebank.conversion.plans import LEFT, modifier_of
 from models.en.recipe.tree_edits import (
@@ -158,7 +159,7 @@ class Styles:
             report.pop()
         speaker = phrase_of(subjects[0], words)
         if (
-            not (base := min(bases(verb.text) & SPEECH_VERBS, default=None))
+            (base := verb_lemma(verb.text, verb.pos)) not in SPEECH_VERBS
             or verb.pos not in ("VBD", "VBZ", "VBP")
             or not dependents(content, said, "nsubj", "nsubjpass", "expl")
             or said[0].pos.startswith("W")
@@ -193,9 +194,8 @@ class Styles:
 
     def _base(self, verb: Word) -> str | None:
         """The form that the corpus uses as an infinitive; none for what may be an auxiliary."""
-        if not bases(verb.text.lower()).isdisjoint(("be", "have", "do")):
+        if (base := verb_lemma(verb.text, verb.pos)) in ("be", "have", "do"):
             return None
         if verb.pos in ("VB", "VBP"):
             return verb.text.lower() if verb.text.isalpha() else None
-        uses, base = max((self._uses[base, "VB"], base) for base in bases(verb.text.lower()))
-        return base if uses and base != verb.text.lower() else None
+        return base if self._uses[base, "VB"] and base != verb.text.lower() else None

@@ -27,7 +27,7 @@ from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import MODEL_HELP, ModelFolder
 from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.taggers import TAGGERS, Tagger, load_tagger
-from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
+from ccgparse.text.lemmas import load_lemmatiser
 from ccgparse.treebank.conllu import read_conllu
 from ccgparse.treebank.corpus import read_corpus
 from ccgparse.treebank.meaning_bank import read_structures
@@ -190,9 +190,7 @@ def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespa
         return report
     tokens = [[word.form for word in sentence.words] for sentence in sentences]
     tags = predict_pos(tokens, tagger, folder.pos_tags)
-    lemmatiser = load_lemmatiser(folder.path) if (folder.path / LEMMA_FILE).exists() else None
-    if lemmatiser is None:
-        logger.warning("model %s has no %s, so lemmas are not scored", folder.name, LEMMA_FILE)
+    lemmatiser = load_lemmatiser(folder.path)
     return score_words([word for sentence in sentences for word in sentence.words], tags, lemmatiser) | report
 
 

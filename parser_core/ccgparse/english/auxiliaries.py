@@ -6,6 +6,13 @@ BE = word_set("be am is are was were been being 'm 's 're ai")
 
 CLIPPED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
 
+# The verb in each contraction that is typed with no apostrophe.
+WITHOUT_APOSTROPHE = {
+    **dict.fromkeys(word_set("its im youre theyre hes shes thats theres isnt arent wasnt werent aint"), "be"),
+    **dict.fromkeys(word_set("ive youve weve theyve hasnt havent hadnt"), "have"),
+    **dict.fromkeys(word_set("dont doesnt didnt"), "do"),
+}
+
 # Before their subject, these open a condition: "had she known".
 CONDITIONAL = ("should", "had", "were")
 

@@ -1,6 +1,5 @@
 """Which words take which complements. Verbs are listed by their base forms."""
 
-from ccgparse.english.verbs import bases
 from ccgparse.english.words import word_set
 
 # These head a complement of any verb that they follow closely.
@@ -72,7 +71,3 @@ TOUGH_ADJECTIVES = word_set(
 )
 ADJECTIVES_WITH_IN = word_set("interested involved rich deficient engaged")
 TAKING_A_PREPOSITION = ("due", "prior", "instead", "according", "regardless", "next", "subsequent", "thanks")
-
-
-def takes_questions(verb: str) -> bool:
-    return not bases(verb).isdisjoint(TAKING_QUESTIONS)

@@ -9,16 +9,15 @@ from ccgparse.text.splitter import split_text
 from ccgparse.treebank.conllu import ConlluSentence, ConlluWord
 
 
-def score_words(words: Sequence[ConlluWord], tags: Sequence[str], lemmatiser: Lemmatiser | None) -> Report:
+def score_words(words: Sequence[ConlluWord], tags: Sequence[str], lemmatiser: Lemmatiser) -> Report:
     """Lemmas come from the predicted tags. Words with no gold value are left out."""
     tagged = list(zip(words, tags, strict=True))
-    rows = [{"field": "pos", **accuracy(word.pos == tag for word, tag in tagged if word.pos)}]
-    if lemmatiser:
-        pairs = [(word.lemma, lemmatiser.lemma(word.form, tag)) for word, tag in tagged if word.lemma]
-        rows += [
-            {"field": "lemmas", **accuracy(gold == lemma for gold, lemma in pairs)},
-            {"field": "lemmas, any case", **accuracy(gold.lower() == lemma.lower() for gold, lemma in pairs)},
-        ]
+    pairs = [(word.lemma, lemmatiser.lemma(word.form, tag)) for word, tag in tagged if word.lemma]
+    rows = [
+        {"field": "pos", **accuracy(word.pos == tag for word, tag in tagged if word.pos)},
+        {"field": "lemmas", **accuracy(gold == lemma for gold, lemma in pairs)},
+        {"field": "lemmas, any case", **accuracy(gold.lower() == lemma.lower() for gold, lemma in pairs)},
+    ]
     return {"words": rows}
 
 

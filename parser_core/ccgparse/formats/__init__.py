@@ -18,7 +18,7 @@ from ccgparse.results.fields import Field
 from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS, chosen_fields
 from ccgparse.semantics.drs.lexicon import MEANING_FILE, load_lexicon
 from ccgparse.text.entities import EntityScheme
-from ccgparse.text.lemmas import LEMMA_FILE, lemma_file, load_lemmatiser
+from ccgparse.text.lemmas import load_lemmatiser
 
 if TYPE_CHECKING:
     from ccgparse.grammar.tables import Tables
@@ -84,14 +84,12 @@ def _check_model(folder: "ModelFolder", required: Sequence[str], by: str) -> Non
     for label, tags in (POS, "POS tags"), (ENTITIES, "entity tags"):
         if label in required and not folder.tags_of(label):
             raise ModelError(f"{by} needs {tags}, and model {folder.name} was trained without them")
-    if LEMMAS in required:
-        lemma_file(folder.path)
 
 
 def legend_of(folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings: bool) -> Legend:
     """A model with no lexicon of meanings takes the default model's, which holds for any English tagger."""
     legend = Legend(tables.category_names, folder.pos_tags, entities=EntityScheme(folder.entity_tags))
-    if lemmas and folder.pos_tags and (folder.path / LEMMA_FILE).is_file():
+    if lemmas and folder.pos_tags:
         legend = legend._replace(lemmatiser=_shared_lemmatiser(folder.path))
     if meanings:
         from ccgparse.model.folder import ModelFolder  # loads Numba, which a client never needs

@@ -1,10 +1,12 @@
-"""Lemmas from a word and its Penn tag, by rules that a model folder holds."""
+"""Lemmas from a word and its Penn tag, by the rules that ship with ccgparse or by a model folder's own."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
+from ccgparse import english
 from ccgparse.base.errors import ModelError, check_format
 from ccgparse.base.writing import write_whole
 from ccgparse.english.auxiliaries import CLIPPED
@@ -15,7 +17,10 @@ FORMAT_VERSION = 1
 LONGEST_SUFFIX = 5
 SHORTEST_STEM = 2
 PROPER_TAGS = ("NNP", "NNPS")
+INFLECTED_TAGS = ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS")
+SHIPPED_FOLDER = Path(english.__file__).parent
 
+_PREFIXED = re.compile(r"(.+-|co|de|dis|mis|out|over|pre|re|sub|under|un)([a-z]{3,20})")
 _CACHED_WORDS = 50_000
 _LONGEST_CACHED_WORD = 40
 
@@ -25,8 +30,10 @@ class Lemmatiser:
 
     1. `exceptions[tag][word]`, as written and then in lower case;
     2. the edits in `suffixes[tag]`, longest suffix first, for one that gives a lemma in `known`;
-    3. `usual[word]`: a known word that no edit fits probably has the wrong tag;
-    4. the edit of the longest suffix.
+    3. other tags, since the word's own is probably wrong: for a verb, the one that its ending suggests,
+       and then `usual[word]`;
+    4. the lemma of the part after a hyphen or a prefix;
+    5. the edit of the longest suffix.
     """
 
     def __init__(
@@ -65,11 +72,22 @@ class Lemmatiser:
         if found := exceptions.get(spelling) or (tag not in PROPER_TAGS and exceptions.get(lower)):
             return found
         known = self.known.get(class_of(tag), ())
-        guesses = [*self._edited(word if keeps_case(word, tag) else word.lower(), tag)]
-        for guess in guesses:
+        cased, first = word if keeps_case(word, tag) else word.lower(), None
+        for guess in self._edited(cased, tag):
             if guess.lower() in known:
                 return guess
-        return guesses[0] if tag in PROPER_TAGS else self.usual.get(lower, guesses[0])
+            first = first or guess
+        if tag not in PROPER_TAGS:
+            is_mistagged = class_of(tag) == "VB" and tag != verb_tag(lower)
+            if is_mistagged and (found := self.lemma(word, verb_tag(lower))) in known:
+                return found
+            if found := self.usual.get(lower):
+                return found
+            if tag in INFLECTED_TAGS and (parts := _PREFIXED.fullmatch(cased)):
+                found = self.lemma(parts[2], tag)
+                if found in known or parts[1].endswith("-"):
+                    return parts[1] + found
+        return first or cased
 
     def _edited(self, word: str, tag: str) -> Iterator[str]:
         suffixes = self.suffixes.get(tag, {})
@@ -96,6 +114,11 @@ def class_of(tag: str) -> str:
     return tag[:2]
 
 
+def verb_tag(word: str) -> str:
+    """The tag that a verb has by its ending, if it is not a base form."""
+    return "VBG" if word.endswith("ing") else "VBZ" if word.endswith("s") else "VBD"
+
+
 def straighten(word: str) -> str:
     return word.replace("’", "'")
 
@@ -108,15 +131,27 @@ def keeps_case(word: str, tag: str) -> bool:
     return is_acronym or "@" in word or "://" in word
 
 
-def lemma_file(folder_path: Path) -> Path:
-    path = folder_path / LEMMA_FILE
-    if not path.is_file():
-        raise ModelError(f"this model cannot give lemmas: its folder has no {LEMMA_FILE}")
-    return path
-
-
 def load_lemmatiser(folder_path: Path) -> Lemmatiser:
-    path = lemma_file(folder_path)
+    """A model folder's own, or else the shipped one."""
+    path = folder_path / LEMMA_FILE
+    return _read(path) if path.is_file() else shipped_lemmatiser()
+
+
+@cache
+def shipped_lemmatiser() -> Lemmatiser:
+    return _read(SHIPPED_FOLDER / LEMMA_FILE)
+
+
+def verb_lemma(word: str, tag: str = "VB") -> str:
+    """The lemma of a word that is used as a verb, whatever its tag says."""
+    return shipped_lemmatiser().remembered(word, tag if class_of(tag) == "VB" else "VB")
+
+
+def is_verb(lemma: str) -> bool:
+    return lemma in shipped_lemmatiser().known["VB"]
+
+
+def _read(path: Path) -> Lemmatiser:
     try:
         rules = json.loads(path.read_bytes())
         check_format(path, rules.pop("format_version"), FORMAT_VERSION)

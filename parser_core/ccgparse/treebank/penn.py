@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.files import read_lines
+from ccgparse.text.lemmas import is_verb, verb_lemma
 from ccgparse.treebank.brackets import restore_brackets
 
 MAX_DEPTH = 100
@@ -54,6 +55,14 @@ class PennTree:
     @property
     def text(self) -> str:
         return self.word.lower() if self.is_word else " ".join([leaf.word for leaf in self.words()]).lower()
+
+    @property
+    def base(self) -> str:
+        """The last word's lemma as a verb, spelled as in the lists of verbs: "(re-)realised" is "realize"."""
+        word = self.words()[-1]
+        lemma = verb_lemma(word.text.rpartition("-")[2], word.label)
+        american = lemma.removesuffix("ise") + "ize"
+        return american if len(lemma) > 6 and lemma.endswith("ise") and is_verb(american) else lemma
 
     def has(self, *functions: str) -> bool:
         return not self.functions.isdisjoint(functions)

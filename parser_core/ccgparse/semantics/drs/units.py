@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ccgparse.english import function_words as english
 from ccgparse.english.auxiliaries import AUXILIARIES, BE
-from ccgparse.english.verbs import bases
 from ccgparse.english.words import NEGATIONS
 from ccgparse.grammar.category import parse_category
 from ccgparse.semantics import ParsedSentence
@@ -12,7 +11,7 @@ from ccgparse.semantics.drs.amounts import find_amounts, join
 from ccgparse.semantics.drs.frames import frame_of
 from ccgparse.semantics.drs.lexicon import Lexicon
 from ccgparse.semantics.drs.words import Kind, Word
-from ccgparse.text.lemmas import straighten
+from ccgparse.text.lemmas import straighten, verb_lemma
 
 _KINDS = {"NN": Kind.NOUN, "VB": Kind.VERB, "JJ": Kind.ADJECTIVE, "RB": Kind.ADVERB, "RP": Kind.ADVERB}
 _KINDS |= dict.fromkeys(["CD", "FW", "UH", "AD"], Kind.NOUN)
@@ -167,7 +166,7 @@ def _read_predicate(words: Sequence[Word], place: int, lexicon: Lexicon) -> None
         word.kind, word.lemma, word.pos = Kind.NAME, lexicon.places[word.text].replace("_", "~"), "JJ"
         word.classes = lexicon.classes_of("n", lexicon.places[word.text])
         return
-    verbs = (lemma for lemma in (word.lemma, *sorted(bases(word.text))) if lexicon.classes_of("v", lemma))
+    verbs = (lemma for lemma in (word.lemma, verb_lemma(word.text)) if lexicon.classes_of("v", lemma))
     verb = next(verbs, None) if word.kind is not Kind.ADVERB else None
     is_participle = word.pos in ("VBN", "VBG", "JJ") and verb != word.text and not word.operator
     if verb and is_participle and word.category.target.feature != "pt":

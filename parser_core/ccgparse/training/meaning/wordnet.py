@@ -36,10 +36,6 @@ def read_wordnet(folder: Path) -> Lexicon:
     return Lexicon(lemmas=lemmas, classes=[*map(list, classes)], places=places, genders={})
 
 
-def verbs_of(folder: Path) -> list[str]:
-    return [row[0] for row in _rows(folder / "index.verb") if row[0].isalpha()]
-
-
 def licence_of(folder: Path) -> str:
     """It must go with anything that is made of the database."""
     lines = (line.strip() for line in read_lines(folder / "index.adv") if line.startswith(" "))

@@ -4,7 +4,6 @@ Afterwards the only empty phrases are subjects and `*T*` gaps. A gap needs no in
 wh-phrase, null operator or shared constituent above it binds it.
 """
 
-from ccgparse.english.verbs import bases
 from ccgparse.english.words import ADVERBIAL_NOUNS
 from ccgparse.treebank.conversion.cleaning import prune
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, NOUNS
@@ -147,7 +146,7 @@ def _mark_expletive(clause: PennTree) -> None:
         (c for c in content(host.children)[::-1] if c.label in ("S", "SBAR") and not c.has(*ADVERBIAL)), None
     )
     verb = verb_of(host)
-    is_copular = verb is not None and "be" in bases(verb.text) and host.child("ADJP") is not None
+    is_copular = verb is not None and verb.base == "be" and host.child("ADJP") is not None
     if moved and (is_copular or any(part.word == "*EXP*" for part in subject.subtrees())):
         moved.mark("EXTRAPOSED")
         subject.children = subject.words()

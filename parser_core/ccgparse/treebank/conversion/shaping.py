@@ -1,7 +1,7 @@
 """Reshaping clauses and verb phrases into the forms that CCGbank's analyses assume."""
 
-from ccgparse.english.complements import takes_questions
-from ccgparse.english.verbs import SPEECH_VERBS, TAKING_A_HEARER, bases
+from ccgparse.english.complements import TAKING_QUESTIONS
+from ccgparse.english.verbs import SPEECH_VERBS, TAKING_A_HEARER
 from ccgparse.english.words import NEGATIONS
 from ccgparse.treebank.conversion.clusters import group_clusters
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS
@@ -25,7 +25,7 @@ def is_report(clause: PennTree) -> bool:
     has_object = any(c.label == "NP" and not c.has(*ADVERBIAL, "SBJ") for c in content(host.children))
     verbs = TAKING_A_HEARER if has_object and clause.label == "S" else SPEECH_VERBS
     is_traced = any(c.label in ("S", "SBAR") and c.trace == "*T*" for c in host.children)
-    return is_traced or (verb is not None and not has_clause and not bases(verb.text).isdisjoint(verbs))
+    return is_traced or (verb is not None and not has_clause and verb.base in verbs)
 
 
 def mark_quotes(clause: PennTree) -> None:
@@ -81,7 +81,7 @@ def reshape(parent: PennTree) -> None:
     for child in parent.children:
         if child.label == "SBAR" and child.text.startswith(("what ", "whatever ", "whoever ")):
             verb = verb_of(parent) if parent.label == "VP" else None
-            child.mark(*([] if verb and takes_questions(verb.text) else ["NOM"]))
+            child.mark(*([] if verb and verb.base in TAKING_QUESTIONS else ["NOM"]))
 
 
 def _merge_main_clause(parent: PennTree) -> None:

@@ -1,7 +1,7 @@
 """Tough adjectives, whose subject is the object of their infinitive: "nets are easy to mend"."""
 
 from ccgparse.english.complements import TOUGH_ADJECTIVES
-from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, bases
+from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS
 from ccgparse.english.words import FUSED_CONTRACTIONS
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, VERBS
 from ccgparse.treebank.conversion.planning import ADVERBIAL
@@ -61,7 +61,7 @@ def _gap_site(verb_phrase: PennTree, may_be_expletive: bool) -> tuple[PennTree, 
     verbs = [index for index, child in enumerate(children) if child.label in VERBS]
     if not verbs or any(child.label in _OBJECTS and not child.has(*ADVERBIAL) for child in children):
         return None
-    forms = bases(children[verbs[-1]].text)
-    if may_be_expletive and (verbs[-1] + 1 < len(children) or forms & (SPEECH_VERBS | INTRANSITIVES)):
+    base = children[verbs[-1]].base
+    if may_be_expletive and (verbs[-1] + 1 < len(children) or base in SPEECH_VERBS | INTRANSITIVES):
         return None
-    return None if "be" in forms else (verb_phrase, verbs[-1] + 1)
+    return None if base == "be" else (verb_phrase, verbs[-1] + 1)

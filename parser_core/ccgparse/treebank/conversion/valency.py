@@ -13,7 +13,7 @@ from ccgparse.english.complements import (
     TAKING_QUESTIONS,
     VERBS_BY_PREPOSITION,
 )
-from ccgparse.english.verbs import TAKING_A_HEARER, bases
+from ccgparse.english.verbs import TAKING_A_HEARER
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, is_punctuation
 from ccgparse.treebank.penn import PennTree
 
@@ -22,7 +22,7 @@ _NEVER_ALONE = ("NP", "ADJP", "VP", "UCP", "FRAG", *CLAUSES)
 
 def verb_complements(verb: PennTree, after: list[PennTree]) -> list[PennTree]:
     """The complements among the phrases that follow a verb."""
-    forms = bases(verb.words()[-1].text)
+    base = verb.base
     taken: list[PennTree] = []
     is_close, after_comma = True, False
     for tree in after:
@@ -32,7 +32,7 @@ def verb_complements(verb: PennTree, after: list[PennTree]) -> list[PennTree]:
             is_close, after_comma = False, True
             continue
         else:
-            is_taken = _is_complement(forms, tree, taken, is_close, after_comma)
+            is_taken = _is_complement(base, tree, taken, is_close, after_comma)
             is_close &= is_taken or tree.label in ("ADVP", "PRT", "RB", "PRN")
             after_comma = False
         if is_taken:
@@ -41,7 +41,7 @@ def verb_complements(verb: PennTree, after: list[PennTree]) -> list[PennTree]:
 
 
 def _is_complement(
-    forms: frozenset[str], tree: PennTree, taken: list[PennTree], is_close: bool, after_comma: bool
+    base: str, tree: PennTree, taken: list[PennTree], is_close: bool, after_comma: bool
 ) -> bool:
     if tree.has("PRD", "SECOND", "STRANDED", "EXTRAPOSED"):
         return True
@@ -50,28 +50,28 @@ def _is_complement(
     if tree.has("REPORT"):
         return False
     if tree.label == "PP":
-        if "be" in forms:
+        if base == "be":
             return not taken and is_close and not tree.has("TMP")
-        return is_close and _selects(forms, tree, taken)
+        return is_close and _selects(base, tree, taken)
     if tree.label == "SBAR":
         if is_close and not taken and tree.words()[0].text == "that":  # whatever its function tag says
             return True
-        is_told = len(taken) == 1 and taken[0].label == "NP" and not forms.isdisjoint(TAKING_A_HEARER)
-        return _is_complement_clause(forms, tree) and (is_told or not (after_comma and taken))
+        is_told = len(taken) == 1 and taken[0].label == "NP" and base in TAKING_A_HEARER
+        return _is_complement_clause(base, tree) and (is_told or not (after_comma and taken))
     if tree.label == "S" and not tree.has("FINITE", "IMP"):
-        if after_comma and (taken or tree.has(*ADVERBIAL) or "be" not in forms):
+        if after_comma and (taken or tree.has(*ADVERBIAL) or base != "be"):
             return False
-        if tree.has("INFINITIVE") and not forms.isdisjoint(("use", "require", "need")) and not taken:
+        if tree.has("INFINITIVE") and base in ("use", "require", "need") and not taken:
             return True
         if any(other.label == "NP" for other in taken) and tree.has("INFINITIVE") and not tree.has("CLR"):
-            return is_close and not forms.isdisjoint(TAKING_OBJECT_AND_INFINITIVE)
+            return is_close and base in TAKING_OBJECT_AND_INFINITIVE
         return not tree.has(*ADVERBIAL)
     if tree.label in _NEVER_ALONE or tree.label.startswith(("NN", "JJ", "PRP", "CD")):
         return not tree.has(*ADVERBIAL) and not (after_comma and taken and not tree.has("FINITE"))
     return False
 
 
-def _selects(forms: frozenset[str], phrase: PennTree, taken: list[PennTree]) -> bool:
+def _selects(base: str, phrase: PennTree, taken: list[PennTree]) -> bool:
     heads = [word for word in phrase.words()[:2] if word.label in ("IN", "TO")]
     if (
         not heads
@@ -85,11 +85,11 @@ def _selects(forms: frozenset[str], phrase: PennTree, taken: list[PennTree]) -> 
     return (
         preposition in SELECTED
         or (preposition in SELECTED_WITHOUT_OBJECT and not taken and not phrase.has("MNR"))
-        or not forms.isdisjoint(VERBS_BY_PREPOSITION.get(preposition, ()))
+        or base in VERBS_BY_PREPOSITION.get(preposition, ())
     ) and phrase.words()[0].text not in ("according", "because", "instead")
 
 
-def _is_complement_clause(forms: frozenset[str], clause: PennTree) -> bool:
+def _is_complement_clause(base: str, clause: PennTree) -> bool:
     if clause.has("NOM"):
         return True
     if clause.has(*ADVERBIAL, "BARE_RELATIVE"):
@@ -97,7 +97,7 @@ def _is_complement_clause(forms: frozenset[str], clause: PennTree) -> bool:
     first = clause.words()[0]
     if clause.has("BARE") or first.text in OPENING_A_COMPLEMENT:
         return True
-    return (first.text == "if" or first.label.startswith("W")) and not forms.isdisjoint(TAKING_QUESTIONS)
+    return (first.text == "if" or first.label.startswith("W")) and base in TAKING_QUESTIONS
 
 
 def holds_gap(tree: PennTree) -> bool:

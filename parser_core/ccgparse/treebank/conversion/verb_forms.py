@@ -1,6 +1,5 @@
 """The feature that each verb phrase's S takes."""
 
-from ccgparse.english.verbs import bases
 from ccgparse.english.words import FUSED_CONTRACTIONS
 from ccgparse.treebank.penn import PennTree
 
@@ -51,9 +50,9 @@ def _required_form(parent: PennTree, phrase: PennTree) -> str | None:
         return "pss" if is_participle and parent.label == "NP" else None
     word = governor.words()[-1]
     if is_participle:
-        is_perfect = "have" in bases(word.text) or (word.text in _IS_OR_HAS and _is_active(phrase))
-        return "pt" if is_perfect else "pss" if tag == "VBN" or "be" in bases(word.text) else None
-    return "b" if tag in ("VBP", "") and (word.label in ("MD", "TO") or "do" in bases(word.text)) else None
+        is_perfect = word.base == "have" or (word.text in _IS_OR_HAS and _is_active(phrase))
+        return "pt" if is_perfect else "pss" if tag == "VBN" or word.base == "be" else None
+    return "b" if tag in ("VBP", "") and (word.label in ("MD", "TO") or word.base == "do") else None
 
 
 def _fits(form: str, tag: str) -> bool:

@@ -1,6 +1,6 @@
 """Mending a dependency tree where its scheme, or a parser's slip, would give the wrong phrases."""
 
-from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, TAKING_A_HEARER, bases
+from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, TAKING_A_HEARER
 from ccgparse.english.words import BEFORE_A_PARASITIC_GAP, PLACE_ADVERBS
 from ccgparse.treebank.dependencies.tokens import AUXILIARIES, SUBJECTS, Token
 
@@ -31,7 +31,7 @@ def _retag_verb(token: Token) -> None:
     if not is_main or token.find(*AUXILIARIES, "mark"):
         return
     is_verb = token.tag in ("VB", "VBP") or (token.tag in ("NN", "NNP", "JJ") and token.find("dobj"))
-    if not is_verb or ("be" in bases(token.text) and token.text != "be"):
+    if not is_verb or (token.base == "be" and token.text != "be"):
         return
     if token.find(*SUBJECTS):
         token.leaf.label = "VBP"
@@ -62,7 +62,7 @@ def _find_list(noun: Token) -> None:
 
 def _take_place_adverb(verb: Token) -> None:
     """In "she is here", the adverb is the predicate."""
-    if "be" in bases(verb.text) and not verb.find("attr", "acomp", "ccomp", "xcomp", "expl"):
+    if verb.base == "be" and not verb.find("attr", "acomp", "ccomp", "xcomp", "expl"):
         after = [token for token in verb.dependents if token.index > verb.index]
         if adverb := next((t for t in after if t.relation == "advmod" and t.text in PLACE_ADVERBS), None):
             is_inverted = adverb.text == "there" and not any(t.index < verb.index for t in verb.dependents)
@@ -131,7 +131,7 @@ def _raise_interrupting_verb(verb: Token) -> None:
         return
     has_wh_word = any(token.tag.startswith("W") for token in (subject, *subject.dependents))
     is_unbroken = aside.dependents[0].index == subject.index + 1  # no comma sets it off
-    if has_wh_word and is_unbroken and not bases(aside.text).isdisjoint(SPEECH_VERBS):
+    if has_wh_word and is_unbroken and aside.base in SPEECH_VERBS:
         if verb.head:
             aside.move(verb.head, verb.relation)
         else:
@@ -145,7 +145,7 @@ def add_parasitic_gap(verb: Token) -> None:
     for preposition in verb.dependents:
         gerund = preposition.find("pcomp") if preposition.text in BEFORE_A_PARASITIC_GAP else None
         if gerund and gerund.tag == "VBG" and all(t.relation in ("advmod", "prt") for t in gerund.dependents):
-            is_transitive = bases(gerund.text).isdisjoint(INTRANSITIVES | TAKING_A_HEARER)
+            is_transitive = gerund.base not in INTRANSITIVES | TAKING_A_HEARER
             gerund.gaps += ["dobj"] if is_transitive else []
 
 

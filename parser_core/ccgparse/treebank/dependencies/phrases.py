@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, TAKING_A_HEARER, bases
+from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, TAKING_A_HEARER
 from ccgparse.english.words import INVERTING, RANKS, TIMES
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.dependencies.projective_tree import link, make_leaves
@@ -247,7 +247,7 @@ def _clause(verb: Token) -> PennTree:
 def _reports(verb: Token) -> bool:
     has_own_clause = any(d.relation == "ccomp" and d.index > verb.index for d in verb.dependents)
     verbs = TAKING_A_HEARER if verb.find("dobj") else SPEECH_VERBS
-    return not has_own_clause and not bases(verb.text).isdisjoint(verbs)
+    return not has_own_clause and verb.base in verbs
 
 
 def _lacks_object(verb: Token) -> bool:
@@ -259,7 +259,7 @@ def _lacks_object(verb: Token) -> bool:
         return True
     is_subject = any(token.tag == "JJS" or token.text in RANKS for token in (noun, *noun.dependents))
     is_whole = verb.find("dobj", "ccomp", "xcomp", "attr", "acomp", "oprd", "auxpass") is not None
-    return not (is_subject or is_whole) and bases(verb.text).isdisjoint(INTRANSITIVES)
+    return not (is_subject or is_whole) and verb.base not in INTRANSITIVES
 
 
 def _opener(token: Token) -> PennTree:
@@ -314,7 +314,7 @@ def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: 
 
 def _inverted_subject(verb: Token, right: list[Token]) -> Token | None:
     subject = next((token for token in right if token.relation in SUBJECTS), None)
-    if subject is None and "be" in bases(verb.text) and _role(verb) == "ROOT" and verb.is_finite:
+    if subject is None and verb.base == "be" and _role(verb) == "ROOT" and verb.is_finite:
         subject = next((token for token in right if token.relation == "attr"), None)
         if subject and set(verb.gaps) & set(SUBJECTS):  # "What is X" is read as inverted
             verb.gaps = ["attr"]
@@ -367,7 +367,7 @@ def _shares_auxiliary(conjunct: Token, auxiliaries: list[Token], verb: Token) ->
 
 def _shares_object(verb: Token, conjunct: Token) -> bool:
     is_adjacent = conjunct.index == verb.index + 2 and conjunct is verb.dependents[-1]
-    is_intransitive = not bases(verb.text).isdisjoint(("come", "go", "try", "rise", "stop", "sit", "stand"))
+    is_intransitive = verb.base in ("come", "go", "try", "rise", "stop", "sit", "stand")
     return (
         is_adjacent
         and not is_intransitive

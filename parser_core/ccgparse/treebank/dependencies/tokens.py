@@ -31,6 +31,10 @@ class Token:
         return self.leaf.word.lower()
 
     @property
+    def base(self) -> str:
+        return self.leaf.base
+
+    @property
     def is_verb(self) -> bool:
         return self.tag.startswith(("VB", "MD"))
 
