@@ -24,6 +24,7 @@ from ccgserve.errors import Refusal, add_error_handlers
 from ccgserve.metrics import Metrics
 from ccgserve.page import add_page
 from ccgserve.parse_routes import LAMBEQ_PATH, PARSE_PATH, STREAM_PATH, ParseRoutes
+from ccgserve.reader_process import Reader
 from ccgserve.requests import shared_tables
 from ccgserve.schemas import Health, Limits, ModelReply
 from ccgserve.settings import Settings
@@ -41,7 +42,7 @@ class _Deferred(Response):
 
 
 def create_app(
-    engine: Engine, gate: Gate, budget: ReplyBudget, metrics: Metrics, settings: Settings
+    engine: Engine, reader: Reader, gate: Gate, budget: ReplyBudget, metrics: Metrics, settings: Settings
 ) -> ASGIApp:
     app = FastAPIOffline(
         title="ccgserve",
@@ -52,7 +53,7 @@ def create_app(
     )
     add_error_handlers(app)
     folder = engine.folder
-    routes = ParseRoutes(engine, gate, budget, metrics, settings)
+    routes = ParseRoutes(engine, reader, gate, budget, metrics, settings)
 
     @app.post(PARSE_PATH, responses=openapi.PARSE_REPLIES, openapi_extra=openapi.PARSE_REQUEST)
     async def parse() -> Response:
@@ -61,7 +62,7 @@ def create_app(
 
     @app.post(STREAM_PATH, responses=openapi.STREAM_REPLIES, openapi_extra=openapi.STREAM_REQUEST)
     async def parse_stream() -> Response:
-        """Parse any number of documents, one a line. The client must read answers while it sends."""
+        """Parse any number of documents, one a line. Answers come as they are done."""
         return _Deferred(routes)
 
     @app.get(LAMBEQ_PATH, responses=openapi.LAMBEQ_REPLIES, openapi_extra=openapi.LAMBEQ_REQUEST)
@@ -92,6 +93,7 @@ def create_app(
                 max_queued_words=settings.max_queued_words,
                 max_open_requests=gate.max_requests,
                 max_reply_bytes=settings.max_reply_bytes,
+                max_unread_stream_bytes=budget.most_stream_input,
                 idle_timeout_seconds=settings.idle_timeout_seconds,
                 request_timeout_seconds=settings.request_timeout_seconds,
             ),

@@ -30,9 +30,9 @@ class Body:
             raise _unsupported("Content-Encoding", "should be gzip, or left out")
         self._is_gzip = coding.endswith("gzip")
 
-    def chunks(self) -> Chunks:
+    def decoded(self, chunks: Chunks) -> Chunks:
         """As they arrive, with no limit."""
-        return self._in_utf8(self._inflated(self._request.stream()))
+        return self._in_utf8(self._inflated(chunks))
 
     async def read(self, limit: int, idle_seconds: float) -> bytes:
         """The limit holds as it was sent, and once it is inflated."""

@@ -1,4 +1,4 @@
-"""The bytes of replies that the whole server holds, from their arrival until a connection takes them."""
+"""The bytes that the whole server holds for clients: replies not yet sent, and input that was read ahead."""
 
 from collections.abc import Callable
 
@@ -23,20 +23,27 @@ class ReplyBudget:
         """What one reply may gather. It shrinks as others take theirs, so together they stay under half."""
         return min((self.limit // 2 - self.held) // 4, _LARGEST_WHOLE_REPLY)
 
+    @property
+    def most_stream_input(self) -> int:
+        return self.limit // 4
+
+    def has_room_for_input(self) -> bool:
+        """It shares the replies' half, so it never pauses the work of others."""
+        return self.held < self.limit // 2
+
     def has_room(self, *, is_small: bool) -> bool:
         return self.held < (self.limit if is_small else self.limit * 3 // 4)
 
     def check_room(self, *, is_small: bool) -> None:
         if not self.has_room(is_small=is_small):
-            raise self.refusal()
+            message = f"clients that have not read hold {self.held:,} bytes, and the limit is {self.limit:,}"
+            raise Refusal(429, "overloaded", message)
 
-    def refusal(self) -> Refusal:
-        message = f"replies that have not been read hold {self.held:,} bytes, and the limit is {self.limit:,}"
-        return Refusal(429, "overloaded", message)
-
-    def release(self, size: int) -> None:
-        self.held -= size
-        self.resume_work()
+    def hold(self, size: int) -> None:
+        """A negative size releases."""
+        self.held += size
+        if size < 0:
+            self.resume_work()
 
     def resume_work(self) -> None:
         if self.has_paused_work:

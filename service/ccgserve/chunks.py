@@ -36,6 +36,12 @@ def deflate(plain: bytes) -> Deflated:
     return Deflated(data, isal_zlib.crc32(plain), len(plain))
 
 
+def chunk_of(data: bytes, *, gzip: bool) -> Chunk:
+    if len(data) < MIN_GZIP_BYTES:
+        return data
+    return deflate(data) if gzip else memoryview(data)  # a view reaches the front end uncopied
+
+
 @dataclass(frozen=True)
 class Chunker:
     """The engine's `Pack` for one reply, or with `in_line` for one line of a stream."""
@@ -45,22 +51,21 @@ class Chunker:
     in_line: bool = False
 
     def __call__(self, records: list[bytes], first: int) -> Chunk:
-        if self.format == "json":
-            # A record ends with a newline, and has no other.
-            items = [record[:-1] for record in records] if self.in_line else records
-            data = b",".join([b"", *items] if first else items)
-        else:
-            data = self._text(FORMATS[self.format].join(records, first + 1))
-        if len(data) < MIN_GZIP_BYTES:
-            return data
-        return deflate(data) if self.gzip else memoryview(data)  # a view reaches the front end uncopied
+        return chunk_of(self.join(records, first), gzip=self.gzip)
+
+    def join(self, records: list[bytes], first: int) -> bytes:
+        if self.format != "json":
+            return self._text(FORMATS[self.format].join(records, first + 1))
+        # A record ends with a newline, and has no other.
+        items = [record[:-1] for record in records] if self.in_line else records
+        return b",".join([b"", *items] if first else items)
 
     def opening(self, members: bytes) -> bytes:
-        """What stands before the records. Where that is a JSON object, it begins with `members`."""
+        """What stands before the records. A JSON object begins with `members`, which end in a comma."""
         if self.format == "json":
-            return b'{%b,"sentences":[' % members
+            return b'{%b"sentences":[' % members
         preface = self._text(FORMATS[self.format].preface)
-        return b'{%b,"output":"%b' % (members, preface) if self.in_line else preface
+        return b'{%b"output":"%b' % (members, preface) if self.in_line else preface
 
     def closing(self, members: bytes = b"") -> bytes:
         """What stands after them. `members` end a line that is cut short, and begin with a comma."""

@@ -3,8 +3,10 @@
 import argparse
 import logging
 import os
+import re
 import signal
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib.metadata import version
 
 from pydantic import ValidationError
@@ -16,9 +18,25 @@ from ccgserve.settings import Settings
 
 logger = logging.getLogger(__name__)
 
+_PREFIX = Settings.model_config["env_prefix"]
+# NAME=value, as Kubernetes sets it in every pod for a Service named ccgserve, ccgserve-gpu or the like.
+_SERVICE_LINK = re.compile(
+    r"(\w+_)?(SERVICE_HOST=|SERVICE_PORT(_\w+)?=|PORT=(tcp|udp|sctp)://|PORT_\d+_(TCP|UDP|SCTP)(_\w+)?=)"
+)
+
 
 def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def _check_variables() -> None:
+    """A misspelt CCGSERVE_API_KEY would leave the server open."""
+    known = [name.upper() for name in Settings.model_fields]
+    for variable, value in os.environ.items():
+        before, _, name = variable.upper().partition(_PREFIX)
+        if not before and name not in known and not _SERVICE_LINK.match(f"{name}={value}"):
+            (nearest,) = get_close_matches(name, known, n=1, cutoff=0)
+            raise InputError(f"{variable} is not a setting; the nearest is {_PREFIX}{nearest}")
 
 
 def read_settings(argv: Sequence[str] | None) -> Settings:
@@ -35,8 +53,8 @@ def read_settings(argv: Sequence[str] | None) -> Settings:
             _flag(name), metavar=name.split("_")[-1].upper(), help=f"{field.description}{default}"
         )
     flags = vars(parser.parse_args(argv))
-    if os.environ.get("CCGSERVE_PORT", "").startswith("tcp://"):
-        # Kubernetes sets this in every pod, if a Service is named ccgserve. It is not this server's port.
+    _check_variables()
+    if _SERVICE_LINK.match("PORT=" + os.environ.get("CCGSERVE_PORT", "")):  # then it is not ours
         flags.setdefault("port", Settings.model_fields["port"].default)
     try:
         return Settings(**flags)

@@ -31,8 +31,12 @@ Reason = Literal["header_timeout", "keep_alive", "write_timeout", "too_many"]
 @dataclass(eq=False)
 class Connection:
     transport: asyncio.Transport
+    write_seconds: float  # for which its client may take none of its reply
     unsent: int = 0
-    unsent_since: float = 0.0
+    read_by: float = 0.0
+
+    def must_read_within(self, seconds: float) -> None:
+        self.read_by = time.monotonic() + seconds
 
     def unsent_bytes(self) -> int:
         """In this process, and on Linux also those in the kernel that the client has not acknowledged."""
@@ -61,13 +65,14 @@ class Connections:
     def __len__(self) -> int:
         return len(self._open)
 
-    def opened(self, connection: Connection) -> None:
-        self._open.add(connection)
+    def opened(self, transport: asyncio.Transport) -> Connection:
+        self._open.add(connection := Connection(transport, self._write_seconds))
         self.awaits_head(connection)
         if len(self._open) > self.limit:
             self._warn()
             sent = (other for other in self._waiting if not other.transport.get_write_buffer_size())
             self._close(next(sent), "too_many")
+        return connection
 
     def awaits_head(self, connection: Connection) -> None:
         self._wait(connection, self._header_seconds, "header_timeout")
@@ -101,8 +106,8 @@ class Connections:
         for connection in [*self._open]:
             unsent = connection.transport.get_write_buffer_size() and connection.unsent_bytes()
             if unsent != connection.unsent:
-                connection.unsent, connection.unsent_since = unsent, now
-            elif unsent and now > connection.unsent_since + self._write_seconds:
+                connection.unsent, connection.read_by = unsent, now + self._write_seconds
+            elif unsent and now > connection.read_by:
                 self._close(connection, "write_timeout")
             elif not unsent and (wait := self._waiting.get(connection)) and now > wait[0]:
                 self._close(connection, wait[1])

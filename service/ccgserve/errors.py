@@ -39,7 +39,7 @@ class Refusal(Exception):
     """A request that gets an error reply."""
 
     def __init__(self, status: int, code: str, message: str, field: str | None = None) -> None:
-        super().__init__(message)
+        super().__init__(status, code, message, field)  # so that it can be pickled
         self.status = status
         self.detail = ErrorDetail(code=code, message=message, field=field)
 
@@ -62,7 +62,7 @@ def refusal_for(error: Exception) -> Refusal:
         case Refusal():
             return error
         case TooManySentencesError():
-            return Refusal(413, "too_large", str(error), "text")
+            return Refusal(413, "too_large", str(error), error.field)
         case OptionError():
             return Refusal(422, "invalid_request", str(error), error.field)
         case TimeoutError():

@@ -8,7 +8,7 @@ from ccgparse.decoders import DECODERS
 from ccgparse.decoders.options import MAX_NBEST
 from ccgparse.formats import FIELDS, FORMATS
 from ccgserve.errors import ErrorReply
-from ccgserve.schemas import ParseReply, ParseRequest
+from ccgserve.schemas import DocumentsReply, ParseReply, ParseRequest
 from ccgserve.stream import MEDIA_TYPE
 
 Replies = dict[int | str, dict[str, Any]]
@@ -29,7 +29,7 @@ _OTHER_TYPES = {FORMATS[name].media_type.partition(";")[0] for name in FORMATS} 
 PARSE_REPLIES: Replies = {
     200: {
         "description": "One result a sentence, in input order. Each format has its own media type.",
-        "model": ParseReply,
+        "model": ParseReply | DocumentsReply,
         "content": {media_type: {} for media_type in sorted(_OTHER_TYPES)},
     },
     408: {"model": ErrorReply, "description": "The body stopped coming."},

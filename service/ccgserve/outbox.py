@@ -13,7 +13,7 @@ from ccgserve.budget import ReplyBudget
 from ccgserve.chunks import MIN_GZIP_BYTES, Chunk, Plain, size_of
 from ccgserve.compression import Gzip, accepts_gzip
 from ccgserve.disconnects import wait_for_disconnect
-from ccgserve.uvicorn_overrides import transport_of
+from ccgserve.uvicorn_overrides import connection_of
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -31,6 +31,8 @@ class Outbox(Caller):
         self._gzip = Gzip() if accepts_gzip(request.headers.get("accept-encoding", "")) else None
         self._one_at_a_time = asyncio.Lock()
         self._held = 0
+        self.connection = connection_of(request.scope)
+        self.sent = 0  # bytes that the connection has taken
         self.budget = budget
         self.headers = headers
         self.is_small = False
@@ -41,16 +43,20 @@ class Outbox(Caller):
         return self._gzip is not None
 
     @property
+    def is_sending(self) -> bool:
+        return self._one_at_a_time.locked()
+
+    @property
     def is_over_share(self) -> bool:
         return self._held > self.budget.share
 
     def may_run(self) -> bool:
-        """It pauses only for what a client can end by reading or timing out, or a worker by answering.
+        """Work pauses only while a client or a worker is being waited for, so every pause ends.
 
-        Over its share it has one piece at work, since what later ones make could not be sent yet.
+        A reply that holds over its share has one piece parsed at a time: later ones could not be sent yet.
         """
         budget = self.budget
-        is_behind = self.is_over_share and (self._one_at_a_time.locked() or self.at_work > 0)
+        is_behind = self.is_over_share and (self.is_sending or self.at_work > 0)
         if is_behind or (budget.senders and not budget.has_room(is_small=self.is_small)):
             budget.has_paused_work = True
             return False
@@ -58,11 +64,7 @@ class Outbox(Caller):
 
     def hold(self, size: int) -> None:
         self._held += size
-        self.budget.held += size
-
-    def release(self, size: int) -> None:
-        self._held -= size
-        self.budget.release(size)
+        self.budget.hold(size)
 
     async def begin(self) -> None:
         """As a reply of unknown length."""
@@ -80,7 +82,7 @@ class Outbox(Caller):
 
     async def abort(self) -> None:
         """The only way to say that a reply which has begun is not whole."""
-        transport_of(self._request.scope).abort()
+        self.connection.transport.abort()
         with suppress(TimeoutError):  # uvicorn tells only the last of several pipelined requests
             await asyncio.wait_for(wait_for_disconnect(self._request.receive), 1)
 
@@ -110,9 +112,10 @@ class Outbox(Caller):
             for data in (*writes, view[:-1], b""):
                 await self._send({"type": "http.response.body", "body": data, "more_body": True})
             end = view[-1:]
-        if transport_of(self._request.scope).is_closing():
+        if self.connection.transport.is_closing():
             raise ClientDisconnect
         await self._send({"type": "http.response.body", "body": end, "more_body": not last})
+        self.sent += sum(map(len, parts))
 
 
 def _joined(parts: list[Plain]) -> Iterator[Plain]:

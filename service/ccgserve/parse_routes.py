@@ -17,13 +17,14 @@ from ccgparse.formats import FORMATS
 from ccgserve.admission import Charge, Gate
 from ccgserve.answer import Answer
 from ccgserve.api_key import check_key
+from ccgserve.bodies import Body
 from ccgserve.budget import ReplyBudget
-from ccgserve.chunks import Chunker
 from ccgserve.disconnects import WhileConnected
-from ccgserve.errors import invalid, refusal_for
+from ccgserve.errors import Refusal, invalid, refusal_for
 from ccgserve.metrics import Metrics
 from ccgserve.outbox import Outbox
-from ccgserve.requests import read_lambeq_query, read_request, read_timeout
+from ccgserve.reader_process import Reader
+from ccgserve.requests import Job, Terms, read_json, read_lambeq_query, read_plain_text, read_timeout
 from ccgserve.settings import Settings
 from ccgserve.stream import MEDIA_TYPE, Stream
 
@@ -37,12 +38,18 @@ _USABLE_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
 
 class ParseRoutes:
     def __init__(
-        self, engine: Engine, gate: Gate, budget: ReplyBudget, metrics: Metrics, settings: Settings
+        self,
+        engine: Engine,
+        reader: Reader,
+        gate: Gate,
+        budget: ReplyBudget,
+        metrics: Metrics,
+        settings: Settings,
     ) -> None:
         self._engine, self._gate, self._metrics, self._settings = engine, gate, metrics, settings
-        self._budget = budget
+        self._reader, self._budget = reader, budget
         self._handlers = {PARSE_PATH: self._parse, STREAM_PATH: self._stream, LAMBEQ_PATH: self._lambeq}
-        self._model_member = b'"model":' + orjson.dumps(engine.folder.name)
+        self._model_member = b'"model":%b,' % orjson.dumps(engine.folder.name)
         prefix = secrets.token_hex(6)
         self._new_ids = (f"{prefix}-{number}" for number in count(1))
 
@@ -79,22 +86,32 @@ class ParseRoutes:
     async def _parse(self, request: Request, outbox: Outbox) -> int:
         deadline = asyncio.get_running_loop().time() + read_timeout(request, self._settings)
         async with asyncio.timeout_at(deadline):
-            source, output = await read_request(request, self._engine.folder, self._settings)
+            job = await self._read(request)
+        source, output = job
         words = source.estimated_words()
-        _set_media_type(
-            outbox, "application/json" if output.format == "json" else FORMATS[output.format].media_type
-        )
-        answer = Answer(outbox, Chunker(output.format, outbox.compresses), self._model_member, lambda _: True)
+        is_json = output.format == "json" or source.kind == "documents"
+        _set_media_type(outbox, "application/json" if is_json else FORMATS[output.format].media_type)
+        answer = Answer(outbox, job, self._model_member)
         try:
             with (
                 self._admit(words * self._engine.costed(output).effort, outbox) as charge,
                 WhileConnected(request.receive),
             ):
-                await answer.complete(self._engine, source, output, charge, deadline)
+                await answer.complete(self._engine, charge, deadline)
             await outbox.send(answer.chunks, last=True)
         finally:
             answer.release()
         return words
+
+    async def _read(self, request: Request) -> Job:
+        settings, terms = self._settings, Terms.of(request, self._settings)
+        body = await Body(request).read(settings.max_body_bytes, settings.idle_timeout_seconds)
+        if request.headers.get("content-type", "").lower().startswith("text/plain"):
+            return read_plain_text(body, terms, self._engine.folder)
+        _, job = await self._reader.read(read_json, body, terms)
+        if isinstance(job, Refusal):
+            raise job
+        return job
 
     async def _lambeq(self, request: Request, outbox: Outbox) -> int:
         source, output = read_lambeq_query(request, self._settings)
@@ -109,7 +126,9 @@ class ParseRoutes:
         return words
 
     async def _stream(self, request: Request, outbox: Outbox) -> int:
-        stream = Stream(request, self._engine, self._gate, self._settings, outbox, self._metrics.refused)
+        stream = Stream(
+            request, self._engine, self._reader, self._gate, self._settings, outbox, self._metrics.refused
+        )
         _set_media_type(outbox, MEDIA_TYPE)
         await stream.run()
         return stream.words

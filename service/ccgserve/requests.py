@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from fastapi import Request
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -19,9 +19,9 @@ from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.text.options import Splitting
-from ccgserve.bodies import Body
 from ccgserve.errors import Refusal, invalid, refusal_for
-from ccgserve.schemas import ParseRequest, StreamDocument
+from ccgserve.misspellings import check_other_keys
+from ccgserve.schemas import INPUTS, ParseRequest, StreamLine
 from ccgserve.settings import Settings
 
 _QUERY_OPTIONS: dict[str, Callable[[str], object]] = {
@@ -41,30 +41,62 @@ _TIMEOUT_HEADER = "X-Request-Timeout"
 
 shared_tables = lru_cache(1)(load_tables)
 
-DocumentId = str | int | None
 _Body = TypeVar("_Body", bound=ParseRequest)
+LineId = str | int | None
+
+
+class Terms(NamedTuple):
+    """What a body is read with: the options in the query, and the server's settings."""
+
+    query: dict[str, str]
+    max_sentences: int
+    decoder: str
+
+    @classmethod
+    def of(cls, request: Request, settings: Settings) -> "Terms":
+        query = dict(request.query_params) if request.scope["query_string"] else {}
+        return cls(query, settings.max_sentences, settings.decoder)
+
+
+class Job(NamedTuple):
+    source: Source
+    output: Output
+
+
+class Reading(NamedTuple):
+    """What a body, or a line of a stream, asks for."""
+
+    id: LineId
+    job: Job | Refusal
 
 
 class _Identified(BaseModel):
-    id: DocumentId = None
+    id: LineId = None
 
 
-async def read_request(request: Request, folder: ModelFolder, settings: Settings) -> tuple[Source, Output]:
-    body = await Body(request).read(settings.max_body_bytes, settings.idle_timeout_seconds)
-    is_plain = request.headers.get("content-type", "").lower().startswith("text/plain")
-    given = _from_plain_text(body) if is_plain else _from_json(body, ParseRequest)
-    if request.scope["query_string"]:
-        _add_query_options(given, request)
-    return _source(given, settings.max_sentences), _output(given, folder, settings)
+def read_plain_text(body: bytes, terms: Terms, folder: ModelFolder) -> Job:
+    try:
+        text = body.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        cause = f"not UTF-8, at byte {error.start}; Content-Type can name another charset"
+        raise invalid("body", cause) from None
+    return _job(ParseRequest(text=text), terms, folder)
 
 
-def read_document(
-    line: bytes, request: Request, folder: ModelFolder, settings: Settings
-) -> tuple[DocumentId, Source, Output]:
-    given = _from_json(line, StreamDocument)
-    if request.scope["query_string"]:
-        _add_query_options(given, request)
-    return given.id, _source(given, settings.max_sentences), _output(given, folder, settings)
+def read_json(body: bytes, terms: Terms, folder: ModelFolder) -> Reading:
+    try:
+        return Reading(None, _job(_from_json(body, ParseRequest), terms, folder))
+    except Refusal as refusal:
+        return Reading(None, refusal)
+
+
+def read_line(line: bytes, terms: Terms, folder: ModelFolder) -> Reading:
+    try:
+        given = _from_json(line, StreamLine)
+        check_other_keys(given.model_extra or {})
+        return Reading(given.id, _job(given, terms, folder))
+    except Refusal as refusal:
+        return Reading(_id_of(line), refusal)
 
 
 def read_lambeq_query(request: Request, settings: Settings) -> tuple[Source, Output]:
@@ -75,7 +107,7 @@ def read_lambeq_query(request: Request, settings: Settings) -> tuple[Source, Out
     )
 
 
-def id_of(line: bytes) -> DocumentId:
+def _id_of(line: bytes) -> LineId:
     """The id of a line that was refused, if it can be read."""
     try:
         return _Identified.model_validate_json(line.removeprefix(codecs.BOM_UTF8), strict=True).id
@@ -83,11 +115,8 @@ def id_of(line: bytes) -> DocumentId:
         return None
 
 
-def check_query(request: Request, folder: ModelFolder, settings: Settings) -> None:
-    given = ParseRequest()
-    _add_query_options(given, request)
-    _splitting(given)
-    _output(given, folder, settings)
+def check_query(terms: Terms, folder: ModelFolder) -> None:
+    _job(ParseRequest(text=""), terms, folder)
 
 
 def read_timeout(request: Request, settings: Settings) -> float:
@@ -99,18 +128,14 @@ def read_timeout(request: Request, settings: Settings) -> float:
     raise invalid(_TIMEOUT_HEADER, "should be a number of seconds above 0")
 
 
-def _from_plain_text(body: bytes) -> ParseRequest:
-    try:
-        return ParseRequest(text=body.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise invalid(
-            "body", f"not UTF-8, at byte {error.start}; Content-Type can name another charset"
-        ) from None
+def _job(given: ParseRequest, terms: Terms, folder: ModelFolder) -> Job:
+    _add_query_options(given, terms.query)
+    return Job(_source(given, terms.max_sentences), _output(given, folder, terms.decoder))
 
 
 def _from_json(body: bytes, schema: type[_Body]) -> _Body:
     try:
-        with gc_paused():  # which would be most of the time that a body of many lists holds the loop
+        with gc_paused():  # for a body of many lists, collecting would take most of the time
             return schema.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         fault = error.errors(include_input=False, include_url=False)[0]
@@ -119,13 +144,13 @@ def _from_json(body: bytes, schema: type[_Body]) -> _Body:
         "json_invalid": _PLAIN_ADVICE if schema is ParseRequest else "",
         "extra_forbidden": f". The known ones are {', '.join(schema.model_fields)}",
     }
-    if fault["loc"][:1] == ("id",) and schema is StreamDocument:
+    if fault["loc"][:1] == ("id",) and schema is StreamLine:
         raise invalid("id", "should be a string or an integer")
     raise invalid(field or "body", fault["msg"] + advice.get(fault["type"], ""))
 
 
-def _add_query_options(given: ParseRequest, request: Request) -> None:
-    for name, value in request.query_params.items():
+def _add_query_options(given: ParseRequest, query: dict[str, str]) -> None:
+    for name, value in query.items():
         if name not in _QUERY_OPTIONS:
             raise invalid(name, f"not a query option. The known ones are {', '.join(_QUERY_OPTIONS)}")
         if name in given.model_fields_set:
@@ -137,20 +162,18 @@ def _add_query_options(given: ParseRequest, request: Request) -> None:
 
 
 def _source(given: ParseRequest, max_sentences: int) -> Source:
-    sources = []
-    if given.text is not None:
-        sources.append(Source("text", [given.text], max_sentences=max_sentences))
-    if given.sentences is not None:
-        sources.append(Source("sentences", given.sentences))
-    if given.tokens is not None:
-        sources.append(Source("tokens", given.tokens))
-    if len(sources) != 1:
-        found = " and ".join(source.kind for source in sources) or "none"
-        raise invalid("body", f"give exactly one of text, sentences and tokens; it has {found}")
-    (source,) = sources
-    if len(source.items) > max_sentences:
-        message = f"{source.kind} has {len(source.items):,} items, and the limit is {max_sentences:,}"
-        raise Refusal(413, "too_large", message, source.kind)
+    kinds = [kind for kind in INPUTS if getattr(given, kind) is not None]
+    if len(kinds) != 1:
+        found = " and ".join(kinds) or "none"
+        raise invalid("body", f"give exactly one of text, documents, sentences and tokens; it has {found}")
+    (kind,) = kinds
+    if kind == "documents" and given.constraints is not None:
+        raise invalid("constraints", "cannot go with documents")
+    source = Source(kind, [given.text] if kind == "text" else getattr(given, kind), 0, max_sentences)
+    for field, items in ((kind, source.items), ("constraints", given.constraints or ())):
+        if len(items) > max_sentences:
+            message = f"{field} has {len(items):,} items, and the limit is {max_sentences:,}"
+            raise Refusal(413, "too_large", message, field)
     if given.abbreviations or given.line_breaks:
         source = source._replace(splitting=_splitting(given))
     return source if given.constraints is None else source._replace(constraints=given.constraints)
@@ -163,14 +186,14 @@ def _splitting(given: ParseRequest) -> Splitting:
         raise invalid("abbreviations", str(error)) from None
 
 
-def _output(given: ParseRequest, folder: ModelFolder, settings: Settings) -> Output:
+def _output(given: ParseRequest, folder: ModelFolder, default_decoder: str) -> Output:
     for field, fields in (("format", None), ("fields", given.fields)):
         try:
             check_options(given.format, fields, folder)
         except CcgError as error:
             raise invalid(field, str(error)) from None
     chosen = None if given.fields is None else tuple(sorted(set(given.fields)))
-    decoder = settings.decoder if given.decoder is None else given.decoder
+    decoder = default_decoder if given.decoder is None else given.decoder
     return Output(given.format, chosen, _search(given, decoder, folder), given.rank or 0)
 
 

@@ -9,6 +9,8 @@ from ccgparse.decoders.options import MAX_NBEST
 from ccgparse.formats import DEFAULT_FIELDS, FIELDS, FORMATS
 from ccgserve.result_schemas import Sentence
 
+INPUTS: tuple[Literal["text", "documents", "sentences", "tokens"], ...]
+INPUTS = ("text", "documents", "sentences", "tokens")
 _RANKERS = " or ".join(f"`{name}`" for name in NBEST_DECODERS)
 
 # Stopping at the first fault keeps a large malformed request cheap.
@@ -37,7 +39,7 @@ _Constraints = Annotated[Any, WithJsonSchema({"anyOf": [Constraints.model_json_s
 
 
 class ParseRequest(BaseModel):
-    """Exactly one of `text`, `sentences` and `tokens`, with options beside it."""
+    """Exactly one of `text`, `documents`, `sentences` and `tokens`, with options beside it."""
 
     model_config = ConfigDict(
         extra="forbid",
@@ -46,13 +48,14 @@ class ParseRequest(BaseModel):
         json_schema_extra={
             "examples": [{"text": "Owls hunt mice. Which mice do they hunt?"}],
             "oneOf": [
-                {"required": [key], "properties": {key: {"type": kind}}}
-                for key, kind in (("text", "string"), ("sentences", "array"), ("tokens", "array"))
+                {"required": [key], "properties": {key: {"type": "string" if key == "text" else "array"}}}
+                for key in INPUTS
             ],
         },
     )
 
     text: str | None = Field(default=None, description="Running text, to be split into sentences.")
+    documents: _Strings | None = Field(default=None, description="Running texts: results come by document.")
     sentences: _Strings | None = Field(default=None, description="Untokenised sentences: one result each.")
     tokens: Annotated[list[_Words], Field(fail_fast=True)] | None = Field(
         default=None, description="Tokenised sentences: one result each."
@@ -84,8 +87,10 @@ class ParseRequest(BaseModel):
     )
 
 
-class StreamDocument(ParseRequest):
-    """A line of `/v1/parse/stream`."""
+class StreamLine(ParseRequest):
+    """A line of `/v1/parse/stream`. Its other keys are ignored."""
+
+    model_config = ConfigDict(extra="allow")
 
     id: str | int | None = None
 
@@ -93,6 +98,16 @@ class StreamDocument(ParseRequest):
 class ParseReply(BaseModel):
     model: str
     sentences: list[Sentence]
+
+
+class Document(BaseModel):
+    sentences: list[Sentence] = Field(default=[], description="With the format `json`.")
+    output: str = Field(default="", description="With any other.")
+
+
+class DocumentsReply(BaseModel):
+    model: str
+    documents: list[Document]
 
 
 class Limits(BaseModel):
@@ -104,6 +119,7 @@ class Limits(BaseModel):
     max_queued_words: int
     max_open_requests: int
     max_reply_bytes: int
+    max_unread_stream_bytes: int = Field(description="Input that a stream may send before it reads.")
     idle_timeout_seconds: float
     request_timeout_seconds: float
 

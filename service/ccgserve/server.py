@@ -21,6 +21,7 @@ from ccgserve.budget import ReplyBudget
 from ccgserve.connections import KEEP_ALIVE_SECONDS, Connections
 from ccgserve.metrics import Metrics
 from ccgserve.racing import first
+from ccgserve.reader_process import Reader
 from ccgserve.settings import Settings
 from ccgserve.uvicorn_overrides import BoundedProtocol, SignalFreeServer
 
@@ -60,13 +61,14 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
         warm_decoder=settings.decoder,
     )
     engine = Engine(folder, engine_settings, metrics)
+    reader = Reader(folder, settings.task_timeout_seconds)
     connections = Connections(settings, engine.workers)
     gate = Gate(engine, settings.max_queued_words, min(settings.max_open_requests, connections.max_requests))
     budget = ReplyBudget(settings.max_reply_bytes, engine.resume)
     metrics.watch(engine, gate, budget, connections)
     server = SignalFreeServer(
         uvicorn.Config(
-            create_app(engine, gate, budget, metrics, settings),
+            create_app(engine, reader, gate, budget, metrics, settings),
             http=partial(BoundedProtocol, connections),  # type: ignore[arg-type]
             ws="none",
             lifespan="off",
@@ -95,6 +97,7 @@ async def _run(settings: Settings, folder: ModelFolder, listener: socket.socket)
         await engine.close()
         server.should_exit = True
         await serving
+        await reader.close()
 
 
 async def _drain(gate: Gate, connections: Connections) -> None:

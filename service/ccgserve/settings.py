@@ -30,7 +30,7 @@ class Settings(BaseSettings):
     max_sentences: int = Field(default=100_000, ge=1, description="the most sentences in a request")
     max_queued_words: int = Field(default=1_000_000, ge=1, description="unanswered words before a 429")
     max_open_requests: int = Field(default=1000, ge=1, description="open parse requests before a 429")
-    max_reply_bytes: int = Field(default=1 << 30, ge=1 << 20, description="reply bytes held for all clients")
+    max_reply_bytes: int = Field(default=1 << 30, ge=1 << 20, description="bytes held for clients to read")
     max_connections: int = Field(default=10_000, ge=16, description="connections before idle ones are closed")
     header_timeout_seconds: float = Field(default=20, ge=0.1, description="the time for a request's headers")
     idle_timeout_seconds: float = Field(default=60, gt=0, description="how long a body or stream may pause")

@@ -22,10 +22,10 @@ class SignalFreeServer(Server):
         yield
 
 
-def transport_of(scope: Scope) -> asyncio.Transport:
+def connection_of(scope: Scope) -> Connection:
     """ASGI has no way to ask whether a client has gone, or to break a reply off."""
-    transport: asyncio.Transport = scope["state"]["transport"]
-    return transport
+    connection: Connection = scope["state"]["connection"]
+    return connection
 
 
 class BoundedProtocol(HttpToolsProtocol):
@@ -40,8 +40,7 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._connection = Connection(transport)
-        self._watched.opened(self._connection)
+        self._connection = self._watched.opened(transport)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._watched.lost(self._connection)
@@ -50,7 +49,7 @@ class BoundedProtocol(HttpToolsProtocol):
     def on_message_begin(self) -> None:
         self._head_bytes = 0
         super().on_message_begin()
-        self.scope["state"]["transport"] = self.transport
+        self.scope["state"]["connection"] = self._connection
         if not self._requests:
             self._watched.awaits_head(self._connection)
 

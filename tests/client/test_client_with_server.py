@@ -31,6 +31,17 @@ def test_results_are_those_of_the_local_parser(url, open_client, parser, varied_
         assert readings(client.parse(**given)) == readings(parser.parse(**given))
 
 
+def test_documents_come_back_one_by_one_from_any_batches(url, open_client, parser, varied_sentences):
+    client = open_client(url, key=KEY, batch_size=150)
+    documents = ["", *["Owls hunt. Mice run."] * 70, "", " ".join(varied_sentences[:30]), ""]
+    found = client.parse(documents=iter(documents))
+    assert [*map(readings, found)] == [readings(parser.parse(text)) for text in documents]
+    rendered = client.render(documents=documents[:3], format="auto")
+    assert rendered == [parser.render(text, format="auto") for text in documents[:3]]
+    with pytest.raises(ServerError, match=r"^documents\[200\]"):
+        client.parse(documents=[""] * 200 + [4])
+
+
 def test_search_options_pass_through(url, open_client, parser):
     given = {
         "sentences": ["I saw the man with the telescope."] * 3,

@@ -83,8 +83,13 @@ def test_the_probes_answer_when_descriptors_run_short(launch, connect):
         server.wait_for("connections are open, which is the limit")
 
 
-def test_the_port_that_kubernetes_sets_for_a_service_is_not_ours(monkeypatch, tmp_path):
-    monkeypatch.setenv("CCGSERVE_PORT", "tcp://10.0.0.11:80")
+def test_the_variables_that_kubernetes_sets_for_a_service_are_not_ours(monkeypatch, tmp_path):
+    link = "tcp://10.0.0.11:80"
+    variables = {"PORT": link, "PORT_80_TCP": link, "SERVICE_HOST": "10.0.0.11", "SERVICE_PORT": "80"}
+    variables |= {"SERVICE_PORT_HTTP": "80", "PORT_80_TCP_PROTO": "tcp", "PORT_80_TCP_ADDR": "10.0.0.11"}
+    for name, value in variables.items():
+        monkeypatch.setenv(f"CCGSERVE_{name}", value)
+        monkeypatch.setenv(f"CCGSERVE_GPU_{name}", value)
     assert (read_settings([]).port, read_settings(["--port", "81"]).port) == (8000, 81)
     assert server_port(tmp_path / "missing") == 8000
 

@@ -125,6 +125,9 @@ def test_a_busy_port_gets_one_line(launch):
     [
         ({"CCGSERVE_MODEL": "nowhere"}, "no model folder at nowhere"),
         ({"CCGSERVE_WORKERS": "0"}, "CCGSERVE_WORKERS"),
+        ({"CCGSERVE_APIKEY": "secret"}, "CCGSERVE_APIKEY is not a setting; the nearest is CCGSERVE_API_KEY"),
+        ({"ccgserve_key": "secret"}, "the nearest is CCGSERVE_API_KEY"),
+        ({"CCGSERVE_HTTP_PORT": "80"}, "the nearest is CCGSERVE_PORT"),
     ],
 )
 def test_a_bad_setting_gets_one_line(env, message):

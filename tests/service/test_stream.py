@@ -1,10 +1,9 @@
 import asyncio
+import gzip
 import json
 import random
-import socket
 import zlib
 
-import pytest
 from serving import SMALL, chunk, error_of, metric, open_post, reply_on, stopped_workers, wait_until
 
 from ccgserve.lines import read_lines
@@ -65,6 +64,24 @@ def test_a_bad_line_gets_its_own_error_and_spares_the_rest(client):
     assert error_of(client.post(f"{PATH}?format=yaml", content=line_of(SMALL)), 422)["field"] == "format"
 
 
+def test_a_line_may_carry_other_keys_but_not_a_misspelt_option(client):
+    others = ["url", "title", "team", "bank", "file", "form", "content", "n_tokens", "sentence_id", "_id", ""]
+    misspelt = {"fromat": "format", "Format": "format", "field": "fields", "feilds": "fields", "beem": "beam"}
+    misspelt |= {"n_best": "nbest", "lineBreaks": "line_breaks", "abreviation": "abbreviations"}
+    lines = [{key: [{}] for key in others}, *({key: 1, "id": key} for key in misspelt)]
+    served, *refused = answers(client, b"".join(line_of(SMALL | line) for line in lines))
+    assert [served] == answers(client, line_of(SMALL))
+    for answer, (key, option) in zip(refused, misspelt.items(), strict=True):
+        assert answer["id"] == answer["error"]["field"] == key and option in answer["error"]["message"]
+    assert error_of(client.post("/v1/parse", json=SMALL | {"url": ""}), 422)["field"] == "url"
+
+
+def test_blank_lines_are_counted_though_they_are_skipped_together(client):
+    body = gzip.compress(b"\n" * 20_000_000 + b"Owls\n")
+    (answer,) = answers(client, body, headers={"Content-Encoding": "gzip"})
+    assert answer["line"] == 20_000_001
+
+
 def test_each_answer_arrives_before_the_next_line_is_sent_even_gzipped(client):
     with open_post(client, PATH, CHUNKED, "Accept-Encoding: gzip", "Expect: 100-continue") as connection:
         assert connection.recv(100).startswith(b"HTTP/1.1 100 Continue")
@@ -75,19 +92,6 @@ def test_each_answer_arrives_before_the_next_line_is_sent_even_gzipped(client):
             assert json.loads(unzip.decompress(reply.read1()))["id"] == id
         connection.sendall(chunk(b""))
         assert (unzip.decompress(reply.read()), unzip.eof) == (b"", True)
-
-
-def test_a_client_that_does_not_read_is_held_back_and_its_leaving_frees_all(keyed_client):
-    # Too long to search, so that this costs little.
-    line = chunk(line_of({"text": "word " * 2000}))
-    with open_post(keyed_client, PATH, CHUNKED) as connection:
-        connection.settimeout(2)
-        with pytest.raises(socket.timeout):
-            for _ in range(10_000):
-                connection.sendall(line)
-        assert metric(keyed_client, "ccg_queued_words") < 20_000
-    wait_until(lambda: metric(keyed_client, "ccg_open_requests") == 0)
-    assert metric(keyed_client, "ccg_queued_words") == 0
 
 
 def test_a_deadline_applies_to_each_line(production_server, keyed_client):
@@ -125,14 +129,21 @@ def test_lines_do_not_depend_on_where_chunks_end():
             for part in parts:
                 yield part
 
-        return [line async for line in read_lines(chunks(), 5)]
+        found, number = {}, 0
+        async for line, span in read_lines(chunks(), 5):
+            found[number], number = line, number + span
+        return found
 
     async def check(draw):
         for _ in range(2000):
-            data = bytes(draw.choices(b"abcd\n", k=draw.randrange(40)))
+            data = bytes(draw.choices(b"abc \n\n", k=draw.randrange(40)))
             cuts = [0, *sorted(draw.choices(range(len(data) + 1), k=6)), len(data)]
             plain = [line.removesuffix(b"\n") for line in data.splitlines(keepends=True)]
             found = await lines_of(data[cuts[i] : cuts[i + 1]] for i in range(7))
-            assert found == [line if len(line) <= 5 else None for line in plain]
+            assert (
+                found.items() <= {i: line if len(line) <= 5 else None for i, line in enumerate(plain)}.items()
+            )
+            assert all(i in found for i, line in enumerate(plain) if line.strip())
+        assert await lines_of([b"a" + b" \r\n" * 9999 + b"b"]) == {0: b"a \r", 9999: b"b"}
 
     asyncio.run(check(random.Random(0)))

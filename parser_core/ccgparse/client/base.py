@@ -1,7 +1,7 @@
 """What both clients share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 import httpx
@@ -15,10 +15,10 @@ TOO_LARGE = 413
 _CONNECT_SECONDS = 10
 
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
-Sentences = TypeVar("Sentences")  # an iterator, blocking or not
+Results = TypeVar("Results")  # an iterator, blocking or not, of sentences or of a list for each document
 
 
-class BaseClient(ABC, Generic[Http, Sentences]):
+class BaseClient(ABC, Generic[Http, Results]):
     _http_class: ClassVar[type]
 
     def __init__(
@@ -54,21 +54,14 @@ class BaseClient(ABC, Generic[Http, Sentences]):
             **httpx_options,
         )
 
-    def stream(
-        self,
-        text: str | None = None,
-        *,
-        sentences: Iterable[str] | None = None,
-        tokens: Iterable[Sequence[str]] | None = None,
-        **options: Any,
-    ) -> Sentences:
+    def stream(self, text: str | None = None, **request: Any) -> Results:
         """As `parse`, but lazily: it reads only `concurrency` batches ahead of the results taken."""
-        if options.get("format") not in (None, "json"):
+        if request.get("format") not in (None, "json"):
             raise InputError("parse and stream give Sentence objects: for another format, use render")
-        return self._in_order(batches_of(text, sentences, tokens, options, self._batch_size))
+        return self._in_order(batches_of(text, request, self._batch_size))
 
     @abstractmethod
-    def _in_order(self, batches: Iterator[RequestBatch]) -> Sentences: ...
+    def _in_order(self, batches: Iterator[RequestBatch]) -> Results: ...
 
 
 def _address(url: str) -> httpx.URL:

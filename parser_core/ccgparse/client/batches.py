@@ -1,15 +1,17 @@
 """Cuts a call's input into the bodies of requests."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice, pairwise, zip_longest
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import orjson
 
+from ccgparse.base.batching import batched
 from ccgparse.base.errors import InputError
 
-_MISSING = object()
+_LISTS = ("documents", "sentences", "tokens")
+_ONE_EACH = "constraints must have one entry for each sentence, which may be None"
 
 
 class RequestBatch(NamedTuple):
@@ -36,22 +38,16 @@ class RequestBatch(NamedTuple):
             raise InputError(f"the request cannot be written as JSON: {error}") from None
 
 
-def batches_of(
-    text: str | None,
-    sentences: Iterable[str] | None,
-    tokens: Iterable[Sequence[str]] | None,
-    options: Mapping[str, Any],
-    size: int | None,
-) -> Iterator[RequestBatch]:
+def batches_of(text: str | None, request: Mapping[str, Any], size: int | None) -> Iterator[RequestBatch]:
     """Checks the arguments at once, and reads the input lazily. With no `size` there is one batch."""
-    if sum(given is not None for given in (text, sentences, tokens)) != 1:
-        raise InputError("give exactly one of text, sentences and tokens")
-    options = {name: value for name, value in options.items() if value is not None}
+    options = {name: value for name, value in request.items() if value is not None}
+    columns: dict[str, Any] = {name: options.pop(name) for name in _LISTS if name in options}
+    if len(columns) + (text is not None) != 1:
+        raise InputError("give exactly one of text, documents, sentences and tokens")
     if text is not None:
         if not isinstance(text, str):
             raise InputError(f"text must be a string, not {type(text).__name__}: for a list, use sentences=")
         return iter([RequestBatch({"text": text}, options)])
-    columns: dict[str, Any] = {"tokens": tokens} if sentences is None else {"sentences": sentences}
     if "constraints" in options:
         columns["constraints"] = options.pop("constraints")
     for name, items in columns.items():
@@ -63,17 +59,17 @@ def batches_of(
 def _cut(
     columns: Mapping[str, Iterable], options: Mapping[str, Any], size: int | None
 ) -> Iterator[RequestBatch]:
-    rows = zip_longest(*columns.values(), fillvalue=_MISSING)
-    start = 0
-    while (block := list(islice(rows, size))) or size is None:
-        if block and any(value is _MISSING for value in block[-1]):
-            raise InputError("constraints must have one entry for each sentence, which may be None")
-        yield RequestBatch(
-            {name: [row[i] for row in block] for i, name in enumerate(columns)}, options, start
-        )
-        if size is None:
-            return
+    (kind, items), constraints, start = next(iter(columns.items())), iter(columns.get("constraints", ())), 0
+    for block in batched(items, size, are_documents=kind == "documents") if size else [list(items)]:
+        inputs = {kind: block}
+        if "constraints" in columns:
+            inputs["constraints"] = [*islice(constraints, len(block) + (size is None))]
+            if len(inputs["constraints"]) != len(block):
+                raise InputError(_ONE_EACH)
+        yield RequestBatch(inputs, options, start)
         start += len(block)
+    if [*islice(constraints, 1)]:
+        raise InputError(_ONE_EACH)
 
 
 def _as_json(value: Any) -> Any:

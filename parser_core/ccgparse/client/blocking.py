@@ -3,19 +3,19 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from typing import Any, Self
+from typing import Any, Self, overload
 
 import httpx
 
 from ccgparse.client.base import MODEL_PATH, PARSE_PATH, TOO_LARGE, BaseClient
 from ccgparse.client.batches import RequestBatch, batches_of
-from ccgparse.client.replies import check, reaching, seconds_to_wait, sentences_in
+from ccgparse.client.replies import check, reaching, rendering_in, results_in, seconds_to_wait
 from ccgparse.results.sentence import Sentence
 
 
-class Client(BaseClient[httpx.Client, Iterator[Sentence]]):
+class Client(BaseClient[httpx.Client, Iterator[Any]]):
     """A server, with the methods of `ccgparse.Parser`. Threads may share one.
 
     Further keywords, such as `fields` and `decoder`, are the options of `POST /v1/parse`.
@@ -23,28 +23,23 @@ class Client(BaseClient[httpx.Client, Iterator[Sentence]]):
 
     _http_class = httpx.Client
 
-    def parse(
-        self,
-        text: str | None = None,
-        *,
-        sentences: Iterable[str] | None = None,
-        tokens: Iterable[Sequence[str]] | None = None,
-        **options: Any,
-    ) -> list[Sentence]:
-        return list(self.stream(text, sentences=sentences, tokens=tokens, **options))
+    @overload
+    def parse(self, *, documents: Iterable[str], **request: Any) -> list[list[Sentence]]: ...
+    @overload
+    def parse(self, text: str | None = None, *, documents: None = None, **request: Any) -> list[Sentence]: ...
+    def parse(self, text: str | None = None, **request: Any) -> Any:
+        return list(self.stream(text, **request))
 
+    @overload
+    def render(self, *, documents: Iterable[str], format: str, **request: Any) -> list[str]: ...
+    @overload
     def render(
-        self,
-        text: str | None = None,
-        *,
-        sentences: Iterable[str] | None = None,
-        tokens: Iterable[Sequence[str]] | None = None,
-        format: str,
-        **options: Any,
-    ) -> str:
-        """The server's document in that format. It is one request, since formats number their records."""
-        (batch,) = batches_of(text, sentences, tokens, {"format": format, **options}, None)
-        return check(self._send("POST", PARSE_PATH, batch.body())).text
+        self, text: str | None = None, *, documents: None = None, format: str, **request: Any
+    ) -> str: ...
+    def render(self, text: str | None = None, *, format: str, **request: Any) -> Any:
+        """The server's reply in that format. It is one request, since formats number their records."""
+        (batch,) = batches_of(text, {"format": format, **request}, None)
+        return rendering_in(check(self._send("POST", PARSE_PATH, batch.body())), "documents" in batch.inputs)
 
     def model(self) -> dict[str, Any]:
         """The reply of `GET /v1/model`."""
@@ -59,8 +54,8 @@ class Client(BaseClient[httpx.Client, Iterator[Sentence]]):
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _in_order(self, batches: Iterator[RequestBatch]) -> Iterator[Sentence]:
-        owed: deque[Future[list[Sentence]]] = deque()
+    def _in_order(self, batches: Iterator[RequestBatch]) -> Iterator[Any]:
+        owed: deque[Future[list[Any]]] = deque()
         abandoned = threading.Event()
         threads = ThreadPoolExecutor(self._concurrency)
         try:
@@ -74,11 +69,11 @@ class Client(BaseClient[httpx.Client, Iterator[Sentence]]):
             abandoned.set()
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _parse(self, batch: RequestBatch, abandoned: threading.Event) -> list[Sentence]:
+    def _parse(self, batch: RequestBatch, abandoned: threading.Event) -> list[Any]:
         reply = self._send("POST", PARSE_PATH, batch.body(), abandoned)
         if reply.status_code == TOO_LARGE and batch.size > 1:
-            return [sentence for half in batch.halves() for sentence in self._parse(half, abandoned)]
-        return sentences_in(check(reply, batch.start))
+            return [result for half in batch.halves() for result in self._parse(half, abandoned)]
+        return results_in(check(reply, batch.start), "documents" in batch.inputs)
 
     def _send(
         self, method: str, path: str, body: bytes | None = None, abandoned: threading.Event | None = None

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 import httpx
 import orjson
@@ -19,7 +20,7 @@ _USUAL_WAIT_SECONDS = 1.0
 _SHORTEST_WAIT_SECONDS = 0.05
 # Waits are lengthened by up to this share, so that requests refused together do not return together.
 _JITTER = 0.25
-_ITEM = re.compile(r"^(sentences|tokens|constraints)\[(\d+)\]")
+_ITEM = re.compile(r"^(documents|sentences|tokens|constraints)\[(\d+)\]")
 
 
 class ServerError(CcgError):
@@ -84,9 +85,28 @@ def _record(fields: object) -> bytes:
         return json.dumps(fields).encode()
 
 
-def sentences_in(reply: httpx.Response) -> list[Sentence]:
+def results_in(reply: httpx.Response, by_document: bool) -> list[Any]:
+    with _expecting_parses(reply):
+        whole = orjson.loads(reply.content)
+        return [*map(_sentences, whole["documents"])] if by_document else _sentences(whole)
+
+
+def rendering_in(reply: httpx.Response, by_document: bool) -> str | list[str]:
+    if not by_document:
+        return reply.text
+    with _expecting_parses(reply):
+        documents = orjson.loads(reply.content)["documents"]
+        return [one["output"] if "output" in one else _record(one).decode() for one in documents]
+
+
+def _sentences(document: Any) -> list[Sentence]:
+    return [Sentence(_record(fields)) for fields in document["sentences"]]
+
+
+@contextmanager
+def _expecting_parses(reply: httpx.Response) -> Iterator[None]:
     try:
-        return [Sentence(_record(fields)) for fields in orjson.loads(reply.content)["sentences"]]
+        yield
     except (ValueError, LookupError, TypeError):
         message = "the reply holds no parses: is this the address of a ccgserve server?"
         raise ServerError(message, reply.status_code) from None

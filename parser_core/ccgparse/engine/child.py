@@ -1,4 +1,4 @@
-"""The start and end of a worker or tagger process."""
+"""The start and end of a child process."""
 
 import gc
 import logging
@@ -37,7 +37,7 @@ def _run(role: str, side_lanes: list[str], channel: socket.socket) -> None:
     setup: Setup = receive(channel)
     try:
         with starting(setup.model, setup.decoder) if role == "worker" else nullcontext() as compilation:
-            program: Any = resolve_name(setup.worker)(setup) if role == "worker" else TaggerProcess(setup)
+            program: Any = TaggerProcess(setup) if role == "tagger" else resolve_name(setup.worker)(setup)
     except CcgError as error:
         send(channel, (Failure.of(error), None))
     except Exception as error:  # no input has been seen, so the message cannot quote any

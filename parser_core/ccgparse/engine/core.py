@@ -7,12 +7,12 @@ from ccgparse.base.hardware import DeviceError, cuda_device, usable_cores
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.caller import Caller, Collector, Receiver
 from ccgparse.engine.decoder_compiler import DecoderCompiler
-from ccgparse.engine.messages import EngineError, Failure, Pack, Report, Setup
+from ccgparse.engine.messages import EngineError, Failure, Pack, Report, Setup, Task
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pieces import as_records, piece_of
 from ccgparse.engine.pool import Pool
 from ccgparse.engine.scheduler import Scheduler
-from ccgparse.engine.submission import Submission
+from ccgparse.engine.submission import Submission, ask
 from ccgparse.engine.tagger_socket import TaggerSocket
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
@@ -156,6 +156,13 @@ class Engine:
         except BaseException:
             self._scheduler.sweep_soon()
             raise
+
+    async def count_sentences(self, documents: Source) -> list[int]:
+        """In each of them."""
+        assert self._scheduler
+        if isinstance(counts := await ask(self._scheduler, Task("count", (documents,))), Failure):
+            raise RuntimeError(counts.cause)
+        return counts
 
     def resume(self) -> None:
         """Some callers that were paused may now run."""

@@ -73,7 +73,7 @@ class ShiftDone(NamedTuple):
 class Task(NamedTuple):
     """A call of one of a worker's methods."""
 
-    method: Literal["parse", "exchange", "divide", "give_up"]
+    method: Literal["parse", "exchange", "divide", "count", "give_up"]
     arguments: tuple = ()
 
 

@@ -24,12 +24,12 @@ def piece_of(source: Source, output: Output, pack: Pack = as_records, first: int
 
 
 def cut_items(piece: Piece, words: int) -> list[Piece]:
-    """In the front end, by the size of each item. Every item must be one sentence."""
+    """In the front end, by the size of each item. Running text must be so short that it stays whole."""
     source = piece.content
     assert isinstance(source, Source)
     if piece.words <= words:
         return [piece]
-    sizes = np.fromiter(map(len, source.items), np.int64, len(source.items))
+    sizes = source.sizes()
     lengths = sizes if source.kind == "tokens" else sizes / CHARACTERS_PER_WORD
     return [
         Piece(source.part(start, stop), piece.output, piece.pack, piece.first + start, stop - start, work)

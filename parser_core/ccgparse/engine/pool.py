@@ -86,9 +86,7 @@ class Pool:
 
     async def _warm_up(self, child: ChildProcess, setup: Setup, timeout: float | None = None) -> bool:
         """Whether it had to compile, and cached the result."""
-        answers: asyncio.Queue[object] = asyncio.Queue()
-        child.send(setup, answers.put_nowait, timeout)
-        answer = await answers.get()
+        answer = await child.ask(setup, timeout)
         if isinstance(answer, Failure):
             child.kill()
             raise answer.error or EngineError(f"a {self.role} could not start: {answer.cause}")

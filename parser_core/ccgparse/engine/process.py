@@ -26,7 +26,7 @@ _THREAD_VARIABLES = (
     "NUMBA_NUM_THREADS",
 )
 
-Role = Literal["worker", "tagger"]
+Role = Literal["worker", "tagger", "reader"]
 Reply = Callable[[Any], None]
 
 
@@ -83,6 +83,11 @@ class ChildProcess(Channel):
         self._replies.append((reply, timeout))
         if len(self._replies) == 1:
             self._restart_deadline()
+
+    async def ask(self, task: object, timeout: float | None = None) -> Any:
+        answers: asyncio.Queue[object] = asyncio.Queue()
+        self.send(task, answers.put_nowait, timeout)
+        return await answers.get()
 
     def kill(self, *, hung: bool = False) -> None:
         self._hung |= hung

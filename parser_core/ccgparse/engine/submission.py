@@ -30,9 +30,9 @@ class Submission:
         assert isinstance(source, Source)
         words = self.scheduler.piece_words(whole.words)
         # Constraints are checked as a worker divides the source, where a fault can fail no other request.
-        if source.kind != "text" and source.constraints and len(source.constraints) == len(source.items):
+        if not source.is_running_text and source.constraints and len(source.constraints) == len(source.items):
             await self._check_in_turns(cut_items(whole, words), words)
-        elif source.constraints is not None or (source.kind == "text" and whole.words > QUICK_WORDS):
+        elif source.constraints is not None or (source.is_running_text and whole.words > QUICK_WORDS):
             await self._divide(whole, words)
         else:
             await self._parse(cut_items(whole, words))
@@ -41,12 +41,12 @@ class Submission:
         """So that other requests are served in between. All is checked before any of it is parsed."""
         pieces: list[Piece] = []
         for part in parts:
-            checked = await self._ask(Task("divide", (part, words)))
+            checked = await ask(self.scheduler, Task("divide", (part, words)))
             pieces += [part] if isinstance(checked, Failure) else checked
         await self._parse(pieces)
 
     async def _divide(self, piece: Piece, words: int, tries_alone: int = 0, share: float = 1) -> None:
-        pieces = await self._ask(Task("divide", (piece, words)))
+        pieces = await ask(self.scheduler, Task("divide", (piece, words)))
         if not isinstance(pieces, Failure):
             await self._parse(pieces, tries_alone, share)
         elif parts := halves(piece):
@@ -99,15 +99,17 @@ class Submission:
         logger.warning("gave up on a sentence that failed every time; its status is 'error'")
         wordless = piece._replace(content=_NO_WORDS)
         for candidate in [piece, wordless] if isinstance(piece.content, bytes) else [wordless]:
-            if not isinstance(packed := await self._ask(Task("give_up", (candidate,))), Failure):
+            if not isinstance(packed := await ask(self.scheduler, Task("give_up", (candidate,))), Failure):
                 return packed
         raise EngineError("the workers fail on every task")
 
-    async def _ask(self, task: Task) -> Any:
-        for _ in range(1 + _TRIES_ALONE):
-            answer = await self.scheduler.run(task)
-            if not isinstance(answer, Failure):
-                break
-            if answer.error:
-                raise answer.error
-        return answer
+
+async def ask(scheduler: Scheduler, task: Task) -> Any:
+    """A worker's answer to a short task, or a `Failure` if it failed every time."""
+    for _ in range(1 + _TRIES_ALONE):
+        answer = await scheduler.run(task)
+        if not isinstance(answer, Failure):
+            break
+        if answer.error:
+            raise answer.error
+    return answer

@@ -18,9 +18,10 @@ from ccgparse.engine.tagger_link import TaggerLink
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
 from ccgparse.pipeline.limits import for_all_words, taggable
-from ccgparse.pipeline.options import Output
+from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
 from ccgparse.pipeline.plan import BatchPlan
+from ccgparse.pipeline.tokenising import split_documents
 from ccgparse.taggers import TAGGERS, load_featuriser, load_tagger
 from ccgparse.text.batch import TokenBatch, concatenate
 
@@ -103,6 +104,9 @@ class Worker:
 
     def divide(self, piece: Piece, words: int) -> list[Piece]:
         return cut_batch(piece, *self._read(piece), words)
+
+    def count(self, documents: Source) -> list[int]:
+        return split_documents(documents)[1]
 
     def give_up(self, piece: Piece) -> object:
         batch, _ = self._read(piece)
