@@ -184,7 +184,7 @@ def test_a_damaged_or_newer_folder_is_refused(data, finished, capsys, file, text
         (["toy.auto", "--raw", "empty.txt"], "gives no sentence"),
         (["toy.auto", "--raw", "missing.txt"], "cannot read missing.txt"),
         (["toy.auto", "--vectors", "tags.txt"], "tags.txt, line 1"),
-        (["toy.auto", "--device", "abacus"], "the device must be"),
+        (["toy.auto", "--device", "abacus"], "unknown device"),
     ],
 )
 def test_bad_input_is_named_and_binds_no_folder(tmp_path, monkeypatch, capsys, arguments, message):

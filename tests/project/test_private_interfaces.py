@@ -21,7 +21,7 @@ OWNERS = {
     r"ray\._": "ray_start.py",
     r"\b_nrt\b|no_cpython_wrapper|no_cfunc_wrapper|numba\.core\.(caching|compiler)": "kernels.py",
     r"uvicorn\.protocols|capture_signals": "uvicorn_overrides.py",
-    r"torch\.ao\b": "products.py",
+    r"torch\.ao\b": "linear_layers.py",
 }
 
 
