@@ -17,7 +17,7 @@ _GPU_SECONDS = 15
 
 
 def host(bench: Bench) -> dict:
-    """The GPU path's CPU time a sentence, by process, with the device's results replayed."""
+    """The GPU path's CPU time a sentence, by process, with the device replayed; and the device's work."""
     with TemporaryDirectory() as scratch:
         corpus = bench.write_corpus(Path(scratch, "corpus.txt"), 1)
         replayed = np.memmap(clock := Path(scratch, "clock"), np.float64, "w+", shape=1)
@@ -27,7 +27,9 @@ def host(bench: Bench) -> dict:
                 for gzip in (False, True)
             )
             _require_one_tagger_throughout(server)
-    return plain | {"gzip": gzip}
+    from benchmarks.gpu_trace import full_batches  # which imports PyTorch
+
+    return plain | {"gzip": gzip, "full_batch": full_batches(bench.folder, bench.batch)}
 
 
 def against_cpu(bench: Bench) -> dict:

@@ -4,12 +4,15 @@ Staging, copies and all else on the host are the product's. Each copy here is th
 where a GPU's would be left to the card.
 """
 
+import math
 import os
 import time
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numba import njit
+from torch import Tensor
 
 from benchmarks.load import read_corpus
 from benchmarks.stand_in import CLOCK_VARIABLE, CORPUS_VARIABLE
@@ -32,17 +35,17 @@ class Replay(CudaTagger):
         clock = os.environ.get(CLOCK_VARIABLE)
         self._seconds = np.asarray(np.memmap(clock, np.float64)) if clock else np.zeros(1)
         self._given = self._input.numpy()
-        self._lists = [
-            (tuple(recorded), tuple(column.numpy() for column in self._output.lists[name]))
-            for name, recorded in load_tagger(folder).tag(batch).lists.items()
-        ]
+        tagger = load_tagger(folder)
+        self._recording = cache(lambda width: tagger.tag(batch, math.exp(-width)).lists)
+        self._lists = {name: tuple(map(Tensor.numpy, own)) for name, own in self._output.lists.items()}
 
-    def _score_in_place(self, shape: Shape) -> None:
+    def _score_in_place(self, shape: Shape, room: int) -> None:
+        """All of a block gets its widest beam."""
         started = time.thread_time()
-        lengths = self._given[: shape.rows]
+        lengths, widths = self._given[: 2 * shape.rows].reshape(2, -1)
         first_words = _look_up(self._keys, self._first_words, self._given[2 * shape.rows :], lengths)
-        for recorded, output in self._lists:
-            _copy(recorded, first_words, lengths, output)
+        for name, recorded in self._recording(widths.view(np.float32).max().item()).items():
+            _copy(tuple(recorded), first_words, lengths, self._lists[name])
         self._seconds[0] += time.thread_time() - started
 
 
@@ -75,7 +78,8 @@ def _copy(recorded: tuple, first_words: np.ndarray, lengths: np.ndarray, output:
     word = entry = output[2][0] = 0
     for row, first in enumerate(first_words):
         start, stop = bounds[first], bounds[first + lengths[row]]
-        for i in range(np.uint64(stop - start)):  # unsigned, so that the copy is vectorised
+        # Unsigned, so that the copy is vectorised.
+        for i in range(np.uint64(max(min(stop - start, len(output[0]) - entry), 0))):
             output[0][np.uint64(entry) + i] = numbers[np.uint64(start) + i]
             output[1][np.uint64(entry) + i] = scores[np.uint64(start) + i]
         for i in range(1, lengths[row] + 1):

@@ -34,4 +34,6 @@ def test_a_trial_run_writes_figures_and_plots(shipped_model, parser, varied_sent
     assert report["sections"]["gpu"]["same_category"] > 0.98
     host = report["sections"]["gpu-host"]
     assert all(costs.keys() > {"front_us", "tagger_us", "worker_us"} for costs in (host, host["gzip"]))
+    narrow, *_, wide = host["full_batch"].values()
+    assert 0 < narrow["bytes"] < wide["bytes"] and narrow["sorted_slots"] < wide["sorted_slots"]
     assert {path.name for path in tmp_path.glob("*.png")} == {"throughput.png", "stages.png"}

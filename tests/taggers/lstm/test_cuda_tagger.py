@@ -1,21 +1,28 @@
 """Each test runs on CPU tensors, and again on a GPU where there is one."""
 
+import gc
 import subprocess
 import sys
+import weakref
 from collections import deque
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
+from unittest import mock
 
 import numpy as np
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
 
 from ccgparse.base.errors import InputError
-from ccgparse.model.scores import Scores
-from ccgparse.taggers.lstm import cuda
+from ccgparse.model.scores import CATEGORIES, Scores
+from ccgparse.taggers.device_lists import Beam
+from ccgparse.taggers.lstm import cuda, list_room, padded
 from ccgparse.taggers.lstm.block_scores import BlockScorer, input_size
 from ccgparse.taggers.lstm.blocks import Shape, all_shapes, take_block
 from ccgparse.taggers.lstm.cuda import RECOVERY_BLOCKS, TOKEN_BUDGET, CudaTagger
 from ccgparse.taggers.lstm.cuda_runtime import CudaRuntime, Runtime
+from ccgparse.taggers.lstm.list_room import NARROW_ROOM, WIDE_ROOM, rooms_of
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.taggers.lstm.padded import PaddedEncoder
 from ccgparse.taggers.runs import Runs
@@ -79,11 +86,11 @@ def test_no_words(folder, device):
 def limit_memory(monkeypatch, tokens):
     refused, encode = [], PaddedEncoder.__call__
 
-    def limited(self, features, lengths):
-        if features.shape[0] * features.shape[1] > tokens:
+    def limited(self, features, layout):
+        if len(features) > tokens:
             refused.append(features.shape)
             raise torch.OutOfMemoryError("out of memory")
-        return encode(self, features, lengths)
+        return encode(self, features, layout)
 
     monkeypatch.setattr(PaddedEncoder, "__call__", limited)
     return refused
@@ -117,14 +124,69 @@ def test_the_budget_recovers_when_memory_does(folder, monkeypatch):
     assert len(tagger.start(runs)) == 1
 
 
-@pytest.mark.parametrize("setting", [("_MOST_ENTRIES", 1), ("_MEMORY", 0)])
-def test_lists_that_overflow_the_graph_or_the_copy_are_still_whole(folder, device, monkeypatch, setting):
-    monkeypatch.setattr(cuda, *setting)
-    monkeypatch.setattr(cuda, "_SPARE_ENTRIES", 0)
+@pytest.fixture
+def blocks_run(monkeypatch):
+    """The capacities of each block that is scored. Lists get almost no spare entries."""
+    seen, score = [], BlockScorer.__call__
+    monkeypatch.setattr(list_room, "_SPARE_ENTRIES", 2)
+    monkeypatch.setattr(BlockScorer, "__call__", lambda *given: seen.append(given[-1]) or score(*given))
+    return seen
+
+
+@pytest.mark.parametrize("room", [1, 40], ids=["the graph", "the copy"])
+def test_lists_that_overflow_are_still_whole(folder, device, monkeypatch, blocks_run, room):
+    monkeypatch.setattr(list_room, "WIDE_ROOM", room)
     tagger = CudaTagger(folder, device, dtype=torch.float32, token_budget=512)
-    tagger.tag(random_batch(20), 1.0)
-    batch = random_batch(20)
-    assert_beam_matches(tagger.tag(batch, 1e-6, ["pos"]), plain_scores(folder, batch), 1e-6, tolerance=1e-3)
+    monkeypatch.setattr(tagger.needs, "expected", lambda *given: 0.5)
+    scores = tagger.tag(batch := random_batch(20), 1e-6, folder.labels)
+    assert_beam_matches(scores, plain_scores(folder, batch), 1e-6, tolerance=1e-3)
+    assert_arcs_and_entities_match(scores, folder, batch, tolerance=1e-3)
+
+
+def test_a_block_that_runs_again_is_split_if_memory_is_short(folder, monkeypatch, blocks_run):
+    tagger, batch = CudaTagger(folder, "cpu"), from_tokens([["owl"] * 10] * 32)
+    monkeypatch.setattr(tagger.needs, "expected", lambda *given: 0.5)
+    runs = Runs.of(batch, folder.read_vocabulary(), 1e-6, ["pos"])
+    started = tagger.start(runs.runs)
+    refused = limit_memory(monkeypatch, 200)
+    scores = runs.in_word_order(tagger.finish(started))
+    assert refused
+    assert_beam_matches(scores, plain_scores(folder, batch), 1e-6, tolerance=1e-3)
+
+
+def test_a_beam_too_wide_for_the_graphs_runs_once_and_leaves_narrow_ones_alone(
+    folder, monkeypatch, blocks_run
+):
+    monkeypatch.setattr(list_room, "WIDE_ROOM", 8)
+    tagger, batch = CudaTagger(folder, "cpu"), from_tokens([["the", "owl", "hunts", "mice", "."] * 2] * 16)
+    for _ in range(2):
+        blocks_run.clear()
+        sizes = [tagger.tag(batch, beam).categories.sizes for beam in (0, 0.5)]
+    assert set(sizes[0]) == {len(folder.categories)}
+    assert [own[CATEGORIES] // batch.n_words for own in blocks_run] == [46, 8]
+
+
+def test_a_narrow_beam_sorts_less(folder, monkeypatch, blocks_run):
+    monkeypatch.setattr(list_room, "CHEAP_CELLS", 0)
+    tagger, batch = CudaTagger(folder, "cpu"), from_tokens([["owl"] * 10] * 16)
+    blocks_run.clear()
+    for _ in range(2):  # the first block shows what the beam needs
+        tagger.tag(batch, 0.5)
+    assert [own[CATEGORIES] // batch.n_words for own in blocks_run] == [WIDE_ROOM, NARROW_ROOM]
+
+
+def test_one_word_may_take_most_of_the_room_and_ties_keep_their_order():
+    logits = torch.full((4, 50), -99.0)
+    logits[0, 7], logits[1], logits[2, 3], logits[2, 9], logits[3] = 0, 0, -1, 0, torch.nan
+    numbers, _, bounds = Beam.of(logits, 5).lists(104)
+    assert bounds.tolist() == [0, 1, 51, 53, 103]
+    assert numbers[:53].tolist() == [7, *range(50), 9, 3]
+
+
+def test_arcs_taken_in_bands_are_the_same(folder, monkeypatch):
+    monkeypatch.setattr(padded, "_PAIRS", 7 * 30 * 16)
+    scores = CudaTagger(folder, "cpu").tag(batch := random_batch(16), labels=folder.labels)
+    assert_arcs_and_entities_match(scores, folder, batch, tolerance=1e-3)
 
 
 def test_two_flights_with_their_own_beams_do_not_mix(folder, device):
@@ -142,12 +204,29 @@ def test_every_shape_is_recorded_before_the_first_batch(folder, device, monkeypa
     recorded, runtime = [], Runtime if device == "cpu" else CudaRuntime
     record = runtime.record
     monkeypatch.setattr(
-        runtime, "record", lambda self, work: recorded.append(*work.args) or record(self, work)
+        runtime, "record", lambda self, work: recorded.append(work.args) or record(self, work)
     )
     tagger = CudaTagger(folder, device, dtype=torch.float32)
-    assert recorded == all_shapes(TOKEN_BUDGET)
+    wanted = [(shape, room) for shape in all_shapes(TOKEN_BUDGET) for room in rooms_of(shape)[::-1]]
+    assert recorded == wanted
     tagger.tag(random_batch(30))
-    assert recorded == all_shapes(TOKEN_BUDGET)
+    assert recorded == wanted
+
+
+def test_a_graph_whose_capture_fails_is_not_deleted(monkeypatch):
+    """PyTorch would free the cuBLAS workspace that the graphs before it use."""
+    alive = weakref.WeakSet()
+
+    class Graph:
+        def __init__(self):
+            alive.add(self)
+
+    monkeypatch.setattr(torch, "cuda", mock.MagicMock(CUDAGraph=Graph, graph=lambda *_, **__: nullcontext()))
+    runtime = CudaRuntime(torch.device("cuda"))
+    with suppress(torch.OutOfMemoryError):
+        runtime.record(mock.Mock(side_effect=[None, torch.OutOfMemoryError]))
+    gc.collect()
+    assert len(alive) == 1
 
 
 def test_blocks_keep_to_the_budget_and_to_the_recorded_shapes(folder):
@@ -171,12 +250,36 @@ def test_padding_is_what_the_blocks_hold_beyond_the_words(folder):
     assert tagger.padding == Shape(20, 16).cells - 18
 
 
-def test_a_block_needs_no_value_from_the_device(folder):
+class AsStrictAsCuda(TorchDispatchMode):
+    """Meta tensors let pass an index on the host, which breaks a capture, and products of mixed types."""
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        tensors = [leaf for leaf in tree_leaves((args, kwargs)) if isinstance(leaf, torch.Tensor)]
+        assert all(tensor.is_meta for tensor in tensors), f"{operation} reads the host"
+        assert len({t.dtype for t in tensors if t.is_floating_point()}) < 2, f"{operation} mixes types"
+        return operation(*args, **kwargs or {})
+
+
+def test_the_strict_mode_catches_both_faults():
+    table = torch.zeros(2, 2, 2, device="meta")
+    index, halved = torch.tensor([0]), table.half()
+    with AsStrictAsCuda():
+        with pytest.raises(AssertionError, match="reads the host"):
+            table[index]
+        with pytest.raises(AssertionError, match="mixes types"):
+            table.baddbmm_(halved, halved)
+
+
+@pytest.mark.parametrize("variant", ["full-apart", "diagonal-crossed", "none-crossed"])
+def test_a_block_needs_nothing_from_the_host_and_no_value_from_the_device(variant, tmp_path):
     """Meta tensors have no values, so any wait that would break a graph's capture raises."""
+    folder, shape = random_model(tmp_path, VARIANTS[variant]), Shape(10, 16)
     scorer = BlockScorer(Supertagger.load(folder).requires_grad_(False).to("meta"), torch.float16)
-    shape = Shape(10, 16)
     given = torch.zeros(input_size(shape.rows, shape.cells), dtype=torch.int32, device="meta")
-    assert {lists.numbers.shape for lists in scorer(given, shape, 999).lists.values()} == {(999,)}
+    with AsStrictAsCuda():
+        found = scorer(given, shape, dict.fromkeys(scorer.list_names, 999))
+        assert {scorer.labels(name, found.states).shape for name in folder.labels} == {(shape.cells,)}
+    assert {lists.numbers.shape for lists in found.lists.values()} == {(999,)}
 
 
 def test_a_numbered_device_is_current_for_every_call_that_could_open_another(folder, monkeypatch):

@@ -12,11 +12,11 @@ from torch import Tensor
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import ARC_BEAM, ARCS, CATEGORIES, DEFAULT_BEAM, Scores, ShortLists
 from ccgparse.taggers.assembly import Part, assemble, beam_width, require_labels
+from ccgparse.taggers.device_lists import Beam, by_distance
 from ccgparse.taggers.large.evidence import tree_columns
 from ccgparse.taggers.large.network import LargeNetwork
 from ccgparse.taggers.large.reader import Reader, Reads
 from ccgparse.taggers.large.spelling import SpellingVocabulary, features_and_words
-from ccgparse.taggers.lstm.block_scores import by_distance
 from ccgparse.taggers.packing import pack, split_by_words
 from ccgparse.taggers.runs import Run, Runs
 from ccgparse.taggers.torch_device import torch_device
@@ -71,7 +71,9 @@ class LargeTagger:
             return []
         features = np.concatenate([run.features for run in runs])
         lengths = np.concatenate([run.lengths for run in runs])
-        widths = np.repeat([run.width for run in runs], [len(run.features) for run in runs])
+        widths = np.repeat([run.width for run in runs], [len(run.features) for run in runs]).astype(
+            np.float32
+        )
         labels, bounds, parts = {name for run in runs for name in run.labels}, bounds_of(lengths), []
         costs = np.maximum(lengths, lengths**2 // _USUAL_LENGTH)
         for part in split_by_words(np.argsort(lengths), costs, _PART_WORDS[self._device.type]):
@@ -105,8 +107,5 @@ class LargeTagger:
 
 
 def _pruned(logits: Tensor, width: Tensor | float) -> ShortLists:
-    scores, numbers = logits.log_softmax(dim=1).sort(dim=1, descending=True, stable=True)
-    kept = scores >= scores[:, :1] - width
-    kept[:, 0] = True  # NaN is within no width
-    sizes = kept.sum(dim=1).cpu().numpy()
-    return ShortLists(numbers[kept].short().cpu().numpy(), scores[kept].cpu().numpy(), bounds_of(sizes))
+    beam = Beam.of(logits, width)
+    return ShortLists._make(column.cpu().numpy() for column in beam.lists(int(beam.kept.count_nonzero())))

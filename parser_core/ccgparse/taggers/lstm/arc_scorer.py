@@ -26,8 +26,11 @@ class ArcScorer(nn.Module):
         """From [sentence, step, state] to [sentence, word, head]. A first word is its own head."""
         dependents, heads = self.roles(states).chunk(2, dim=2)
         steps = torch.arange(states.shape[1], device=states.device)
-        distance = steps[:, None] - steps
-        by_distance = self.distances[(distance - 1).clamp(0, ARC_DISTANCES - 1)]
-        pairs = (dependents[:, :, None] + heads[:, None]).add_(by_distance).relu_()
+        pairs = (dependents[:, :, None] + heads[:, None]).add_(self.distance_vectors(len(steps))).relu_()
         logits: Tensor = pairs @ self.additive + (dependents * self.multiplicative) @ heads.transpose(1, 2)
-        return logits.masked_fill((distance <= 0) & (steps > 0), -torch.inf)
+        return logits.masked_fill((steps[:, None] <= steps) & (steps > 0), -torch.inf)
+
+    def distance_vectors(self, length: int) -> Tensor:
+        """[word, head, size]"""
+        steps = torch.arange(length, device=self.distances.device)
+        return self.distances[(steps[:, None] - steps - 1).clamp(0, ARC_DISTANCES - 1)]

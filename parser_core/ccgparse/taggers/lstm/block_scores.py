@@ -1,5 +1,6 @@
 """All that a device does for one block. Shapes are fixed and nothing waits, so a CUDA graph can record it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,26 +10,18 @@ from torch import Tensor
 
 from ccgparse.model.scores import ARC_BEAM, ARCS, CATEGORIES
 from ccgparse.taggers.assembly import beam_width
+from ccgparse.taggers.device_lists import Beam, DeviceLists
 from ccgparse.taggers.lstm.blocks import Block, Shape
 from ccgparse.taggers.lstm.network import Supertagger
-from ccgparse.taggers.lstm.padded import PaddedEncoder
+from ccgparse.taggers.lstm.padded import Layout, PaddedEncoder, arc_logits
 from ccgparse.text.features import SHAPE_COLUMN
 
 COLUMNS = SHAPE_COLUMN + 1
 _ARC_WIDTH = beam_width(ARC_BEAM)
-_PAIRS = 1 << 21
-
-
-class DeviceLists(NamedTuple):
-    """`ShortLists` with a fixed capacity. Past the block's words it holds rubbish."""
-
-    numbers: Tensor
-    scores: Tensor
-    bounds: Tensor  # those past the capacity say how much was needed
 
 
 class BlockScores(NamedTuple):
-    """In word order."""
+    """In word order. Past the block's words it holds rubbish."""
 
     lists: dict[str, DeviceLists]
     states: Tensor  # from which labels are read, if they are asked for
@@ -61,57 +54,22 @@ def read_input(given: Tensor, shape: Shape) -> tuple[Tensor, Tensor, Tensor]:
 
 
 class BlockScorer:
-    """Runs the LSTMs in `dtype`, and the softmax in float32."""
+    """Runs the LSTMs and the arcs' pairs in `dtype`, and the rest in float32."""
 
     def __init__(self, network: Supertagger, dtype: torch.dtype) -> None:
-        self._network = network
+        self._network, self._dtype = network, dtype
         self._encoder = PaddedEncoder(network, dtype)
+        self.list_names = (CATEGORIES, ARCS) if network.arcs else (CATEGORIES,)
 
-    def __call__(self, given: Tensor, shape: Shape, capacity: int) -> BlockScores:
+    def __call__(self, given: Tensor, shape: Shape, capacities: Mapping[str, int]) -> BlockScores:
         lengths, widths, features = read_input(given, shape)
-        ends = lengths.cumsum(0)
-        starts = ends - lengths
-        step = torch.arange(shape.steps, device=given.device)[:, None]
-        padded = features[torch.where(step < lengths, starts + step, 0)]  # padding repeats the first word
-        states = self._encoder(padded.long(), lengths)
-        states = states.view(shape.steps, shape.rows, -1)
-        row, place = _owners(starts, ends, shape.cells, shape.steps)
-        words = states[place, row]
-        lists = {CATEGORIES: _prune(self._network.score(words.float()), widths[row, None], capacity)}
+        layout = Layout.of(lengths, shape.steps)
+        encoded = self._encoder(features, layout)
+        states = encoded.float()
+        beams = {CATEGORIES: Beam.of(self._network.score(states), widths[layout.rows, None])}
         if self._network.arcs:
-            lists[ARCS] = _prune(by_distance(self._arcs(states)[row, place], place), _ARC_WIDTH, capacity)
-        return BlockScores(lists, words)
+            beams[ARCS] = Beam.of(arc_logits(self._network.arcs, states, layout, self._dtype), _ARC_WIDTH)
+        return BlockScores({name: beam.lists(capacities[name]) for name, beam in beams.items()}, encoded)
 
     def labels(self, name: str, states: Tensor) -> Tensor:
         return self._network.label_logits(name, states.float()).argmax(dim=1).to(torch.uint8)
-
-    def _arcs(self, states: Tensor) -> Tensor:
-        """[row, word, head], a few rows at a time: the scorer holds a vector for each pair of words."""
-        assert self._network.arcs
-        parts = states.transpose(0, 1).float().split(max(_PAIRS // len(states) ** 2, 1))
-        return torch.cat([*map(self._network.arcs, parts)])
-
-
-def by_distance(logits: Tensor, place: Tensor) -> Tensor:
-    """From [word, head] to [word, distance back], for words at these places in their sentences."""
-    heads = place[:, None] - torch.arange(logits.shape[1], device=logits.device)
-    return logits.gather(1, heads.clamp(min=0)).masked_fill(heads < 0, -torch.inf)
-
-
-def _prune(logits: Tensor, width: Tensor | float, capacity: int) -> DeviceLists:
-    """The entries within `width` of each word's best, end to end and best first."""
-    scores, numbers = logits.log_softmax(dim=1).sort(dim=1, descending=True, stable=True)
-    sizes = (scores >= scores[:, :1] - width).sum(dim=1).clamp(min=1)  # NaN is within no width
-    ends = sizes.cumsum(0)
-    entries = _owners(ends - sizes, ends, capacity, scores.shape[1])
-    return DeviceLists(numbers[entries].short(), scores[entries], torch.cat([ends.new_zeros(1), ends]).int())
-
-
-def _owners(starts: Tensor, ends: Tensor, count: int, longest: int) -> tuple[Tensor, Tensor]:
-    """For runs laid end to end, the run of each of the first `count` positions, and its place in that run.
-
-    Positions past the last run get indices that are valid and mean nothing.
-    """
-    positions = torch.arange(count, device=ends.device)
-    owners = torch.searchsorted(ends, positions, right=True).clamp(max=len(ends) - 1)
-    return owners, (positions - starts[owners]).clamp(max=longest - 1)

@@ -53,6 +53,9 @@ class CudaRuntime(Runtime):
 
     def __init__(self, device: torch.device) -> None:
         super().__init__(device)
+        # Deleting a graph frees the cuBLAS workspace of its stream, which the other graphs use too.
+        # So even one whose capture failed is kept.
+        self._graphs: list[torch.cuda.CUDAGraph] = []
         with self.selected():
             self._recording = torch.cuda.Stream(device)
             self._pool = torch.cuda.graph_pool_handle()
@@ -73,7 +76,7 @@ class CudaRuntime(Runtime):
                 work()  # libraries set themselves up on first use, which a graph may not record
         finally:
             torch.cuda.current_stream().wait_stream(self._recording)
-        graph = torch.cuda.CUDAGraph()
+        self._graphs.append(graph := torch.cuda.CUDAGraph())
         with torch.cuda.graph(graph, self._pool, self._recording, capture_error_mode="thread_local"):
             work()
         graph.replay()  # the first launch also uploads it
