@@ -28,7 +28,8 @@ ENTRYPOINT ["ccgserve"]
 FROM runtime AS cuda
 COPY --from=install-cuda /opt/ccgparse /opt/ccgparse
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
-RUN umask 0 && sh /opt/ccgparse/warm.sh
+# The GPU is checked against the CPU tagger in 16 bits.
+RUN umask 0 && sh /opt/ccgparse/warm.sh && echo Owls | CCGPARSE_BITS=16 ccgparse parse --device cpu
 ENV CCGSERVE_DEVICE=cuda
 
 FROM runtime AS cpu

@@ -14,6 +14,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from benchmarks.corpus_cluster import RAY_ENVIRONMENT, TwoNodes
+from ccgparse.base import hardware
+from ccgparse.corpus import ray_start
 from ccgparse.corpus.ray_stages import COLUMN, ModelReference, TaggingParser, row
 
 SMALL = ("--shard-size", "12000")
@@ -24,6 +26,14 @@ from ccgparse.commands.main import main
 from ccgparse.corpus.ray_runner import RayRunner
 planned = RayRunner.for_cluster
 RayRunner.for_cluster = lambda *given: dataclasses.replace(planned(*given), taggers=1, tagger_device="cpu")
+sys.exit(main())
+"""
+# Ray is told of a GPU that PyTorch cannot open.
+WITH_A_BAD_GPU = """
+import sys
+from ccgparse.commands.main import main
+from ccgparse.corpus import ray_start
+ray_start._count_gpus = lambda device: 1
 sys.exit(main())
 """
 
@@ -56,6 +66,26 @@ def test_a_cluster_of_its_own_with_taggers_resumes_a_local_job(corpus, options, 
     for column in tags:  # the two taggers round differently
         pairs = zip(pc.list_flatten(found[column]), pc.list_flatten(expected[column]), strict=True)
         assert statistics.mean(ours == theirs for ours, theirs in pairs) > 0.9
+
+
+@pytest.mark.slow
+def test_auto_tags_on_the_cpu_when_the_gpu_is_unusable(corpus, options, outcome, documents):
+    local = corpus(text := documents(20), output="local")
+    command = [sys.executable, "-c", WITH_A_BAD_GPU, "corpus", text, *options, "--output", "out"]
+    command += ["--workers", "1", "--device", "auto", "--ray"]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        environment = os.environ | RAY_ENVIRONMENT | {"RAY_TMPDIR": scratch, "CUDA_VISIBLE_DEVICES": "99"}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0 and "tagging on the CPU" in done.stderr, done.stderr
+    assert outcome("out").files == local.files
+    assert outcome("out").manifest["settings"]["device"] == "cpu"
+
+
+def test_auto_counts_no_gpu_where_there_is_a_driver_but_no_pytorch(monkeypatch, caplog):
+    monkeypatch.setattr(hardware, "_has_nvidia_driver", lambda: True)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert ray_start._count_gpus("auto") == 0
+    assert "tagging on the CPU" in caplog.text
 
 
 def test_two_nodes_with_one_killed_give_the_local_records(corpus, options, outcome, documents):

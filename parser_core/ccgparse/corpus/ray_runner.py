@@ -18,9 +18,18 @@ from ccgparse.base.hardware import DeviceError
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import CorpusJob, read_shards
 from ccgparse.corpus.manifest import model_digest
-from ccgparse.corpus.ray_stages import COLUMN, ModelReference, ShardParser, ShardTagger, TaggingParser, row
+from ccgparse.corpus.ray_stages import (
+    COLUMN,
+    ModelReference,
+    ShardParser,
+    ShardTagger,
+    TaggingParser,
+    row,
+    try_gpu,
+)
 from ccgparse.corpus.writing import Receipt
 from ccgparse.model.folder import ModelFolder
+from ccgparse.taggers import log_fallback
 
 # One reader outruns this many parsers, even on xz. Readers reserve no core, or they could starve parsers.
 _PARSERS_A_READER = 16
@@ -45,9 +54,14 @@ class RayRunner:
         taggers = 0 if device == "cpu" else int(resources.get("GPU", 0))
         if device == "cuda" and not taggers:
             raise DeviceError("cuda", "the Ray cluster has no GPU")
+        folder, path = ModelFolder.open(model), None if model is None else Path(model).absolute()
+        # Settled now, since the manifest names the one device that tags the whole job.
+        if device == "auto" and taggers and (error := _gpu_fault(path, taggers)):
+            log_fallback(error)
+            taggers = 0
         return cls(
-            model=ModelFolder.open(model),
-            model_path=None if model is None else Path(model).absolute(),
+            model=folder,
+            model_path=path,
             parsers=workers or max(1, int(resources.get("CPU", 0)) - taggers),
             taggers=taggers,
         )
@@ -81,6 +95,14 @@ class RayRunner:
         except (ray.exceptions.RayError, ExecutionTimeoutError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise CcgError(f"the Ray job failed, and can be resumed: {cause}") from error
+
+
+def _gpu_fault(model: Path | None, gpus: int) -> DeviceError | None:
+    trial = ray.remote(num_cpus=0, num_gpus=1, max_retries=0)(try_gpu)
+    try:
+        return next(filter(None, ray.get([trial.remote(model) for _ in range(gpus)])), None)
+    except ray.exceptions.WorkerCrashedError:
+        return DeviceError("cuda", "the process that opened it died")
 
 
 def _configure() -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ccgparse.base.errors import CcgError, ModelError
+from ccgparse.base.hardware import DeviceError
 from ccgparse.corpus.job import CorpusJob, Shard
 from ccgparse.corpus.local import parse_shards
 from ccgparse.corpus.manifest import model_digest
@@ -45,6 +46,15 @@ class Tagged:
 def row(value: object) -> Rows:
     # In a list, since a NumPy array of bytes would drop trailing zeros.
     return {COLUMN: [pickle.dumps(value, pickle.HIGHEST_PROTOCOL)]}
+
+
+def try_gpu(model: Path | None) -> DeviceError | None:
+    """Why the model cannot run on this task's GPU. A fault in the model is left for the actors to report."""
+    try:
+        load_device_tagger(ModelFolder.open(model), "cuda")
+    except (CcgError, OSError) as error:
+        return error if isinstance(error, DeviceError) else None
+    return None
 
 
 class _Actor:

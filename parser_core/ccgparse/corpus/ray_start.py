@@ -8,7 +8,9 @@ from pkgutil import resolve_name
 
 from ccgparse.base.errors import CcgError
 from ccgparse.base.extras import require
-from ccgparse.base.hardware import cuda_device, usable_cores
+from ccgparse.base.hardware import DeviceError, cuda_device, usable_cores
+from ccgparse.taggers import log_fallback
+from ccgparse.taggers.checking import explaining_device_errors
 
 OWN_CLUSTER = "local"
 # Despite its name, the first keeps Ray on loopback on Linux too.
@@ -72,6 +74,13 @@ def connected(address: str, device: str) -> Iterator[None]:
 def _count_gpus(device: str) -> int:
     if cuda_device(device) is None:
         return 0
-    import torch
+    try:
+        with explaining_device_errors("cuda"):
+            import torch
 
-    return torch.cuda.device_count()
+            return torch.cuda.device_count()
+    except DeviceError as error:
+        if device != "auto":
+            raise
+        log_fallback(error)
+        return 0

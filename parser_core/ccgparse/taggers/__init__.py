@@ -43,6 +43,7 @@ class TaggerKind(NamedTuple):
 
     on_cpu: str  # called with the folder
     on_device: str | None = None  # called with the folder and a PyTorch device
+    reference: str | None = None  # the CPU tagger that a device must agree with, if not the usual one
     featuriser: str = "ccgparse.model.folder:ModelFolder.read_vocabulary"  # called with the folder
     is_heavy: bool = False  # too large for a copy in each worker, so it has a process even on a CPU
     efforts: tuple[int, int] = (0, 0)  # usual words that tagging a word adds to a queue: on a CPU, on a GPU
@@ -51,15 +52,19 @@ class TaggerKind(NamedTuple):
 
 _LARGE = "ccgparse.taggers.large:load_large"
 TAGGERS = {
-    LSTM: TaggerKind("ccgparse.taggers.lstm.cpu:CpuTagger", "ccgparse.taggers.lstm.cuda:CudaTagger"),
+    LSTM: TaggerKind(
+        "ccgparse.taggers.lstm.cpu:CpuTagger",
+        "ccgparse.taggers.lstm.cuda:CudaTagger",
+        "ccgparse.taggers.lstm.reference:load_in_16_bits",
+    ),
     MAXENT: TaggerKind("ccgparse.taggers.maxent.tagger:load_maxent"),
     # A CPU's 8 bits and a GPU's 16 may settle a near tie in the pipeline's tree differently.
     LARGE: TaggerKind(
         _LARGE,
         _LARGE,
-        "ccgparse.taggers.large.spelling:SpellingVocabulary",
+        featuriser="ccgparse.taggers.large.spelling:SpellingVocabulary",
         is_heavy=True,
-        efforts=(99, 3),
+        efforts=(99, 29),
         tolerance=0.6,
     ),
 }
@@ -92,7 +97,7 @@ def load_device_tagger(folder: ModelFolder, device: str) -> DeviceTagger:
         raise DeviceError(device, f"a {folder.tagger} tagger runs only on the CPU")
     if device == "cpu" and kind.on_device == kind.on_cpu:
         return resolve_name(kind.on_cpu)(folder)
-    reference = load_tagger(folder)
+    reference = resolve_name(kind.reference or kind.on_cpu)(folder)
     with explaining_device_errors(device):
         tagger: DeviceTagger = resolve_name(kind.on_device)(folder, device)
         check_agreement(tagger, reference, folder.labels, device, kind.tolerance)

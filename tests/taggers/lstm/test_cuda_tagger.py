@@ -16,6 +16,7 @@ from torch.utils._pytree import tree_leaves
 
 from ccgparse.base.errors import InputError
 from ccgparse.model.scores import CATEGORIES, Scores
+from ccgparse.taggers import TAGGERS, load_device_tagger
 from ccgparse.taggers.device_lists import Beam
 from ccgparse.taggers.lstm import cuda, list_room, padded
 from ccgparse.taggers.lstm.block_scores import BlockScorer, input_size
@@ -306,6 +307,13 @@ def test_a_numbered_device_is_current_for_every_call_that_could_open_another(fol
     tagger.tag(batch := random_batch(5))
     tagger.wait(tagger.start(Runs.of(batch, folder.read_vocabulary(), 1e-4, ()).runs))
     assert Watched.calls
+
+
+@pytest.mark.slow
+def test_the_check_at_the_start_leaves_nearly_all_of_its_tolerance_to_the_device(shipped_model, monkeypatch):
+    kind = TAGGERS[shipped_model.tagger]
+    monkeypatch.setitem(TAGGERS, shipped_model.tagger, kind._replace(tolerance=kind.tolerance / 10))
+    assert isinstance(load_device_tagger(shipped_model, "cpu"), CudaTagger)
 
 
 @pytest.mark.cuda
