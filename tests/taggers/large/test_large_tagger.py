@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from torch.nn import functional
 
 from ccgparse.english.samples import DEVICE_CHECK
 from ccgparse.pipeline.options import Output, Source
@@ -50,6 +51,18 @@ def test_the_gpus_way_agrees_with_the_cpus(large_model, tagger):
     halved = LargeTagger(large_model, reader=Reader(dtype=torch.float16))
     check_agreement(halved, tagger, large_model.labels, "cpu", TAGGERS["large"].tolerance)
     assert halved.padding > 0
+
+
+def test_attention_is_never_left_to_cudnn(reader, monkeypatch):
+    allowed, attend = set(), functional.scaled_dot_product_attention
+
+    def watched(*given):
+        allowed.add(torch.backends.cuda.cudnn_sdp_enabled())
+        return attend(*given)
+
+    monkeypatch.setattr(functional, "scaled_dot_product_attention", watched)
+    reader.read([["Owls", "hunt"]])
+    assert allowed == {False} and torch.backends.cuda.cudnn_sdp_enabled()
 
 
 @pytest.mark.cuda

@@ -1,6 +1,7 @@
 """From words to the transformer's pieces, and to the windows in which it reads a long sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -23,15 +24,6 @@ class Pieced(NamedTuple):
     pieces: NDArray[np.int64]
     sizes: NDArray[np.int64]  # of each word, in pieces
 
-    @classmethod
-    def of(cls, words: Sequence[str], splitter: ByteBPEProcessor) -> "Pieced":
-        straight = [word[:SPELLED_BYTES].translate(_STRAIGHT) for word in words]
-        split = [
-            splitter.encode_as_ids(" " * spaced + word)[:_MOST_PIECES_A_WORD] or [_UNKNOWN]
-            for word, spaced in zip(straight, _follows_a_space(straight), strict=True)
-        ]
-        return cls(np.array([_START, *chain.from_iterable(split), _END]), np.array([*map(len, split)]))
-
     def windows(self) -> list[slice]:
         """They overlap, and a piece in two of them gets the mean of both.
 
@@ -41,16 +33,26 @@ class Pieced(NamedTuple):
         starts = range(0, max(count - _WINDOW + _STRIDE, 1), _STRIDE)
         return [slice(start, min(start + _WINDOW, count)) for start in starts]
 
-    def word_vectors(self, found: Sequence[NDArray[np.floating]]) -> NDArray[np.float32]:
-        """The mean of each word's pieces, from what the transformer gave for each window."""
-        sums = np.zeros((len(self.pieces), found[0].shape[1]), np.float32)
-        counts = np.zeros((len(sums), 1), np.float32)
-        for window, vectors in zip(self.windows(), found, strict=True):
-            sums[window] += vectors
-            counts[window] += 1
-        starts = np.cumsum(self.sizes) - self.sizes
-        means = np.add.reduceat((sums / counts)[1:-1], starts) / self.sizes[:, None].astype(np.float32)
-        return means.astype(np.float32, copy=False)
+    def shares(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """For the windows' pieces end to end: each one's word, and its weight in that word's mean."""
+        places = np.concatenate([np.arange(window.start, window.stop) for window in self.windows()])
+        # The two ends belong to no word, and weigh nothing.
+        inner = (places - 1).clip(0, len(self.pieces) - 3)
+        words = np.repeat(np.arange(len(self.sizes)), self.sizes)[inner]
+        return words, (inner == places - 1) / (np.bincount(places)[places] * self.sizes[words])
+
+
+def pieced(sentences: Iterable[Sequence[str]], splitter: ByteBPEProcessor) -> list[Pieced]:
+    @cache  # for this call alone
+    def split(word: str, is_spaced: bool) -> list[int]:
+        return splitter.encode_as_ids(" " * is_spaced + word)[:_MOST_PIECES_A_WORD] or [_UNKNOWN]
+
+    found = []
+    for words in sentences:
+        straight = [word[:SPELLED_BYTES].translate(_STRAIGHT) for word in words]
+        own = [*map(split, straight, _follows_a_space(straight))]
+        found.append(Pieced(np.array([_START, *chain.from_iterable(own), _END]), np.array([*map(len, own)])))
+    return found
 
 
 def _follows_a_space(words: Sequence[str]) -> list[bool]:

@@ -91,7 +91,7 @@ class LargeTagger:
         readings = self._reader.read([words[start:stop] for start, stop in pairwise(bounds.tolist())])
         rows, step_sizes = pack(bounds[:-1], lengths)
         features = self._tensor(np.hstack([usual, tree_columns(readings)])[rows]).long()
-        vectors = self._tensor(np.concatenate([reading.vectors for reading in readings])[rows]).float()
+        vectors = self._tensor(np.concatenate([one.vectors for one in readings]))[self._tensor(rows)].float()
         states = network.encode(network.embed(features, vectors), step_sizes.tolist())
         lists = {CATEGORIES: _pruned(network.score(states), self._tensor(widths[rows, None]))}
         if network.arcs:

@@ -16,6 +16,7 @@ from curated_tokenizers import ByteBPEProcessor
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ccgparse.taggers.large.linear_layers import FloatProduct, IntegerProduct, Product
 from ccgparse.taggers.runs import BUCKET_WIDTH
@@ -25,6 +26,8 @@ KEPT_LAYERS = (8, 12)  # the last serves spaCy's own tasks, and a middle one sti
 _HEADS, _LAYERS = 12, 12
 _PADDING, _FIRST_POSITION = 1, 2
 _PRODUCTS = ("mha.input", "mha.output", "ffn.intermediate", "ffn.output")
+# Not cuDNN's, which PyTorch prefers on recent cards. It plans anew for each shape, and ours seldom repeat.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 Pieces = NDArray[np.int64]
 
@@ -87,10 +90,11 @@ class Transformer:
                 _Group(rows, size, None if is_real[rows].all() else real[rows].view(-1, 1, 1, size))
             )
         states, kept = self._embed(pieces, steps), []
-        for layer in range(_LAYERS):
-            states = self._layer(f"layers.{layer}", states, groups)
-            if layer + 1 in KEPT_LAYERS:
-                kept.append(states)
+        with sdpa_kernel(_ATTENTION):
+            for layer in range(_LAYERS):
+                states = self._layer(f"layers.{layer}", states, groups)
+                if layer + 1 in KEPT_LAYERS:
+                    kept.append(states)
         return torch.cat(kept, dim=1)[real]
 
     def _embed(self, pieces: Pieces, steps: NDArray[np.int64]) -> Tensor:
