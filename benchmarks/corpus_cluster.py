@@ -18,12 +18,15 @@ RAY_ENVIRONMENT = LOOPBACK_ENVIRONMENT | {"RAY_AUTH_MODE": "token", "RAY_AUTH_TO
 
 
 class TwoNodes:
-    """A context manager. Jobs join with `--ray` and its `address`, in its `environment`."""
+    """A context manager. Jobs join with `--ray` and its `address`, in its `environment`.
 
-    def __init__(self, cores: int) -> None:
+    `second_bits` is the second node's CCGPARSE_BITS, so that it can stand for another kind of processor.
+    """
+
+    def __init__(self, cores: int, second_bits: str = "") -> None:
         self.environment = os.environ | RAY_ENVIRONMENT
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "benchmarks.corpus_cluster", str(cores)],
+            [sys.executable, "-m", "benchmarks.corpus_cluster", str(cores), second_bits],
             cwd=Path(__file__).parents[1],
             env=self.environment,
             stdin=subprocess.PIPE,
@@ -81,6 +84,7 @@ def main() -> None:
         try:
             node = {"node_ip_address": "127.0.0.1", "include_dashboard": False, "temp_dir": scratch}
             cluster.add_node(num_cpus=max(1, cores - cores // 2), _system_config=_HEALTH_CHECKS, **node)
+            os.environ.update({"CCGPARSE_BITS": sys.argv[2]} if sys.argv[2] else {})
             second = cluster.add_node(num_cpus=max(1, cores // 2), **node)
             print(cluster.address, flush=True)
             for _ in sys.stdin:

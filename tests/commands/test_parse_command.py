@@ -55,6 +55,7 @@ def test_several_files_go_to_one_output(parse, parser, tmp_path):
         (b"a", ["--output", "input.txt"], "also an input"),
         (b"a", ["--device", "gpu"], "unknown device"),
         (b"a", ["--workers", "-1"], "negative"),
+        (b"a", ["--type", "csv", "--id-field", "key", "--format", "auto"], "no place for --id-field"),
         (b"a", ["--fields", "colour"], "unknown field"),
         ("Owls".encode("utf-16"), [], "input.txt, line 1: the line is not UTF-8"),
     ],

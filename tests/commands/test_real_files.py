@@ -46,6 +46,17 @@ def run(request, shipped_model, parser, tmp_path, capsys, monkeypatch):
         ("LOUD.TXT.GZ", gzip.compress(TEXT.encode()), []),
         ("text.zst", pa.compress(TEXT.encode(), "zstd", asbytes=True), []),
         ("posts.jsonl", json.dumps({"body": TEXT}).encode(), ["--text-field", "body"]),
+        ("posts", json.dumps({"body": TEXT}).encode(), ["--text-field", "body"]),
+        ("POSTS.JSONL.GZ", gzip.compress(json.dumps({"text": TEXT}).encode()), []),
+        ("sheet.Csv", f'id,Text\n1,"{TEXT}"\n'.encode("utf-8-sig"), []),
+        (
+            "sheet.tsv",
+            f'id\tbody\n1\t"{TEXT}"\n'.encode("utf-16"),
+            ["--text-field=body", "--encoding=utf-16"],
+        ),
+        ("page.htm", f"<style>p {{}}</style><p>{TEXT}".encode(), []),
+        ("notes.md", f"```\ncode\n```\n- {TEXT}".encode(), []),
+        ("prose.csv", TEXT.encode(), ["--type", "text"]),
     ],
 )
 def test_the_same_text_however_it_is_saved(run, name, data, options):
@@ -69,16 +80,32 @@ def test_what_cannot_be_read_is_refused_by_name(run, data, options, message):
     assert (code, words, said.count("\n")) == (1, [], 1) and message in said
 
 
-def test_conllu_gives_its_tokens_when_asked(run):
-    assert (
-        run("in.conllu", f"# text = x\n{ROWS}\n{ROWS}".encode(), "--type", "conllu")[1]
-        == [["New York", "wo", "n't"]] * 2
-    )
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_conllu_gives_its_tokens(run, ending):
+    data = f"# text = x\n{ROWS}\n{ROWS}".replace("\n", ending).encode()
+    assert run("in.CoNLLU", data)[:2] == (0, [["New York", "wo", "n't"]] * 2)
 
 
-def test_markup_that_is_read_as_prose_gets_a_warning(run):
-    code, _, said = run("in.conllu", ROWS.encode())
-    assert code == 0 and "--type conllu" in said
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("in.PDF", [], "pdftotext"),
+        ("in.docx", [], "save it as text"),
+        ("in.xlsx.gz", [], "save the sheet as CSV"),
+        ("in.txt", ["--text-field", "body"], "--text-field does not apply to text files"),
+        ("in.md", ["--id-field", "key"], "--id-field does not apply to markdown files"),
+        ("in.csv", ["--type", "html", "--text-field", "body"], "does not apply to html files"),
+        ("in.parquet", ["--encoding", "cp1252"], "--encoding does not apply"),
+        ("in.conllu", ["--line-breaks"], "--line-breaks does not apply"),
+        ("in.conllu", ["--input", "lines"], "hold tokens"),
+        ("in.csv", [], "no column 'text', only 'key', 'body'"),
+        ("in.csv", ["--text-field", "body", "--id-field", "id"], "no column 'id'"),
+        ("in.txt", ["--input", "lines"], "carriage returns"),
+    ],
+)
+def test_a_name_or_an_option_that_does_not_fit_is_refused(run, name, options, message):
+    code, words, said = run(name, b"key,body\r1,Go.\r", *options)
+    assert (code, words, said.count("\n")) == (1, [], 1) and message in said
 
 
 def test_the_splitters_options(run):

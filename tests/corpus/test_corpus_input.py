@@ -11,10 +11,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from ccgparse.commands.main import main
 from ccgparse.corpus.inputs import find_files
 from ccgparse.corpus.job import CorpusJob, read_shards
 from ccgparse.pipeline.options import Output
-from ccgparse.reading import records
+from ccgparse.reading import file_reader
+from ccgparse.reading.options import Reading
 
 ORIGIN = ("file", "line", "id")
 
@@ -97,7 +99,7 @@ def test_folders_globs_and_compressed_files(corpus):
 
 
 def test_bad_records_are_listed_and_the_rest_go_on(corpus, monkeypatch):
-    monkeypatch.setattr(records, "MAX_RECORD", 5000)
+    monkeypatch.setattr(file_reader, "MAX_RECORD", 5000)
     bad = {
         b'{"text": "cut': "not one JSON object",
         b"[1]": "it begins an array",
@@ -225,13 +227,11 @@ def test_a_missing_extra_is_named(corpus, monkeypatch, extra, option):
 
 @pytest.mark.parametrize("unit", [b"Owls hunt the mice. ", b"\xff" * 40 + b"\n", b" " * 30 + b"\n"])
 def test_reading_one_huge_file_takes_no_more_memory(parser, tmp_path, unit):
-    job = CorpusJob(
-        directory=tmp_path, reading=records.Reading(), output=Output(), parquet=False, shard_size=50_000
-    )
+    job = CorpusJob(directory=tmp_path, reading=Reading(), output=Output(), parquet=False, shard_size=50_000)
 
     def peak(size):
         (tmp_path / "in.txt").write_bytes(unit * (size // len(unit)))
-        files = find_files([str(tmp_path / "in.txt")], tmp_path / "out", None)
+        files = find_files([str(tmp_path / "in.txt")], tmp_path / "out", lambda name: "text")
         tracemalloc.start()
         try:
             assert sum(shard.input_bytes for shard in read_shards(job, 0, files, ())) == files[0].size
@@ -241,3 +241,37 @@ def test_reading_one_huge_file_takes_no_more_memory(parser, tmp_path, unit):
 
     small = peak(600_000)
     assert peak(3_000_000) < 1.25 * small
+
+
+def test_a_folder_of_many_types_lists_what_it_cannot_read(corpus):
+    files = {"a.csv": "ID,Body\n7,Go.", "b.html": "<p>Sit.", "c.pdf": "%PDF", "d.txt": "Run."}
+    Path("in").mkdir()
+    for name, text in files.items():
+        Path("in", name).write_text(text)
+    for _ in range(2):
+        done = corpus("in", "--text-field", "body")
+        assert [(one["id"], one["words"][0]) for one in done.records] == [
+            ("7", "Go"),
+            (None, "Sit"),
+            (None, "Run"),
+        ]
+        assert [(one["file"], "pdftotext" in one["reason"]) for one in done.rejects] == [("c.pdf", True)]
+    Path("in/e.conllu").write_text("1\tStay" + "\t_" * 8)
+    assert "parse them by themselves" in corpus("in", output="new").messages
+    mixed = corpus("in/d.txt", "in/e.conllu", "--input", "tokens", output="new")
+    assert sentences(mixed) == [(1, "Run."), (1, "Stay")]
+
+
+@pytest.mark.parametrize("kind", ["text", "lines"])
+@pytest.mark.parametrize("names", [["docs.jsonl"], ["docs.jsonl", "a.csv", "b.md"]])
+def test_parse_gives_the_same_lines_and_ids(corpus, options, names, kind):
+    write_jsonl("docs.jsonl", [{"key": i, "text": "Owls hunt. " * (i % 3)} for i in range(9)])
+    Path("a.csv").write_text('text;key\n"Go.\nNow!";é\n;b\nSit.;\n')
+    Path("b.md").write_text("# Owls\n\nThey hunt. Mice hide.\n")
+    arguments = [*names, "--id-field", "key", "--input", kind]
+    assert main(["parse", *arguments, *options, "--output", "parsed"]) == 0
+    expected = corpus(*arguments).records
+    assert expected[-1]["line"] > 1 and 8 in [record["id"] for record in expected]
+    if len(names) == 1:
+        expected = [{key: record[key] for key in record if key != "file"} for record in expected]
+    assert list(map(json.loads, Path("parsed").read_bytes().splitlines())) == expected

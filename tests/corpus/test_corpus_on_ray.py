@@ -88,12 +88,16 @@ def test_auto_counts_no_gpu_where_there_is_a_driver_but_no_pytorch(monkeypatch, 
     assert "tagging on the CPU" in caplog.text
 
 
-def test_two_nodes_with_one_killed_give_the_local_records(corpus, options, outcome, documents):
+def test_two_unlike_nodes_with_one_killed_give_the_local_records(
+    corpus, options, outcome, documents, monkeypatch
+):
     arguments = [documents(1500), *SMALL]
+    monkeypatch.setenv("CCGPARSE_BITS", "16")
     local = corpus(*arguments, output="local")
+    monkeypatch.delenv("CCGPARSE_BITS")
     shards = len(local.manifest["shards"])
     command = [sys.executable, "-m", "ccgparse", "corpus", *arguments, *options, "--output", "out"]
-    with TwoNodes(cores=2) as nodes:
+    with TwoNodes(cores=2, second_bits="16") as nodes:
         finished_at_kill = nodes.run_with_kill(command, Path("out"), shards)
     assert 0 < finished_at_kill < shards
     assert outcome("out").files == local.files

@@ -60,12 +60,14 @@ def test_a_stop_before_any_rename_loses_nothing(corpus, documents, monkeypatch):
     assert 8 < stop < 99
 
 
-def test_lost_and_cut_shards_are_made_again(corpus, documents, monkeypatch):
+def test_lost_cut_and_spoilt_shards_are_made_again(corpus, documents, monkeypatch):
     done = corpus(documents(60), *SMALL)
     whole = done.files
-    first, second, *_ = sorted(done.directory.glob("shards/*"))
+    first, second, third, fourth, *_ = sorted(done.directory.glob("shards/*"))
     first.unlink()
     os.truncate(second, 10)
+    third.write_bytes(bytes(third.stat().st_size))
+    fourth.write_bytes(fourth.read_bytes().replace(b"geese", b"goose", 1))
     assert corpus("docs.jsonl", *SMALL).files == whole
     monkeypatch.setattr(local, "open_engine", None)  # a finished job does not even start the parser
     assert corpus("docs.jsonl", *SMALL).files == whole

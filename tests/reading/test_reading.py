@@ -1,4 +1,5 @@
 import random
+import re
 from functools import partial
 from io import FileIO, StringIO
 
@@ -20,7 +21,9 @@ def read(tmp_path):
     def read(data, kind):
         (tmp_path / "input").write_bytes(data)
         with FileIO(tmp_path / "input") as file:
-            yield from filter(None, read_sources(file, "input", "text", Reading(kind), BLOCK_SIZE))
+            yield from (
+                source for source, _ in read_sources(file, "input", "text", Reading(kind), BLOCK_SIZE)
+            )
 
     return read
 
@@ -75,3 +78,10 @@ def test_lines_are_those_of_readline():
         )
         whole = StringIO("".join(blocks))
         assert list(decoding.lines_of(blocks, limit)) == list(iter(partial(whole.readline, limit), ""))
+
+
+def test_lone_carriage_returns_become_line_feeds_wherever_blocks_end():
+    rng = random.Random(0)
+    for _ in range(300):
+        blocks = ["".join(rng.choices("a\r\r\n", k=rng.randint(0, 4))) for _ in range(5)]
+        assert "".join(decoding.with_line_feeds(blocks)) == re.sub(r"\r(?!\r?\n)", "\n", "".join(blocks))

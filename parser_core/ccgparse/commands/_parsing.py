@@ -1,35 +1,30 @@
 """The options that `parse` and `corpus` share."""
 
 import argparse
-import sys
-from collections.abc import Iterable
+from collections.abc import Collection
 
+from ccgparse.base.errors import InputError
 from ccgparse.decoders import DECODERS, DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import MAX_NBEST, SearchOptions
 from ccgparse.formats import FIELDS, check_options
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import MODEL_HELP, ModelFolder
 from ccgparse.pipeline.options import Output
-from ccgparse.reading.options import DEFAULT_ENCODING, FILE_TYPES, Reading, checked_encoding, type_by_name
+from ccgparse.reading.file_types import FILE_TYPES, READING_OPTIONS, type_by_name
+from ccgparse.reading.options import DEFAULT_ENCODING, Reading, checked_encoding
 from ccgparse.text.options import Splitting
 
-_ADVICE = {
-    "jsonl": "--type jsonl takes the field that --text-field names",
-    "parquet": "--type parquet takes the column that --text-field names",
-    "conllu": "--type conllu takes its tokens",
-}
 
-
-def add_parsing_options(parser: argparse.ArgumentParser, formats: list[str], usual_type: str) -> None:
-    parser.add_argument("--type", choices=FILE_TYPES, help=f"what the files are; default: {usual_type}")
-    parser.add_argument("--text-field", metavar="NAME", help="of JSON Lines or Parquet; default: text")
+def add_parsing_options(parser: argparse.ArgumentParser, formats: list[str]) -> None:
     parser.add_argument(
-        "--encoding", default=DEFAULT_ENCODING, help=f"of the input; default: {DEFAULT_ENCODING}"
+        "--type", choices=FILE_TYPES, help="what the files are; default: what their names say"
     )
+    parser.add_argument("--text-field", metavar="NAME", help="the key or column to parse; default: text")
+    parser.add_argument("--id-field", metavar="NAME", help="one to copy to the results; default: id, if any")
+    parser.add_argument("--encoding", help=f"of the input; default: {DEFAULT_ENCODING}")
     parser.add_argument(
         "--input",
         choices=["text", "lines", "tokens"],
-        default="text",
         help="running text (the default), one sentence a line, or one a line with spaces between its words",
     )
     parser.add_argument("--abbreviations", metavar="A,B", help="words whose full stop never ends a sentence")
@@ -88,20 +83,35 @@ def chosen_output(args: argparse.Namespace, format: str, folder: ModelFolder) ->
     return Output(format, fields, search.unless_usual())
 
 
-def chosen_reading(args: argparse.Namespace) -> Reading:
+def chosen_type(args: argparse.Namespace, name: str) -> str:
+    """A name that says nothing, as a pipe's does, is text unless --text-field shows that it is not."""
+    return args.type or type_by_name(name) or ("text" if args.text_field is None else "jsonl")
+
+
+def check_reading(args: argparse.Namespace, types: Collection[str]) -> None:
+    """Refuse an option that none of the files' types heeds."""
+    readable = [type for type in FILE_TYPES if type in types]
+    for option in READING_OPTIONS if readable else ():
+        is_given = getattr(args, option) not in (None, False)
+        if is_given and not any(option in FILE_TYPES[type].options for type in readable):
+            flag, read_as = option.replace("_", "-"), " or ".join(readable)
+            raise InputError(
+                f"--{flag} does not apply to {read_as} files: leave it out, or give another --type"
+            )
+    if "conllu" in readable and args.input != "tokens" and (args.input or len(readable) > 1):
+        raise InputError(
+            "conllu files hold tokens, so they go with no other --input: parse them by themselves"
+        )
+
+
+def chosen_reading(args: argparse.Namespace, types: Collection[str]) -> Reading:
     return Reading(
-        input="tokens" if args.type == "conllu" else args.input,
+        input="tokens" if "conllu" in types else args.input or "text",
         text_field="text" if args.text_field is None else args.text_field,
-        encoding=checked_encoding(args.encoding),
+        id_field=args.id_field,
+        encoding=checked_encoding(DEFAULT_ENCODING if args.encoding is None else args.encoding),
         splitting=Splitting.of(_names(args.abbreviations), args.line_breaks),
     )
-
-
-def warn_of_prose(names: Iterable[str]) -> None:
-    """Of files that are read as text although their names say otherwise. Once for each type."""
-    for type, name in {type_by_name(name): name for name in names}.items():
-        if type != "text":
-            print(f"ccgparse: {name} is read as plain text, markup and all. {_ADVICE[type]}", file=sys.stderr)
 
 
 def _names(listed: str | None) -> tuple[str, ...] | None:

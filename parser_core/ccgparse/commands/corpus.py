@@ -9,8 +9,14 @@ from pathlib import Path
 from ccgparse.base.errors import InputError
 from ccgparse.base.extras import require
 from ccgparse.base.platforms import require_posix
-from ccgparse.commands._parsing import add_parsing_options, chosen_output, chosen_reading, warn_of_prose
-from ccgparse.corpus.directory import REJECTS
+from ccgparse.commands._parsing import (
+    add_parsing_options,
+    check_reading,
+    chosen_output,
+    chosen_reading,
+    chosen_type,
+)
+from ccgparse.corpus.directory import REJECTS, begun_types
 from ccgparse.corpus.inputs import InputFile, find_files
 from ccgparse.corpus.job import CorpusJob, check_readable
 from ccgparse.corpus.local import LocalRunner
@@ -27,8 +33,7 @@ _SHARD_SIZES = range(1_000, 256_000_001)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or a quoted glob")
     parser.add_argument("--output", required=True, metavar="DIR", help="a new folder, or a job to resume")
-    parser.add_argument("--id-field", metavar="NAME", help="default: id, where a record has one")
-    add_parsing_options(parser, [*FORMATS, "parquet"], usual_type="by their names")
+    add_parsing_options(parser, [*FORMATS, "parquet"])
     parser.add_argument(
         "--shard-size", type=int, default=2_000_000, metavar="N", help="characters of input; default: 2000000"
     )
@@ -45,18 +50,26 @@ def run(args: argparse.Namespace) -> None:
     require_posix("a corpus job")
     model = ModelFolder.open(args.model)
     parquet = args.format == "parquet"  # json's fields, as columns
+    directory = Path(args.output).resolve()
+    # A job keeps the types that it began with, whatever a later release makes of the names.
+    begun = begun_types(directory)
+    files = find_files(
+        args.inputs, directory, lambda name: args.type or begun.get(name) or chosen_type(args, name)
+    )
+    types = {file.type for file in files}
     job = CorpusJob(
-        directory=Path(args.output).resolve(),
-        reading=chosen_reading(args)._replace(id_field=args.id_field),
+        directory=directory,
+        reading=chosen_reading(args, types),
         output=chosen_output(args, "json" if parquet else args.format, model),
         parquet=parquet,
         shard_size=args.shard_size,
     )
     _check(job)
-    files = find_files(args.inputs, job.directory, args.type)
-    if args.type is None:
-        warn_of_prose(file.name for file in files if file.type == "text")
-    check_readable(files, job.reading)
+    if not begun:
+        check_reading(args, types)
+        check_readable(files, job.reading)
+    if kept := next((file for file in files if file.type != chosen_type(args, file.name)), None):
+        print(f"ccgparse: {kept.name} is read as {kept.type}, as when the job began", file=sys.stderr)
     with _runner(args, model, files) as runner:
         counts = run_job(job, files, runner)
     summary = f"ccgparse: done: {counts['sentences']:,} sentences and {counts['words']:,} words"

@@ -9,7 +9,13 @@ from functools import partial
 from ccgparse.base.errors import InputError
 from ccgparse.base.hardware import usable_cores
 from ccgparse.base.platforms import is_posix
-from ccgparse.commands._parsing import add_parsing_options, chosen_output, chosen_reading, warn_of_prose
+from ccgparse.commands._parsing import (
+    add_parsing_options,
+    check_reading,
+    chosen_output,
+    chosen_reading,
+    chosen_type,
+)
 from ccgparse.commands._reading import Inputs, measured, read_constraints
 from ccgparse.commands._writing import open_output
 from ccgparse.engine.blocking import open_engine
@@ -18,14 +24,14 @@ from ccgparse.model.folder import LARGE, ModelFolder
 from ccgparse.pipeline.constraints import with_constraints
 from ccgparse.pipeline.options import ConstraintError
 from ccgparse.reading.blocks import BLOCK_SIZE
-from ccgparse.reading.options import type_by_name
+from ccgparse.reading.origins import ORIGIN_WRITERS
 
 EXAMPLES = """\
   echo "Which mice do owls hunt?" | ccgparse parse --format deriv
   ccgparse parse news.txt.gz --output news.jsonl
   ccgparse parse news.txt --input lines --format auto --nbest 5
   ccgparse parse news.txt --model en-large --format drs
-  ccgparse parse posts.jsonl --text-field body
+  ccgparse parse posts.csv --text-field body --id-field url
   ccgparse parse questions.txt --roots 'S[q],S[wq]' --fields words,pos,categories"""
 
 # Below this much input for each, a worker takes longer to start than it saves.
@@ -44,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--output", metavar="FILE", help="compressed if its name says so; default: standard output"
     )
-    add_parsing_options(parser, [*FORMATS], usual_type="text, unless --text-field is given")
+    add_parsing_options(parser, [*FORMATS])
     parser.add_argument(
         "--constraints",
         metavar="FILE",
@@ -56,15 +62,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     folder = ModelFolder.open(args.model)
     output = chosen_output(args, args.format, folder)
-    reading = chosen_reading(args)
-    inputs = Inputs(args.files or ["-"])
+    inputs = Inputs(args.files or ["-"], partial(chosen_type, args))
+    check_reading(args, inputs.types)
+    reading = chosen_reading(args, inputs.types)
+    if args.id_field is not None and args.format not in ORIGIN_WRITERS:
+        raise InputError(
+            f"the format {args.format} has no place for --id-field: use json, or `ccgparse corpus`"
+        )
     if args.constraints and reading.input == "text":
         raise InputError("--constraints has a line for each input line, so it needs --input lines or tokens")
     in_use = [*inputs.files, *folder.path.rglob("*")]
-    if args.type is None and args.text_field is None:
-        warn_of_prose(args.files)
     block = _LARGE_MODELS_BLOCK if folder.tagger == LARGE else BLOCK_SIZE
-    sources = inputs.sources(partial(_type_of, args), reading, block)
+    sources = inputs.sources(reading, block)
     if args.constraints:
         os.stat(args.constraints)  # a wrong path is found before the model is loaded
         in_use.append(args.constraints)
@@ -80,7 +89,7 @@ def run(args: argparse.Namespace) -> None:
         closing(open_engine(folder, args.device, workers, output.decoder)) as engine,
         ExitStack() as stack,
     ):
-        runs = engine.stream(sources, output)
+        runs = inputs.with_origins(args.format, engine.stream(sources, output))
         # A bar would be drawn among the results, or over what is being typed.
         if sys.stderr.isatty() and not (args.quiet or out.isatty() or inputs.is_typed):
             runs = stack.enter_context(closing(inputs.with_progress(runs)))
@@ -92,12 +101,6 @@ def run(args: argparse.Namespace) -> None:
             sentence, cause = error.args
             line = "" if sentence is None else f", line {sentence + 1}"
             raise InputError(f"{args.constraints}{line}: {cause}") from None
-
-
-def _type_of(args: argparse.Namespace, name: str) -> str:
-    if args.type or args.text_field is None:
-        return args.type or "text"
-    return "parquet" if type_by_name(name) == "parquet" else "jsonl"
 
 
 def _workers_for(work: int) -> int | None:

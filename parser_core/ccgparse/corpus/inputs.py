@@ -3,13 +3,12 @@
 import glob
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.extras import require
-from ccgparse.reading.options import type_by_name
 
 
 class InputFile(NamedTuple):
@@ -24,7 +23,7 @@ class InputFile(NamedTuple):
         return (found.st_size, found.st_mtime_ns) == (self.size, self.modified)
 
 
-def find_files(inputs: Sequence[str], output: Path, type: str | None) -> list[InputFile]:
+def find_files(inputs: Sequence[str], output: Path, type_of: Callable[[str], str]) -> list[InputFile]:
     """The files of each file, folder or glob in turn, each once, and none from the output folder."""
     paths: dict[Path, Path] = {}
     for given in inputs:
@@ -35,7 +34,7 @@ def find_files(inputs: Sequence[str], output: Path, type: str | None) -> list[In
         for real, path in found:
             paths.setdefault(real, path)
     root = os.path.commonpath([path.parent for path in paths.values()])
-    return [_describe(path, path.relative_to(root), type) for path in paths.values()]
+    return [_describe(path, path.relative_to(root), type_of) for path in paths.values()]
 
 
 def _expand(given: str) -> Iterator[Path]:
@@ -56,17 +55,13 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def _describe(path: Path, name: Path, type: str | None) -> InputFile:
+def _describe(path: Path, name: Path, type_of: Callable[[str], str]) -> InputFile:
     found = path.stat()
     if not path.is_file():
         raise InputError(f"{path} is not a regular file, so a job could not resume from it")
-    named = type_by_name(name)
-    type = type or (
-        "text" if named == "conllu" else named
-    )  # whose tokens would change the meaning of --input
-    if type == "parquet":
-        require("pyarrow", "parquet", f"reading {name}")
     printable = os.fsencode(name).decode(errors="backslashreplace")
+    if (type := type_of(printable)) == "parquet":
+        require("pyarrow", "parquet", f"reading {name}")
     return InputFile(path, printable, type, found.st_size, found.st_mtime_ns)
 
 

@@ -22,6 +22,7 @@ class CorpusJob:
     output: Output
     parquet: bool
     shard_size: int
+    arithmetic: str | None = None  # None on a GPU, whose scores depend a little on the batch anyway
 
 
 @dataclass(frozen=True, eq=False)

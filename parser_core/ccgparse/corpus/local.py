@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ccgparse.base.hardware import cuda_device
+from ccgparse.corpus.arithmetic import arithmetic_of, keeping_to
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import CorpusJob, Shard, read_shards
 from ccgparse.corpus.writing import Receipt, write_shard
@@ -26,11 +27,17 @@ class LocalRunner:
     def tagger(self) -> str:
         return "cuda" if cuda_device(self.device) else "cpu"
 
+    def arithmetics(self) -> set[str]:
+        return {arithmetic_of(self.model.tagger)}
+
     def run(
         self, job: CorpusJob, groups: Mapping[int, Sequence[InputFile]], skip: set[str]
     ) -> Iterator[Receipt]:
         shards = (shard for group, files in groups.items() for shard in read_shards(job, group, files, skip))
-        with closing(open_engine(self.model, self.device, self.workers, job.output.decoder)) as engine:
+        with (
+            keeping_to(job.arithmetic, self.model.tagger),
+            closing(open_engine(self.model, self.device, self.workers, job.output.decoder)) as engine,
+        ):
             yield from parse_shards(engine, job, shards)
 
 

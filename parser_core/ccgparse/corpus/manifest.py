@@ -14,7 +14,7 @@ from ccgparse.decoders.forests.model import parse_model_path
 from ccgparse.decoders.options import SearchOptions
 from ccgparse.model.folder import ModelFolder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # What release 0.1.0 did, and did not write down.
 _LATER_SETTINGS = {"encoding": "utf-8", "abbreviations": [], "line_breaks": False}
 _MODEL_SUFFIXES = (".json", ".npy", ".safetensors", ".xz")
@@ -56,8 +56,8 @@ def describe(job: CorpusJob, files: Sequence[InputFile], model: ModelFolder, tag
 
 def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     """The first thing that would give a resumed job other records."""
-    if old["format_version"] != FORMAT_VERSION:
-        return f"its manifest has format version {old['format_version']}, and not {FORMAT_VERSION}"
+    if old["format_version"] not in range(1, FORMAT_VERSION + 1):
+        return f"its manifest has format version {old['format_version']}, and the newest is {FORMAT_VERSION}"
     for key in old["settings"] | new["settings"]:
         before, now = (json.dumps(side["settings"].get(key, _LATER_SETTINGS.get(key))) for side in (old, new))
         if before != now:

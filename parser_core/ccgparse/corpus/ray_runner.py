@@ -12,9 +12,11 @@ import pyarrow as pa
 import ray
 import ray.data
 from ray.data.exceptions import ExecutionTimeoutError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from ccgparse.base.errors import CcgError, InputError
 from ccgparse.base.hardware import DeviceError
+from ccgparse.corpus.arithmetic import UNIVERSAL, arithmetic_of, is_universal_asked
 from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import CorpusJob, read_shards
 from ccgparse.corpus.manifest import model_digest
@@ -69,6 +71,16 @@ class RayRunner:
     @property
     def tagger(self) -> str:
         return self.tagger_device if self.taggers else "cpu"
+
+    def arithmetics(self) -> set[str]:
+        if is_universal_asked(self.model.tagger):
+            return {UNIVERSAL}
+        ask = ray.remote(num_cpus=0)(arithmetic_of)
+        nodes = [node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
+        # Softly, so that another node answers for one that has gone.
+        places = (NodeAffinitySchedulingStrategy(node, soft=True) for node in nodes)
+        asked = [ask.options(scheduling_strategy=place).remote(self.model.tagger) for place in places]
+        return set(ray.get(asked)) or {arithmetic_of(self.model.tagger)}
 
     def run(
         self, job: CorpusJob, groups: Mapping[int, Sequence[InputFile]], skip: set[str]

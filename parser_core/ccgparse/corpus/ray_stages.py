@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ccgparse.base.errors import CcgError, ModelError
 from ccgparse.base.hardware import DeviceError
+from ccgparse.corpus.arithmetic import keeping_to
 from ccgparse.corpus.job import CorpusJob, Shard
 from ccgparse.corpus.local import parse_shards
 from ccgparse.corpus.manifest import model_digest
@@ -64,7 +65,9 @@ class _Actor:
         self._job = job
         self._failure: Exception | None = None
         try:
-            self._load(model.open(), device)
+            folder = model.open()
+            with keeping_to(job.arithmetic, folder.tagger):  # a node may have joined since the job began
+                self._load(folder, device)
         except (CcgError, OSError) as error:
             self._failure = error
 

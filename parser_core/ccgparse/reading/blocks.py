@@ -7,9 +7,10 @@ import numpy as np
 
 from ccgparse.pipeline.options import Source
 from ccgparse.pipeline.tokenising import tokenise
+from ccgparse.reading.file_reader import FileReader
 from ccgparse.reading.options import Reading
 from ccgparse.reading.paragraphs import safe_cut, whole_paragraphs
-from ccgparse.reading.records import PARAGRAPH_BREAK, FileReader, Item, Record, Reject
+from ccgparse.reading.records import PARAGRAPH_BREAK, Item, Record, Reject
 from ccgparse.text.options import Splitting
 
 BLOCK_SIZE = 1 << 16  # characters
@@ -31,11 +32,11 @@ class RecordBlock(NamedTuple):
 
 
 class Traced(NamedTuple):
-    """A block as the engine takes it. Its sentence i starts in `block.records[origins[i]]`."""
+    """A block as the engine takes it. Its sentence i starts in `origins[i]`."""
 
     block: RecordBlock
     source: Source
-    origins: list[int]
+    origins: list[Record]
     words: int
 
 
@@ -98,7 +99,7 @@ def source_of(block: RecordBlock, reading: Reading) -> Source:
     if reading.input == "text":
         return Source("text", ["".join(texts)], splitting=reading.splitting)
     if any(record.words for record in block.records):
-        return Source("tokens", [record.words for record in block.records])
+        return Source("tokens", [record.words or record.text.split() for record in block.records])
     return Source("spaced" if reading.input == "tokens" else "sentences", texts, splitting=reading.splitting)
 
 
@@ -106,10 +107,11 @@ def trace(block: RecordBlock, reading: Reading) -> Traced:
     source = source_of(block, reading)
     batch = tokenise(source)
     if source.kind != "text":
-        return Traced(block, source, list(range(len(block.records))), batch.n_words)
+        return Traced(block, source, block.records, batch.n_words)
     bounds = np.cumsum([0, *(len(record.text) for record in block.records)])
     origins = np.searchsorted(bounds, batch.offsets[batch.sentence_bounds[:-1], 0], "right") - 1
     shifts = np.array([record.start for record in block.records], np.int64) - bounds[:-1]
     # The engine adds `offset` to its [word, 2] array, so a column moves each word into its own record.
     column = np.repeat(shifts[origins], batch.lengths).astype(np.int32)[:, None]
-    return Traced(block, source._replace(offset=column), origins.tolist(), batch.n_words)
+    records = [block.records[i] for i in origins.tolist()]
+    return Traced(block, source._replace(offset=column), records, batch.n_words)

@@ -9,6 +9,7 @@ from typing import IO
 from ccgparse.base.files import plain_stream
 
 SURROGATE = re.compile("[\ud800-\udfff]")
+_LONE_RETURN = re.compile(r"\r(?!\r?\n)")  # a CRLF that Windows has translated again is CR CR LF
 _BLOCK_BYTES = 1 << 14
 _PAUSE_SECONDS = 0.005
 _MARK, _FIRST_MARK = "ccgparse.mark", 0xDC00
@@ -47,6 +48,18 @@ def _has_bytes(file: IO[bytes]) -> bool:
         return file.seekable() or bool(select.select([file], [], [], _PAUSE_SECONDS)[0])
     except (OSError, AttributeError):  # Windows can wait only on sockets
         return False
+
+
+def with_line_feeds(blocks: Iterable[str | None]) -> Iterator[str | None]:
+    """Turns each carriage return that ends a line by itself into a line feed, so no offset moves."""
+    held = ""  # those that a line feed in the next block may follow
+    for block in blocks:
+        if block is not None:
+            block = held + block
+            stop = max(len(block.rstrip("\r")), len(block) - 2)
+            block, held = _LONE_RETURN.sub("\n", block[:stop]), block[stop:]
+        yield block
+    yield "\n" * len(held)
 
 
 def lines_of(blocks: Iterable[str | None], limit: int) -> Iterator[str | None]:

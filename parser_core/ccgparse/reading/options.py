@@ -2,18 +2,12 @@
 
 import codecs
 from io import BytesIO, TextIOWrapper
-from pathlib import Path
 from typing import NamedTuple
 
 from ccgparse.base.errors import InputError
-from ccgparse.base.files import compression_of
 from ccgparse.text.options import USUAL_SPLITTING, Splitting
 
-FILE_TYPES = ("text", "jsonl", "parquet", "conllu")
 DEFAULT_ID_FIELD, DEFAULT_ENCODING = "id", "utf-8"
-_TYPE_BY_SUFFIX = {".parquet": "parquet", ".conllu": "conllu"} | dict.fromkeys(
-    [".jsonl", ".ndjson", ".json"], "jsonl"
-)
 
 
 class Reading(NamedTuple):
@@ -22,11 +16,6 @@ class Reading(NamedTuple):
     id_field: str | None = None  # None: `id`, where there is one
     encoding: str = DEFAULT_ENCODING
     splitting: Splitting = USUAL_SPLITTING
-
-
-def type_by_name(name: Path | str) -> str:
-    plain = Path(name).with_suffix("") if compression_of(name) else Path(name)
-    return _TYPE_BY_SUFFIX.get(plain.suffix.lower(), "text")
 
 
 def checked_encoding(name: str) -> str:

@@ -1,0 +1,35 @@
+"""The folder 0.2.0/job holds what that release wrote from `input/` with CORPUS. Never write it again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ccgparse.commands.main import main
+
+CORPUS = [
+    *("corpus", "input", "--text-field", "body", "--id-field", "key", "--output", "job"),
+    *("--shard-size", "1000", "--workers", "0", "--device", "cpu", "--fields", "words,categories"),
+    *("--model", str(Path(__file__).with_name("0.1.0") / "model")),
+]
+
+
+@pytest.fixture(autouse=True)
+def old_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("0.2.0"), tmp_path / "old"))
+
+
+def test_a_corpus_job_finishes_with_the_types_that_it_began_with(capsys):
+    shards = kept, zeroed, lost = sorted(Path("job/shards").iterdir())
+    expected, written = [shard.read_bytes() for shard in shards], kept.stat().st_mtime_ns
+    zeroed.write_bytes(bytes(zeroed.stat().st_size))
+    lost.unlink()
+    assert main(CORPUS) == 0
+    said = capsys.readouterr().err
+    assert "notes.md is read as text" in said and "the shards of ccgparse 0.2.0 are kept" in said
+    assert [shard.read_bytes() for shard in shards] == expected and kept.stat().st_mtime_ns == written
+    assert main(CORPUS) == 0
+    manifest = json.loads(Path("job/manifest.json").read_bytes())
+    assert (manifest["format_version"], manifest["complete"]) == (2, True)
+    assert manifest["earlier_releases"] == ["0.2.0"] and manifest["arithmetic"]
