@@ -1,24 +1,28 @@
 """The Python API."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import Any, Literal, Self, TypedDict, Unpack, get_args, overload
 
+from ccgparse.base.batching import batched
 from ccgparse.base.errors import InputError
 from ccgparse.decoders import DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import Constraints, SearchOptions
-from ccgparse.engine.blocking import BlockingEngine, open_engine
+from ccgparse.engine.blocking import open_engine
 from ccgparse.formats import FORMATS, check_options
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.constraints import with_constraints
 from ccgparse.pipeline.options import Output, Source
+from ccgparse.pipeline.tokenising import split_documents
 from ccgparse.results.sentence import Sentence, UsualSentence
 from ccgparse.text.options import Splitting
 
 _BLOCK_SENTENCES = 512
 
+_List = Literal["documents", "sentences", "tokens"]
+_LISTS: tuple[_List, ...] = get_args(_List)
 _EachSentence = Iterable[Constraints | Mapping[str, Any] | None]
 
 
@@ -38,12 +42,18 @@ class Request(TypedDict, total=False):
 
 
 class Parser:
-    """A loaded model. Threads may share one."""
+    """A loaded model. Threads may share one. It is pickled as its settings, and loaded again from them."""
 
-    def __init__(self, folder: ModelFolder, engine: BlockingEngine) -> None:
-        self._folder = folder
-        self._engine = engine
-        self._tables = load_tables(folder.path)
+    def __init__(self, model: str | Path | None, device: str, workers: int | None) -> None:
+        self._folder = ModelFolder.open(model)
+        self._engine = open_engine(self._folder, device, workers)
+        self._tables = load_tables(self._folder.path)
+        # A shipped model keeps its name, since another machine has it at another path.
+        is_folder = model is not None and Path(model).is_dir()
+        self._settings = self._folder.path.absolute() if is_folder else model, device, workers
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return type(self), self._settings
 
     @classmethod
     def load(cls, model: str | Path | None = None, *, device: str = "auto", workers: int | None = 0) -> Self:
@@ -51,16 +61,20 @@ class Parser:
 
         `workers` is the number of processes to parse in: 0 for this one, None for one a core.
         """
-        folder = ModelFolder.open(model)
-        return cls(folder, open_engine(folder, device, workers))
+        return cls(model, device, workers)
 
     @property
     def model_name(self) -> str:
         return self._folder.name
 
-    def parse(self, text: str | None = None, **request: Unpack[Request]) -> list[Sentence]:
-        """Parse running `text`, or untokenised `sentences`, or `tokens`: exactly one of the three.
+    @overload
+    def parse(self, *, documents: Iterable[str], **request: Unpack[Request]) -> list[list[Sentence]]: ...
+    @overload
+    def parse(self, text: str | None = None, **request: Unpack[Request]) -> list[Sentence]: ...
+    def parse(self, text: str | None = None, **request: Any) -> Any:
+        """Parse exactly one of running `text`, `documents`, untokenised `sentences` and `tokens`.
 
+        documents: running texts. Each gives a list of its sentences, which may be empty.
         sentences, tokens: strings, or lists of words. Each item gives exactly one result.
         fields: the attributes that the results have. By default, the words, the parse and its tree.
         nbest: the most parses of a sentence; those after the first are its `alternatives`.
@@ -73,18 +87,29 @@ class Parser:
         """
         return list(self.stream(text, **request))
 
-    def stream(self, text: str | None = None, **request: Unpack[Request]) -> Iterator[Sentence]:
+    @overload
+    def stream(self, *, documents: Iterable[str], **request: Unpack[Request]) -> Iterator[list[Sentence]]: ...
+    @overload
+    def stream(self, text: str | None = None, **request: Unpack[Request]) -> Iterator[Sentence]: ...
+    def stream(self, text: str | None = None, **request: Any) -> Any:
         """As `parse`, but lazily: it reads only a little ahead of the results that have been taken."""
         sources, output = self._work(text, "json", request)
         result = UsualSentence if output.fields is None else Sentence
         output = output._replace(fields=output.fields or UsualSentence.FIELDS)
-        records = chain.from_iterable(self._engine.stream(sources, output))
-        return map(result, records)
+        if request.get("documents") is not None:
+            return ([*map(result, records)] for records in self._by_document(sources, output))
+        return map(result, chain.from_iterable(self._engine.stream(sources, output)))
 
-    def render(self, text: str | None = None, *, format: str, **request: Unpack[Request]) -> str:
-        """What `ccgparse parse --format FORMAT` prints. It takes the keywords of `parse`."""
-        records = chain.from_iterable(self._engine.stream(*self._work(text, format, request)))
-        return FORMATS[format].document(records).decode()
+    @overload
+    def render(self, *, documents: Iterable[str], format: str, **request: Unpack[Request]) -> list[str]: ...
+    @overload
+    def render(self, text: str | None = None, *, format: str, **request: Unpack[Request]) -> str: ...
+    def render(self, text: str | None = None, *, format: str, **request: Any) -> Any:
+        """What `ccgparse parse --format FORMAT` prints, for each document if there are `documents`."""
+        sources, output = self._work(text, format, request)
+        if request.get("documents") is not None:
+            return [FORMATS[format].document(own).decode() for own in self._by_document(sources, output)]
+        return FORMATS[format].document(chain.from_iterable(self._engine.stream(sources, output))).decode()
 
     def close(self) -> None:
         """Stop the workers. They also stop when the parser is collected, or the program ends."""
@@ -96,13 +121,17 @@ class Parser:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _work(
-        self, text: str | None, format: str, request: Request
-    ) -> tuple[Iterable[Source | None], Output]:
-        if unknown := request.keys() - Request.__optional_keys__:
-            raise TypeError(
-                f"unknown keyword {min(unknown)!r}: choose from {', '.join(Request.__annotations__)}"
-            )
+    def _by_document(self, sources: Iterable[Source], output: Output) -> Iterator[list[bytes]]:
+        to_parse, to_count = tee(sources)
+        for records, source in zip(map(iter, self._engine.stream(to_parse, output)), to_count, strict=True):
+            for count in split_documents(source)[1]:
+                if len(own := [*islice(records, count)]) < count:
+                    raise RuntimeError("the documents gave fewer sentences than were counted")
+                yield own
+
+    def _work(self, text: str | None, format: str, request: Mapping[str, Any]) -> tuple[Iterable, Output]:
+        if unknown := request.keys() - set(known := ["documents", *Request.__annotations__]):
+            raise TypeError(f"unknown keyword {min(unknown)!r}: choose from {', '.join(known)}")
         check_options(format, fields := request.get("fields"), self._folder)
         search = SearchOptions(
             request.get("nbest", 1),
@@ -113,34 +142,32 @@ class Parser:
         search.check(self._tables)
         check_decoder(self._folder, search.decoder)
         splitting = Splitting.of(request.get("abbreviations"), request.get("line_breaks", False))
-        given = _sources(text, request.get("sentences"), request.get("tokens"))
+        given = _sources(text, request)
         sources: Iterable[Source | None] = (source._replace(splitting=splitting) for source in given)
         if (constraints := request.get("constraints")) is not None:
+            if request.get("documents") is not None:
+                raise InputError("constraints cannot go with documents")
             if isinstance(constraints, Mapping | str) or not isinstance(constraints, Iterable):
                 raise InputError("constraints must be a list, with an entry for each sentence")
             sources = with_constraints(sources, constraints)
         return sources, Output(format, None if fields is None else tuple(fields), search.unless_usual())
 
 
-def _sources(
-    text: str | None, sentences: Iterable[str] | None, tokens: Iterable[Sequence[str]] | None
-) -> Iterable[Source]:
-    if sum(given is not None for given in (text, sentences, tokens)) != 1:
-        raise InputError("give exactly one of text, sentences and tokens")
-    if sentences is not None:
-        return _blocks("sentences", sentences)
-    if tokens is not None:
-        return _blocks("tokens", tokens)
+def _sources(text: str | None, request: Mapping[str, Any]) -> Iterable[Source]:
+    kinds = [kind for kind in _LISTS if request.get(kind) is not None]
+    if len(kinds) + (text is not None) != 1:
+        raise InputError("give exactly one of text, documents, sentences and tokens")
+    if kinds:
+        return _blocks(kinds[0], request[kinds[0]])
     if not isinstance(text, str):
         raise InputError(f"text must be a string, not {type(text).__name__}: for a list, use sentences=")
     return [Source("text", [text])]
 
 
-def _blocks(kind: Literal["sentences", "tokens"], items: Iterable) -> Iterator[Source]:
+def _blocks(kind: _List, items: Iterable) -> Iterator[Source]:
     if isinstance(items, str):
         raise InputError(f"{kind} must be a list, not one string")
-    iterator = iter(items)
-    while block := list(islice(iterator, _BLOCK_SENTENCES)):
+    for block in batched(items, _BLOCK_SENTENCES, are_documents=kind == "documents"):
         if kind == "tokens" and not _all_of(block, (list, tuple)):
             raise InputError("each item of tokens must be a list of words")
         if not _all_of(chain.from_iterable(block) if kind == "tokens" else block, str):
