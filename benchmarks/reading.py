@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from ccgparse.base.files import read_lines
 
 TYPES = ("text", "jsonl", "csv", "tsv", "parquet", "conllu")
+_WORDS_A_SENTENCE = 20
 # VmHWM, since getrusage would count what the parent held when it forked.
 _READ = """
 import re, sys
@@ -62,7 +63,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for type in args.types:
             path, peaks = Path(scratch, type), []
-            for rows in args.rows, 10 * args.rows:
+            fewest = (
+                args.rows // _WORDS_A_SENTENCE if type == "conllu" else args.rows
+            )  # a row is a word there
+            for rows in fewest, 10 * fewest:
                 write(path, type, islice(enumerate(cycle(sentences)), rows))
                 peaks.append(int(subprocess.check_output([sys.executable, "-c", _READ, path, type])) / 1000)
             print(

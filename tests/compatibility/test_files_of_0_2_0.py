@@ -1,4 +1,4 @@
-"""The folder 0.2.0/job holds what that release wrote from `input/` with CORPUS. Never write it again."""
+"""The folder 0.2.0/ holds the jobs that release wrote with CORPUS and SHIPPED. Never write it again."""
 
 import json
 import shutil
@@ -12,6 +12,10 @@ CORPUS = [
     *("corpus", "input", "--text-field", "body", "--id-field", "key", "--output", "job"),
     *("--shard-size", "1000", "--workers", "0", "--device", "cpu", "--fields", "words,categories"),
     *("--model", str(Path(__file__).with_name("0.1.0") / "model")),
+]
+SHIPPED = [
+    *("corpus", "input/a.jsonl", "--text-field", "body", "--id-field", "key", "--output", "shipped"),
+    *("--shard-size", "1000", "--fields", "root"),
 ]
 
 
@@ -33,3 +37,14 @@ def test_a_corpus_job_finishes_with_the_types_that_it_began_with(capsys):
     manifest = json.loads(Path("job/manifest.json").read_bytes())
     assert (manifest["format_version"], manifest["complete"]) == (2, True)
     assert manifest["earlier_releases"] == ["0.2.0"] and manifest["arithmetic"]
+
+
+def test_a_job_of_the_model_that_was_shipped_then_finishes_with_todays():
+    Path("shipped/shards/part-000000-000001.jsonl").unlink()
+    assert main([*SHIPPED, "--workers", "0", "--device", "cpu"]) == 0
+    lines = [
+        json.loads(line)
+        for path in sorted(Path("shipped/shards").iterdir())
+        for line in path.read_bytes().splitlines()
+    ]
+    assert [line["id"] for line in lines] == list(range(40))

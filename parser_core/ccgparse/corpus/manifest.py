@@ -19,6 +19,8 @@ FORMAT_VERSION = 2
 _LATER_SETTINGS = {"encoding": "utf-8", "abbreviations": [], "line_breaks": False}
 _MODEL_SUFFIXES = (".json", ".npy", ".safetensors", ".xz")
 _ONCE_SHIPPED = {"en-1.0.0": "0.1.0"}  # models, and the last release that held each
+# How the digests of 0.2.0's shipped models start. Those of the same names today have the same taggers.
+_SHIPPED_BY_0_2_0 = ("1f3ae1bf7447b788", "c3051dcbfdd71fc1", "6a69ae1f19e9e593", "c7323327fb9d30b8")
 
 
 def model_digest(folder: Path, decoder: str) -> str:
@@ -63,7 +65,8 @@ def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
         if before != now:
             return f"its setting {key} was {before}, and is now {now}"
     # After the settings, since another decoder changes the model's digest too.
-    if old["model"] != new["model"]:
+    was_shipped = old["format_version"] == 1 and old["model"]["sha256"][:16] in _SHIPPED_BY_0_2_0
+    if old["model"] != new["model"] and not (was_shipped and old["model"]["name"] == new["model"]["name"]):
         before, now = (f"{side['model']['name']} ({side['model']['sha256'][:12]})" for side in (old, new))
         release = _ONCE_SHIPPED.get(old["model"]["name"])
         where = f", which is models/en in release {release} (see CHANGELOG.md)" if release else ""
