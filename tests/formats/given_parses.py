@@ -70,7 +70,7 @@ class Given:
         return [*parses_of(self.legend, self.analysis)][sentence]
 
     def records(self, format):
-        return FORMATS[format].writer(self.legend)(self.analysis).split()
+        return FORMATS[format].writer(self.legend)(self.analysis)
 
     def document(self, format):
         return FORMATS[format].document(self.records(format)).decode()

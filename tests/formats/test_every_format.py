@@ -94,7 +94,7 @@ def test_multitags():
         "Owls\tNNS\t2\tN\t0.75\tS[dcl]\\NP\t0.25\nhunt\tNNS\t1\tS[dcl]\\NP\t1.0\n\n\n"
     )
     for fields in (["multitags"], ["tree", "multitags", "pos"]):
-        records = JsonWriter(given.legend, fields)(given.analysis).split()
+        records = JsonWriter(given.legend, fields)(given.analysis)
         full, empty = map(json.loads, records)
         assert set(full) == set(empty) == set(fields)
         assert full["multitags"][1] == [{"category": "S[dcl]\\NP", "probability": 1}]

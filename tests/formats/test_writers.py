@@ -87,7 +87,7 @@ MIXED = [OWLS, sentence(Status.EMPTY), FRAGMENTS, sentence(Status.TOO_LONG, ["a"
 
 def written(name, folder, sentences, fields=None):
     records = make_writer(name, fields, folder, TABLES).write(arrays_of(sentences))
-    return FORMATS[name].join(records.split()).decode()
+    return FORMATS[name].join(records).decode()
 
 
 def labels(name, fields, folder):
@@ -201,7 +201,7 @@ def test_json_equals_the_standard_librarys(folder, seed):
     if seed % 2:
         batch.offsets[:] = np.random.default_rng(seed).choice([0, 9, 10, 999, 2**31 - 1], batch.offsets.shape)
     fields = rng.sample(COMPILED_FIELDS, rng.randint(1, len(COMPILED_FIELDS)))
-    records = make_writer("json", fields, folder, TABLES).write(analysis).split()
+    records = make_writer("json", fields, folder, TABLES).write(analysis)
     assert len(records) == batch.n_sentences
     for i, record in enumerate(records):
         expected = reference_object(batch, beam, parses, i)
@@ -218,7 +218,7 @@ def test_auto(folder):
         r"(<L S[dcl]\NP VBP VBP _ S[dcl]\NP>) )",
         "",
     ]
-    records = make_writer("auto", None, folder, TABLES).write(arrays_of([OWLS])).split()
+    records = make_writer("auto", None, folder, TABLES).write(arrays_of([OWLS]))
     assert FORMATS["auto"].join(records, first_number=7).startswith(b"ID=7\n(<T ")
 
 
@@ -269,7 +269,7 @@ def test_the_entity_column_has_boxers_tags(folder, tags, column):
     analysis.parses.node_rule[:] = [Rule.LEXICAL, Rule.TYPE_CHANGE, Rule.LEXICAL, Rule.BACKWARD_APPLICATION]
     for name, pattern in ("xml", rb'chunk="O" entity="(.*?)"'), ("prolog", rb"'O', '([^']*)'\)"):
         records = make_writer(name, None, folder, TABLES).write(analysis)
-        assert re.findall(pattern, records.data) == [tag.encode() for tag in column]
+        assert re.findall(pattern, b"".join(records)) == [tag.encode() for tag in column]
 
 
 def test_a_model_without_entities(folder):

@@ -55,15 +55,16 @@ def most_matches(predicted: Sequence[Clause], gold: Sequence[Clause]) -> int:
     return min(best, len(predicted), len(gold))
 
 
-def _matches(one: Clause, other: Clause) -> set[Match]:
-    found = set()
+def _matches(one: Clause, other: Clause) -> list[Match]:
+    """In a fixed order, which a set's is not: the climb depends on it."""
+    found = []
     for arguments in (one.arguments, one.arguments[::-1])[: 1 + (one.operator in _SYMMETRIC)]:
         if len(arguments) == len(other.arguments):
             pairs = {(one.box, other.box), *zip(arguments, other.arguments, strict=True)}
             names = frozenset((a, b) for a, b in pairs if a[0] != '"' and b[0] != '"')
             is_one_to_one = all(len(set(side)) == len(names) for side in zip(*names, strict=True))
-            if is_one_to_one and all(a == b for a, b in pairs - names):
-                found.add(names)
+            if is_one_to_one and names not in found and all(a == b for a, b in pairs - names):
+                found.append(names)
     return found
 
 

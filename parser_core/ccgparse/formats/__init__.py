@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from ccgparse.base.errors import InputError, ModelError
 from ccgparse.derivations.analysis import LEMMAS, MEANINGS
-from ccgparse.formats.writer import Format, Legend, Records, Writer
+from ccgparse.formats.writer import Format, Legend, Writer
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.results.fields import Field
 from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS, chosen_fields
@@ -29,7 +29,6 @@ __all__ = [
     "FIELDS",
     "FORMATS",
     "Format",
-    "Records",
     "Writer",
     "check_options",
     "legend_of",

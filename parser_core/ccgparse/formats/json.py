@@ -9,7 +9,7 @@ from ccgparse.derivations.analysis import Analysis
 from ccgparse.formats.parts.compiled_json import COMPILED_FIELDS, CompiledJson
 from ccgparse.formats.parts.escaping import json_string, without_line_breaks
 from ccgparse.formats.sentences import Parse, parses_of
-from ccgparse.formats.writer import Format, Legend, Records, merge_as_alternatives, records_of
+from ccgparse.formats.writer import Format, Legend, merge_as_alternatives
 from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS
 from ccgparse.semantics.predicates import predicates_of
 from ccgparse.semantics.relations.mapping import relations_of
@@ -74,18 +74,18 @@ class JsonWriter:
         self._others = {name: _PRODUCERS[name] for name in names if name not in compiled}
         self.is_quick = not self._others
 
-    def __call__(self, analysis: Analysis) -> Records:
+    def __call__(self, analysis: Analysis) -> list[bytes]:
         if self._compiled:
             records = self._compiled.write(analysis)
             if not self._others:
                 return records
-            starts = [line[:-2] + b"," for line in records.split()]
+            starts = [line[:-2] + b"," for line in records]
         else:
             starts = [b"{"] * analysis.batch.n_sentences
-        return records_of(
+        return [
             start + ",".join(f'"{name}":{of(parse)}' for name, of in self._others.items()).encode() + b"}\n"
             for start, parse in zip(starts, parses_of(self._legend, analysis), strict=True)
-        )
+        ]
 
 
 FORMAT = Format("application/json", JsonWriter, merge_as_alternatives, is_quick=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ccgparse.derivations.analysis import Analysis
 from ccgparse.derivations.results import FilledSlot, Status, dependencies, derivations
-from ccgparse.formats.writer import Legend, Records, Write, encoded, records_of
+from ccgparse.formats.writer import Legend, Write, encoded
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.model.scores import DEFAULT_BEAM, ENTITIES, POS
 from ccgparse.text.entities import EntitySpans
@@ -109,7 +109,7 @@ def parses_of(legend: Legend, analysis: Analysis) -> Iterator[Parse]:
 def by_sentence(record_of: Callable[[Parse], str]) -> Callable[[Legend], Write]:
     """A format's `writer`, from a function that writes one sentence."""
 
-    def write(legend: Legend, analysis: Analysis) -> Records:
-        return records_of(map(encoded, map(record_of, parses_of(legend, analysis))))
+    def write(legend: Legend, analysis: Analysis) -> list[bytes]:
+        return [encoded(record_of(parse)) for parse in parses_of(legend, analysis)]
 
     return lambda legend: partial(write, legend)

@@ -1,11 +1,8 @@
-"""What all formats share: the writer's interface, its records, and how records make a document."""
+"""What all formats share: the writer's interface, and how records make a document."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ccgparse.derivations.analysis import Analysis
 from ccgparse.semantics.drs.lexicon import Lexicon
@@ -25,22 +22,7 @@ def encoded(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-class Records(NamedTuple):
-    """One record a sentence, end to end. A record does not depend on its position."""
-
-    data: bytes
-    bounds: NDArray[np.int64]
-
-    def split(self) -> list[bytes]:
-        return [self.data[start:end] for start, end in pairwise(self.bounds.tolist())]
-
-
-def records_of(records: Iterable[bytes]) -> Records:
-    parts = list(records)
-    return Records(b"".join(parts), np.cumsum([0, *map(len, parts)], dtype=np.int64))
-
-
-Write = Callable[[Analysis], Records]
+Write = Callable[[Analysis], list[bytes]]  # one record a sentence, which does not depend on its position
 
 
 class Writer(NamedTuple):

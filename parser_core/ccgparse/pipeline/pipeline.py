@@ -128,7 +128,7 @@ class Pipeline:
     def _write(self, ranked: RankedParses, output: Output) -> list[bytes]:
         with self.tally.stage("write"):
             writer = self._writer(output.format, output.fields)
-            records = writer.write(self._steps.run(ranked, writer.reads)).split()
+            records = writer.write(self._steps.run(ranked, writer.reads))
             if output.nbest > 1:
                 merge, rank = FORMATS[output.format].merge, output.rank
                 lists = (records[start:stop] for start, stop in pairwise(ranked.bounds.tolist()))

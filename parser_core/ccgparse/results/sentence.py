@@ -3,11 +3,13 @@
 import json
 from collections.abc import Collection
 from functools import cached_property
+from operator import methodcaller
 from typing import Any, Literal, NamedTuple
 
 import orjson
 
 from ccgparse.base.errors import InputError
+from ccgparse.base.gc_pause import gc_paused
 from ccgparse.derivations.analysis import LEMMAS, MEANINGS
 from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.model.scores import ENTITIES, POS
@@ -62,10 +64,7 @@ class Sentence:
         "The log probability of the supertags and arcs, less the penalties.", is_usual=True
     )
     dependencies: list[Dependency] = field("The slots that are filled. Words count from 0.", is_usual=True)
-    tree: Tree | None = field(
-        "The derivation, or a tree that holds the fragments.",
-        read=lambda sentence: tree_from_json(sentence._json_of("tree"), sentence._json.get("offsets")),
-    )
+    tree: Tree | None = field("The derivation, or a tree of the fragments.", read=methodcaller("_read_tree"))
     multitags: list[list[Tag]] = field("Each word's likely categories, best first.")
     relations: list[Relation] = field("Grammatical relations.", requires=(POS,))
     predicates: list[Predicate] = field("Who did what to whom.", requires=(POS,), reads=(LEMMAS, ENTITIES))
@@ -101,6 +100,10 @@ class Sentence:
     def __repr__(self) -> str:
         shown = (f"{key}={self._json[key]!r}" for key in ("status", "words") if key in self._json)
         return f"Sentence({', '.join(shown)})"
+
+    def _read_tree(self) -> Tree | None:
+        with gc_paused():  # or the collector would walk JSON that is about to be dropped
+            return tree_from_json(self._json_of("tree"), self._json.get("offsets"))
 
     @cached_property
     def _json(self) -> dict[str, Any]:

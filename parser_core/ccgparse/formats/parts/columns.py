@@ -11,7 +11,7 @@ from ccgparse.derivations.analysis import Analysis
 from ccgparse.derivations.results import Status
 from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import UNKNOWN_POS
-from ccgparse.formats.writer import Legend, Records, Write, encoded, records_of
+from ccgparse.formats.writer import Legend, Write, encoded
 
 STATUS_NAMES = [status.name.lower() for status in Status]
 ANALYSED = ("parsed", "fragments")
@@ -75,7 +75,7 @@ def all_unspaced(words: list[str]) -> list[str]:
 def by_columns(records: Callable[[Columns], Iterable[str]]) -> Callable[[Legend], Write]:
     """A format's `writer`, from a function that gives a record for each sentence of a batch."""
 
-    def write(legend: Legend, analysis: Analysis) -> Records:
-        return records_of(map(encoded, records(Columns(legend, analysis))))
+    def write(legend: Legend, analysis: Analysis) -> list[bytes]:
+        return [*map(encoded, records(Columns(legend, analysis)))]
 
     return lambda legend: partial(write, legend)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ from ccgparse.formats.parts.emit import (
     put_phrase,
     put_score,
 )
-from ccgparse.formats.writer import Legend, Records
+from ccgparse.formats.writer import Legend
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.text.batch import TokenBatch
 from ccgparse.text.entities import EntitySpans
@@ -81,7 +82,7 @@ class CompiledJson:
         self._labels = [label for field, label in (("pos", POS), ("entities", ENTITIES)) if field in fields]
         self._has_tree = "tree" in fields
 
-    def write(self, analysis: Analysis) -> Records:
+    def write(self, analysis: Analysis) -> list[bytes]:
         batch, scores, parses, _ = analysis
         columns = (parses.categories, *(scores.labels.get(label, ()) for label in self._labels))
         if any(len(column) != batch.n_words for column in columns):  # the kernel does not check its indices
@@ -108,7 +109,8 @@ class CompiledJson:
             out, bounds, self._fields, _FIXED, self._categories, self._pos_phrases, self._entity_openings,
             batch, lemmas, scores.pos, entities, parses, TREE_PHRASES, tree_scratch(n_nodes),
         )  # fmt: skip
-        return Records(out[: bounds[-1]].tobytes(), bounds)
+        written = out.data
+        return [written[start:end].tobytes() for start, end in pairwise(bounds.tolist())]
 
 
 @kernel

@@ -13,6 +13,7 @@ Bytes = NDArray[np.uint8]
 SCORE_DECIMALS = 4
 LONGEST_ESCAPE = 6  # \u001f
 _QUOTE, _BACKSLASH, _MINUS, _POINT, _ZERO = b'"\\-.0'
+_TEN = np.uint64(10)
 _HEX_DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
 
 
@@ -31,14 +32,21 @@ def phrases_of(pieces: Iterable[str]) -> Phrases:
 
 @routine
 def put_phrase(out: Bytes, at: int, phrases: Phrases, phrase: int) -> int:
-    length = phrases.lengths[phrase]
-    for i in range(length):
-        out[np.uint64(at + i)] = phrases.text[phrase, i]  # unsigned, so that the copy is vectorised
+    """Indices are unsigned, because Numba tests each signed index for being negative."""
+    row, start = np.uint64(phrase), np.uint64(at)
+    length = phrases.lengths[row]
+    for i in range(np.uint64(length)):
+        out[start + i] = phrases.text[row, i]
     return at + length
 
 
 @routine
 def put_natural(out: Bytes, at: int, number: int) -> int:
+    if number < 100:  # as most are; no branch then depends on the number of digits
+        end = at + 1 + (number >= 10)
+        out[np.uint64(at)] = _ZERO + np.uint64(number) // _TEN
+        out[np.uint64(end - 1)] = _ZERO + np.uint64(number) % _TEN
+        return end
     end, rest = at + 1, number // 10
     while rest:
         end, rest = end + 1, rest // 10
