@@ -16,6 +16,14 @@ VARIED = [
     *("The \x1b[31mred\x1b[0m bell\x07 rang\x00 twice.", "of the , and " * 12),
     "The geese ate" + " and the ducks swam" * 30 + ".",
 ]
+EVERY_OUTPUT = """
+import pathlib, sys, ccgparse
+from ccgparse.formats import FIELDS, FORMATS
+parser = ccgparse.Parser.load(sys.argv[1], device="cpu")
+sentences = pathlib.Path(sys.argv[2]).read_text("utf-8").splitlines()
+for options in [*({"format": name} for name in FORMATS), {"format": "json", "fields": [*FIELDS]}]:
+    sys.stdout.buffer.write(parser.render(sentences=sentences, **options).encode())
+"""
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +47,16 @@ def test_the_output_does_not_depend_on_the_hash_seed(tmp_path, seed):
     subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
     for path in OUTPUTS.iterdir():
         assert (tmp_path / path.name).read_text("utf-8") == path.read_text("utf-8"), path.name
+
+
+@pytest.mark.slow
+def test_nor_does_that_of_the_shipped_model_for_varied_sentences(shipped_model, parser):
+    command = [sys.executable, "-c", EVERY_OUTPUT, shipped_model.path, OUTPUTS.with_name("sentences.txt")]
+    one, other = (
+        subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}).splitlines()
+        for seed in "12"
+    )
+    assert one and one == other
 
 
 def test_each_recording_has_a_case():

@@ -7,6 +7,7 @@ Results are stored on tokens as plain values with relative positions, so they su
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from spacy.language import Language
@@ -32,30 +33,27 @@ class Argument(NamedTuple):
     long_range: bool
 
 
+@dataclass(eq=False)
 class CcgComponent:
     """Parses each sentence's tokens, but for those that are white space."""
 
-    def __init__(
-        self,
-        model: str | None,
-        device: str,
-        nbest: int,
-        decoder: str,
-        entities: bool = False,
-        fields: Sequence[str] = (),
-        fill: bool = False,
-    ) -> None:
+    model: str | None
+    device: str
+    nbest: int
+    decoder: str
+    entities: bool
+    fields: Sequence[str]
+    fill: bool
+
+    def __post_init__(self) -> None:
         from ccgparse.api.parser import Parser
         from ccgparse.results.sentence import UsualSentence
 
-        self._settings = (model, device, nbest, decoder, entities, fields, fill)
-        self._parser = Parser.load(model, device=device)
-        self._nbest, self._decoder = nbest, decoder
-        self._fill = fill
+        self._parser = Parser.load(self.model, device=self.device)
         usual = (name for name in UsualSentence.FIELDS if name != "offsets")  # tokens have none
-        self._fields = (*usual, *fields, *["entities"] * entities, *_FILLED * fill)
+        self._fields = (*usual, *self.fields, *["entities"] * self.entities, *_FILLED * self.fill)
         # Refuses a bad setting now.
-        self._parser.parse(tokens=[], fields=self._fields, nbest=nbest, decoder=decoder)
+        self._parser.parse(tokens=[], fields=self._fields, nbest=self.nbest, decoder=self.decoder)
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
@@ -68,7 +66,7 @@ class CcgComponent:
 
     def __reduce__(self) -> tuple[type, tuple]:
         """Another process loads the model for itself."""
-        return type(self), self._settings
+        return type(self), astuple(self)
 
     def _annotate(self, docs: list[Doc]) -> None:
         if not all(doc.has_annotation("SENT_START") for doc in docs):
@@ -77,7 +75,7 @@ class CcgComponent:
         words = [[token for token in span if not token.is_space] for span in spans]
         texts = ([token.text for token in tokens] for tokens in words)
         results = self._parser.stream(
-            tokens=texts, fields=self._fields, nbest=self._nbest, decoder=self._decoder
+            tokens=texts, fields=self._fields, nbest=self.nbest, decoder=self.decoder
         )
         finds_entities = "entities" in self._fields
         for doc in docs if finds_entities else ():
@@ -89,9 +87,9 @@ class CcgComponent:
                 span.doc.spans[_ENTITY_GROUP].append(
                     Span(span.doc, tokens[start].i, tokens[end - 1].i + 1, label)
                 )
-            if self._fill:
+            if self.fill:
                 _fill_words(tokens, result, lacking[id(span.doc)])
-        for doc in docs if self._fill else ():
+        for doc in docs if self.fill else ():
             if "ENT_IOB" in lacking[id(doc)]:
                 doc.ents = list(doc.spans[_ENTITY_GROUP])
 

@@ -33,10 +33,13 @@ def read_gold(paths: Sequence[Path], split: Split, parg_paths: Sequence[Path] = 
     return golds
 
 
-def _parg_beside(auto_file: Path) -> dict[str, set[Link]] | None:
+def parg_path(auto: Path) -> Path:
     """data/PARG/00/x.parg for data/AUTO/00/x.auto."""
-    root = auto_file.absolute().parent.parent.parent / "PARG"
-    return read_parg([root / auto_file.parent.name / f"{auto_file.stem}.parg"]) if root.is_dir() else None
+    return auto.absolute().parent.parent.parent / "PARG" / auto.parent.name / f"{auto.stem}.parg"
+
+
+def _parg_beside(auto: Path) -> dict[str, set[Link]] | None:
+    return read_parg([path]) if (path := parg_path(auto)).parent.parent.is_dir() else None
 
 
 def _from_auto(file: Path, parg: Mapping[str, set[Link]] | None) -> Iterator[Gold]:

@@ -11,7 +11,7 @@ from ccgparse.base.errors import InputError
 from ccgparse.base.files import parse_lines
 from ccgparse.base.writing import write_whole
 from ccgparse.evaluation.analysis import Gold
-from ccgparse.evaluation.gold import read_gold
+from ccgparse.evaluation.gold import parg_path, read_gold
 from ccgparse.experiments.folder import ExperimentFolder, digest
 from ccgparse.treebank.auto import parse_auto
 from ccgparse.treebank.corpus import Corpus, Split, corpus_files, holds_derivations, read_corpus
@@ -115,7 +115,7 @@ def _checked_files(paths: Sequence[Path], split: Split) -> list[Path]:
         for file in corpus_files(path, split):
             if not path.is_dir() and not holds_derivations(file):
                 raise InputError(f"{file} holds no AUTO derivations, which the parsers need")
-            parg = file.absolute().parent.parent.parent / "PARG" / file.parent.name / f"{file.stem}.parg"
+            parg = parg_path(file)
             files += [file, parg] if path.is_dir() and parg.exists() else [file]
     return files
 

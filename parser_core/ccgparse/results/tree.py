@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from sys import intern
 from typing import Any, NotRequired
 
 from ccgparse.grammar.category import parse_category
@@ -118,7 +119,8 @@ def tree_from_json(root: dict[str, Any] | None, offsets: Offsets) -> Tree | None
         place = (offsets[start][0], offsets[end - 1][1]) if offsets else None
         children = tuple([trees.popleft() for _ in node["children"]]) if "children" in node else ()
         head, word = node.get("head"), node.get("word")
-        trees.append(Tree(node["category"], node["rule"], start, end, head, children, word, place))
+        category = node["category"] and intern(node["category"])  # a corpus's trees then share their names
+        trees.append(Tree(category, intern(node["rule"]), start, end, head, children, word, place))
     return trees[0] if trees else None
 
 
