@@ -30,9 +30,8 @@ TABLES = SimpleNamespace(category_names=NAMES)
 @pytest.fixture
 def folder(tmp_path):
     Lemmatiser(exceptions={}, suffixes={"NNS": {"s": [(1, "")]}}, known={}, usual={}).save(tmp_path)
-    return ModelFolder(
-        path=tmp_path, name="toy", categories=NAMES, pos_tags=POS, entity_tags=ENTITY_TAGS, training={}
-    )
+    tags = {"pos": POS, "entities": ENTITY_TAGS}
+    return ModelFolder(path=tmp_path, name="toy", categories=NAMES, tags=tags, training={})
 
 
 def sentence(status, words=(), categories=None, links=(), nodes=(), score=0.0):
@@ -264,7 +263,7 @@ def test_entities_are_asked_for_only_when_written(folder):
     ],
 )
 def test_the_entity_column_has_boxers_tags(folder, tags, column):
-    folder = replace(folder, entity_tags=["O", *tags])
+    folder = replace(folder, tags={"pos": POS, "entities": ["O", *tags]})
     analysis = arrays_of([sentence(Status.EMPTY), OWLS])
     analysis.parses.node_rule[:] = [Rule.LEXICAL, Rule.TYPE_CHANGE, Rule.LEXICAL, Rule.BACKWARD_APPLICATION]
     for name, pattern in ("xml", rb'chunk="O" entity="(.*?)"'), ("prolog", rb"'O', '([^']*)'\)"):
@@ -273,7 +272,7 @@ def test_the_entity_column_has_boxers_tags(folder, tags, column):
 
 
 def test_a_model_without_entities(folder):
-    folder = replace(folder, entity_tags=[])
+    folder = replace(folder, tags={"pos": POS})
     for name in ("xml", "prolog"):
         assert labels(name, None, folder) == {"pos"}
     with pytest.raises(ModelError, match="'entities' needs entity tags, and model toy"):
@@ -281,7 +280,7 @@ def test_a_model_without_entities(folder):
 
 
 def test_a_model_without_pos_tags(folder):
-    folder = replace(folder, pos_tags=[])
+    folder = replace(folder, tags={"entities": ENTITY_TAGS})
     assert "<c> Owls|X|N" in written("deps", folder, [OWLS])
     assert json.loads(written("json", folder, [OWLS]))["root"] == "S[dcl]"
     for field in ("pos", "lemmas"):
