@@ -29,9 +29,9 @@ class Trace(TorchDispatchMode):
 
     def __torch_dispatch__(self, operation: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         name, kwargs = operation.overloadpacket.__name__, kwargs or {}
-        if name == "copy_" and args[1].is_meta and not args[0].is_meta:
+        if name == "_to_copy" and args[0].is_meta and kwargs.get("device") == torch.device("cpu"):
             self.counts["bytes_to_host"] += args[0].nbytes
-            return args[0]
+            return torch.empty_like(args[0], device="cpu")
         result = operation(*args, **kwargs)
         if not operation.is_view and name not in _ALLOCATIONS and _bytes(result):
             read = (result, args[1:]) if name in _LOOK_UPS else args[1:] if name == "copy_" else args

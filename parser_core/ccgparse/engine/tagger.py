@@ -2,11 +2,14 @@
 
 import asyncio
 import socket
+import threading
 import time
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
+from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 import uvloop
@@ -46,7 +49,6 @@ class _Flight(NamedTuple):
     spans: deque[_Span]
     started: Any
     since: float
-    landing: asyncio.Future[None]
 
 
 class TaggerProcess:
@@ -59,7 +61,9 @@ class TaggerProcess:
             ModelFolder.open(setup.model), setup.device
         )
         self._buckets: Buckets[_Span] = Buckets(setup.max_wait)
-        self._flights: deque[_Flight] = deque()
+        self._in_flight = 0
+        self._unwatched: SimpleQueue[_Flight] = SimpleQueue()
+        self._ended: deque[_Flight] = deque()
         self._changed = asyncio.Event()
         self._is_awaited = False  # whether a worker has nothing to do until a waiting run is tagged
         self._batches: list[tuple[Reason, int]] = []
@@ -91,20 +95,31 @@ class TaggerProcess:
             self._changed.set()
 
         loop.add_reader(self._socket, admit)
+        threading.Thread(target=self._watch, args=(loop,), daemon=True).start()
         while True:
             self._changed.clear()
             if callers:
                 await loop.create_unix_connection(lambda: _WorkerChannel(self), sock=callers.popleft())
-            elif len(self._flights) < _FLIGHTS and self._take_off():
+            elif self._in_flight < _FLIGHTS and self._buckets and self._take_off():
                 continue
-            elif self._flights and self._flights[0].landing.done():
-                self._land(self._flights.popleft())
+            elif self._ended:
+                self._in_flight -= 1
+                self._land(self._ended.popleft())
             else:
                 await self._wait_for_change()
 
+    def _watch(self, loop: asyncio.AbstractEventLoop) -> None:
+        """On a thread of its own, which costs less than an executor's futures. Flights end in order."""
+        while True:
+            flight = self._unwatched.get()
+            with suppress(Exception):  # `finish` meets the same error
+                self._tagger.wait(flight.started)
+            self._ended.append(flight)
+            loop.call_soon_threadsafe(self._changed.set)
+
     async def _wait_for_change(self) -> None:
         timer = None
-        if self._buckets and len(self._flights) < _FLIGHTS:
+        if self._buckets and self._in_flight < _FLIGHTS:
             # The loop's timers count whole milliseconds, and one that fired early would spin.
             delay = max(self._buckets.next_due() - time.monotonic(), 0.001)
             timer = asyncio.get_running_loop().call_later(delay, self._changed.set)
@@ -115,19 +130,17 @@ class TaggerProcess:
     def _take_off(self) -> bool:
         now = time.monotonic()
         # While the workers have other work, a batch that left early would only be smaller.
-        if not (batches := self._buckets.take(now, at_once=self._is_awaited and not self._flights)):
+        if not (batches := self._buckets.take(now, at_once=self._is_awaited and not self._in_flight)):
             return False
         self._is_awaited &= bool(self._buckets)
         self._batches += [(batch.reason, batch.sentences) for batch in batches]
         started = self._tagger.start([run for batch in batches for run in batch.runs])
-        landing = asyncio.get_running_loop().run_in_executor(None, self._tagger.wait, started)
-        landing.add_done_callback(lambda _: self._changed.set())
         spans = _merged(span for batch in batches for span in batch.owners)
-        self._flights.append(_Flight(spans, started, now, landing))
+        self._unwatched.put(_Flight(spans, started, now))
+        self._in_flight += 1
         return True
 
     def _land(self, flight: _Flight) -> None:
-        flight.landing.result()
         found = self._tagger.finish(flight.started)
         since, self._landed = max(flight.since, self._landed), time.monotonic()
         self._seconds += self._landed - since

@@ -32,7 +32,7 @@ class DeviceTagger(Tagger, Protocol):
         """Give the device its work, without waiting for it. Longer runs should come first."""
 
     def wait(self, started: Any) -> None:
-        """Sleep until `finish` need not. Unlike the rest, this may be called from another thread."""
+        """Sleep until `finish` need not, and raise only if it will. Another thread may call this."""
 
     def finish(self, started: Any) -> list[Scores]:
         """For the runs' words end to end, in parts of any size, with every label that a run asked for."""

@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.model.scores import Scores
-from ccgparse.taggers.assembly import Part, assemble, beam_width
-from ccgparse.text.batch import TokenBatch, bounds_of
+from ccgparse.model.scores import Scores, ShortLists
+from ccgparse.taggers.assembly import beam_width, blank_scores
+from ccgparse.text.batch import TokenBatch, bounds_of, ranges
 
 BUCKET_WIDTH = 10
 BUCKET_SIZE = 3072
@@ -32,41 +32,54 @@ class Run(NamedTuple):
 
     @property
     def longest(self) -> int:
-        return int(self.lengths[0])
+        return self.lengths.item(0)
 
     def split(self, sentences: int) -> tuple["Run", "Run"]:
-        words = self.lengths[:sentences].sum()
+        features, lengths, width, labels = self
+        words = sum(lengths[:sentences].tolist())
         return (
-            self._replace(features=self.features[:words], lengths=self.lengths[:sentences]),
-            self._replace(features=self.features[words:], lengths=self.lengths[sentences:]),
+            Run(features[:words], lengths[:sentences], width, labels),
+            Run(features[words:], lengths[sentences:], width, labels),
         )
 
 
 class Runs(NamedTuple):
-    """All of a batch's runs, and where their words belong in it."""
+    """All of a batch's runs, and where its sentences lie among their words end to end."""
 
     runs: list[Run]
-    words: NDArray[np.intp]
+    starts: NDArray[np.int32]
+    stops: NDArray[np.int32]
     labels: tuple[str, ...]
 
     @classmethod
     def of(cls, batch: TokenBatch, vocabulary: Featuriser, beam: float, labels: Collection[str]) -> "Runs":
-        width, names = beam_width(beam), tuple(labels)
-        order = np.argsort(-batch.lengths, kind="stable")[: np.count_nonzero(batch.lengths)]
-        words, lengths = batch.words_of(order), batch.lengths[order]
-        features, bounds = vocabulary.features(batch).take(words, axis=0), bounds_of(lengths)
+        width, names, given = beam_width(beam), tuple(labels), batch.lengths
+        order = np.argsort(-given, kind="stable")[: np.count_nonzero(given)]
+        features, lengths = vocabulary.features(batch).take(batch.words_of(order), axis=0), given[order]
+        bounds, starts = bounds_of(lengths), np.zeros_like(given)
+        starts[order] = bounds[:-1]
         edges = [*np.flatnonzero(np.diff(bucket_of(lengths), prepend=-1)).tolist(), len(order)]
-        starts = [start for first, stop in pairwise(edges) for start in range(first, stop, BUCKET_SIZE)]
+        cuts = [cut for first, stop in pairwise(edges) for cut in range(first, stop, BUCKET_SIZE)]
         runs = [
             Run(features[bounds[start] : bounds[stop]], lengths[start:stop], width, names)
-            for start, stop in pairwise([*starts, len(order)])
+            for start, stop in pairwise([*cuts, len(order)])
         ]
-        return cls(runs, words, names)
+        return cls(runs, starts, starts + given, names)
 
     def in_word_order(self, parts: Sequence[Scores]) -> Scores:
-        """The batch's scores, from those of the runs' words end to end."""
-        own = [Scores(part.lists, {name: part.labels[name] for name in self.labels}) for part in parts]
-        return assemble([Part(self.words, Scores.joined(own))] if own else [], self.labels)
+        """The batch's scores, from those of the runs' words end to end. Entries move a sentence at a time."""
+        if not parts:
+            return blank_scores(0, self.labels)
+        # A part also has the labels that other runs of its block asked for.
+        found = Scores.joined(
+            [Scores(p.lists, {name: p.labels[name] for name in self.labels}) for p in parts]
+        )
+        words, lists = ranges(self.starts, self.stops), {}
+        for name, own in found.lists.items():
+            entries = ranges(own.bounds[self.starts], own.bounds[self.stops])
+            bounds = bounds_of(own.sizes.take(words))
+            lists[name] = ShortLists(own.numbers.take(entries), own.scores.take(entries), bounds)
+        return Scores(lists, {name: labels.take(words) for name, labels in found.labels.items()})
 
 
 def bucket_of(length: _Length) -> _Length:

@@ -80,6 +80,15 @@ def test_sentences_past_the_budget_and_the_shapes(folder, device):
     assert_beam_matches(scores, plain_scores(folder, batch), 1e-4, tolerance=1e-3)
 
 
+def test_a_batch_gets_only_its_own_labels_from_a_shared_block(folder):
+    tagger, batch = CudaTagger(folder, "cpu"), random_batch(6, longest=9)
+    bare, labelled = (Runs.of(batch, folder.read_vocabulary(), 1e-4, labels) for labels in ((), ["pos"]))
+    (both,) = tagger.finish(tagger.start(bare.runs + labelled.runs))
+    assert not bare.in_word_order([both.slice(0, batch.n_words)]).labels
+    scores = labelled.in_word_order([both.slice(batch.n_words, both.n_words)])
+    assert_beam_matches(scores, plain_scores(folder, batch), 1e-4, tolerance=1e-3)
+
+
 def test_no_words(folder, device):
     assert CudaTagger(folder, device).tag(from_tokens([[]])).categories.bounds.tolist() == [0]
 

@@ -10,7 +10,7 @@ _STEPS = (10, 20, 30, 40, 50, 60, 80, 120, 180, 260)
 _ROWS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 768, 1024, 1536, 2048, BUCKET_SIZE)
 _FEWEST_ROWS = 16  # unless memory is short
 # Every block launches kernels for each of its steps, so up to this size padding is preferred to more blocks.
-CHEAP_CELLS = 1 << 14
+CHEAP_CELLS = 1 << 15
 
 
 class Shape(NamedTuple):

@@ -135,7 +135,7 @@ class CudaTagger:
     def _start_block(self, block: Block, labels: Collection[str], sizes: dict[str, int]) -> _Started:
         """`sizes` says how much of each list to copy to the host."""
         runtime, graph = self._runtime, self._graph_for(block.shape, sizes)
-        staged = runtime.host_buffer(size := input_size(block.shape.rows, block.words), torch.int32)
+        staged = runtime.host_buffer(size := input_size(block.shape.rows, block.words))
         write_input(block, staged.numpy())
         given = self._input if graph else self._new_input(block.shape)
         given[:size].copy_(staged, non_blocking=True)

@@ -23,13 +23,13 @@ class Runtime:
         """Goes round all other calls."""
         return nullcontext()
 
-    def host_buffer(self, size: int, dtype: torch.dtype) -> Tensor:
+    def host_buffer(self, size: int) -> Tensor:
         # PyTorch caches pinned buffers, and reuses one only when its copies are done.
-        return torch.empty(size, dtype=dtype, pin_memory=self._pins)
+        return torch.empty(size, dtype=torch.int32, pin_memory=self._pins)
 
     def download(self, tensor: Tensor, size: int) -> NDArray:
         """Start copying the first `size` items. They may be read once a later `mark` has been waited for."""
-        return self.host_buffer(size, tensor.dtype).copy_(tensor[:size], non_blocking=True).numpy()
+        return tensor[:size].to("cpu", non_blocking=True, copy=True).numpy()  # PyTorch pins such a copy
 
     def mark(self) -> Work:
         """A function that waits for all that has been started so far."""
