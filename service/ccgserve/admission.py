@@ -10,7 +10,7 @@ from ccgserve.errors import Refusal
 
 
 class Gate:
-    """No request counts for more than half of `max_words`. Small ones have a tenth more to themselves."""
+    """No request counts for over half of `max_words`, and a further tenth is kept for small requests."""
 
     def __init__(self, engine: Engine, max_words: int, max_requests: int) -> None:
         self._engine = engine
@@ -56,7 +56,7 @@ class Gate:
             raise Refusal(429, "overloaded", message)
 
     async def wait_for_room(self, words: int) -> None:
-        """For streams, which wait where requests are refused. Any room will do, so none is starved."""
+        """For streams, which wait where requests are refused. Any room will do, so large lines get in."""
         while self._counted_words >= self.max_words and not self._has_room(words):
             self._dequeued.clear()
             await self._dequeued.wait()

@@ -1,4 +1,4 @@
-"""Running things side by side."""
+"""Runs awaitables side by side, until the first of them ends."""
 
 import asyncio
 from collections.abc import Awaitable

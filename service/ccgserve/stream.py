@@ -34,8 +34,10 @@ _BYTES_BETWEEN_PAUSES = 32 << 10  # of lines that are read before other requests
 
 
 class _Owed(NamedTuple):
+    """A line that has been read, and whose answer the connection has not yet taken."""
+
     rest: asyncio.Future[list[Chunk]]  # what is left to send of its line
-    weight: int
+    weight: int  # the words of the window that it takes
     answer: Answer | None = None
 
 
@@ -198,7 +200,6 @@ class Stream:
         return {"line": line, "error": refusal.detail}
 
     async def _write(self) -> None:
-        """A line is owed until the connection has taken it."""
         while self._owed or not self._has_ended:
             if not self._owed:
                 self._added.clear()

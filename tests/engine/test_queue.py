@@ -2,7 +2,7 @@ import pytest
 
 from ccgparse.engine.caller import Caller
 from ccgparse.engine.messages import Piece
-from ccgparse.engine.queue import FairQueue, Ticket
+from ccgparse.engine.queue import FairQueue, QueuedPiece
 from ccgparse.pipeline.options import Output
 from ccgparse.taggers.runs import BUCKET_SIZE
 
@@ -15,17 +15,17 @@ def queue():
 @pytest.fixture
 def add(queue):
     def add(name, *, sentences=1, words=10, caller=None, alone=False):
-        ticket = Ticket(
+        entry = QueuedPiece(
             caller or Caller(), None, Piece(name, Output(), None, 0, sentences, words), 0.0, alone
         )
-        queue.add(ticket)
-        return ticket
+        queue.add(entry)
+        return entry
 
     return add
 
 
 def names(work):
-    return sorted(ticket.piece.content for ticket in work.tickets)
+    return sorted(entry.piece.content for entry in work.entries)
 
 
 def test_a_small_request_passes_a_huge_one(queue, add):
@@ -68,7 +68,7 @@ def test_reasons_and_depths(queue, add):
     assert [queue.take(now, 1).reason for now in (0.0, 0.9, 1.0)] == ["full", "idle", "waited"]
 
 
-def test_a_suspect_gets_no_company(queue, add):
+def test_a_suspect_is_parsed_alone(queue, add):
     caller = Caller()
     add("a", caller=caller), add("suspect", alone=True, caller=caller), add("b", caller=caller)
     assert [names(queue.take(0.0, 100)) for _ in range(3)] == [["a"], ["suspect"], ["b"]]
@@ -83,13 +83,13 @@ def test_work_whose_caller_has_gone_is_dropped(queue, add):
     assert queue.words == 7 and names(queue.take(0.0, 100)) == ["kept"]
 
 
-def test_a_caller_that_was_charged_for_costly_work_waits_and_then_goes_alone(queue, add):
+def test_a_caller_that_was_charged_for_costly_work_waits(queue, add):
     costly, usual = Caller(), Caller()
     for _ in range(3):
         add("costly", words=20, caller=costly), add("usual", words=1000, caller=usual)
-    costly.turn, costly.cost = 2500, 200
+    costly.turn = 2500
     served = [names(work) for work in iter(lambda: queue.take(0.0, 1000), None)]
-    assert served == [["usual"]] * 3 + [["costly"]] * 3
+    assert served == [["usual"]] * 3 + [["costly"] * 3]
 
 
 def test_a_paused_caller_keeps_its_work_until_it_may_run(queue, add):

@@ -18,7 +18,7 @@ from ccgparse.engine.messages import EngineError
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
-from ccgparse.pipeline.starting import starting
+from ccgparse.pipeline.warm_up import starting
 from ccgparse.taggers import load_tagger
 
 

@@ -1,15 +1,14 @@
-"""A caller, as the engine sees it."""
+"""Whose turn it is, and where results go."""
 
 from typing import Any, Protocol
 
 
 class Caller:
-    """Requests that share a caller are served in order, and have one share of the workers between them."""
+    """Its requests are served in order, and have one share of the workers between them."""
 
     def __init__(self) -> None:
-        self.turn = 0  # of its next piece, in the fair queue
-        self.cost = 1.0  # of its latest words, in usual words; never less than 1
-        self.at_work = 0  # pieces that workers have
+        self.turn = 0  # grows with the work done for it; the lowest goes next
+        self.at_work = 0  # how many of its pieces the workers have now
 
     def may_run(self) -> bool:
         """After False, its work waits until a slice is done or `Engine.resume` is called."""

@@ -19,7 +19,7 @@ from ccgparse.base.logs import configure_logging
 from ccgparse.engine.channel import receive, send
 from ccgparse.engine.messages import Failure, Setup
 from ccgparse.engine.tagger import TaggerProcess
-from ccgparse.pipeline.starting import starting
+from ccgparse.pipeline.warm_up import starting
 
 logger = logging.getLogger(__name__)
 

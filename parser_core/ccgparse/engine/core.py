@@ -23,7 +23,7 @@ from ccgparse.taggers import TAGGERS, log_fallback, tagging_effort
 class EngineSettings:
     device: str = "auto"
     workers: int | None = None  # None: one for each usable core
-    max_wait: float = 0.01  # seconds that a bucket waits for company
+    max_wait: float = 0.01  # seconds that a bucket waits for more sentences
     task_timeout: float = 120.0  # seconds after which a silent process counts as hung
     is_shared: bool = False  # by callers who must not hold each other up, so slices are bounded in time
     warm_nbest: bool = False
@@ -105,7 +105,7 @@ class Engine:
             await self._start_tagger()
         for_workers = self._tagger_socket.for_workers if self._tagger_socket and self.setup.device else None
         self._compiler = DecoderCompiler(self.setup._replace(tagger_socket=for_workers))
-        # With a heavy tagger no work is quick, and a worker has none of its own.
+        # A side lane tags on the CPU, and a worker has no copy of a heavy tagger.
         has_side_lane = self._settings.is_shared and not TAGGERS[self.folder.tagger].is_heavy
         await self._workers.start(
             self.workers, self.setup._replace(tagger_socket=for_workers, has_side_lane=has_side_lane)

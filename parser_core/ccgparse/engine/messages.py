@@ -1,6 +1,6 @@
 """What the front end, the workers and the tagger process send each other.
 
-The front end never does any work for a word: tokens cross it as sealed bytes, and scores never do.
+Words that a worker has tokenised cross the front end as sealed bytes, and scores never cross it.
 """
 
 from collections.abc import Callable
@@ -29,7 +29,7 @@ class Setup(NamedTuple):
     device: str | None = None  # the tagger process's PyTorch device, or None if there is no such process
     ranks: bool = False  # warm the n-best kernel too, which otherwise loads when it is first needed
     decoder: str = DEFAULT_DECODER  # and likewise this decoder
-    max_wait: float = 0.01  # seconds that a bucket may wait for company
+    max_wait: float = 0.01  # seconds that a bucket may wait for more sentences
     patience: float = 60.0  # seconds after which a worker takes the tagger process for hung
     threads: int = 1  # that its libraries may start
     tagger_socket: int | None = None  # an inherited descriptor, by which workers reach the tagger process
@@ -39,22 +39,14 @@ class Setup(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """Neighbouring sentences of one request: the unit that is scheduled."""
+    """Neighbouring sentences of one request."""
 
     content: Source | bytes  # once a worker has divided it, a sealed `TokenBatch` and its constraints
     output: Output
     pack: Pack
     first: int  # the index of its first sentence in the request
     sentences: int  # 1 for a text that is not yet split
-    words: int  # times the output's effort
-
-
-class Shift(NamedTuple):
-    """A worker's work on one slice, and its bounds."""
-
-    pieces: list[Piece]
-    limits: list[int]  # the most words of each piece to begin on
-    seconds: float  # for each pass over them
+    words: int  # its estimated work: words, times the output's effort
 
 
 class Progress(NamedTuple):
@@ -64,10 +56,10 @@ class Progress(NamedTuple):
     rest: Piece | None  # what it hands back
 
 
-class ShiftDone(NamedTuple):
+class SliceDone(NamedTuple):
     progress: list[Progress]  # for each piece
     seconds: float  # of CPU time
-    last: int  # the piece that it worked on last, which is to blame for running over
+    last: int  # the piece that it worked on last, whose caller pays for any extra time
 
 
 class Task(NamedTuple):

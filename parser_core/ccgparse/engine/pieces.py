@@ -11,6 +11,8 @@ from ccgparse.engine.messages import Pack, Piece
 from ccgparse.pipeline.options import CHARACTERS_PER_WORD, Output, Source
 from ccgparse.text.batch import TokenBatch
 
+# A piece of fewer words is quick: it waits neither for larger ones in its slice nor for the tagger process.
+QUICK_WORDS = 128
 _BYTES_PER_EXTRA_WORD = 64  # long words take time and room to write, and do so for each parse
 
 
@@ -54,8 +56,9 @@ def cut_batch(
     ]
 
 
-def sentences_within(piece: Piece, batch: TokenBatch, words: int) -> int:
-    """How many of its first sentences make so much work, now that their words are known. One at least."""
+def sentences_to_begin(piece: Piece, batch: TokenBatch) -> int:
+    """All, unless its words, now that they are known, are far more work than was estimated. One at least."""
+    words = 2 * piece.words + QUICK_WORDS
     effort, each_byte = piece.output.effort, piece.output.nbest / _BYTES_PER_EXTRA_WORD
     if batch.n_words * effort + len(batch.text) * each_byte <= words:
         return batch.n_sentences
@@ -76,7 +79,7 @@ def rest_of(
 
 
 def halves(piece: Piece) -> list[Piece]:
-    """None if it is one item, or already tokenised."""
+    """Nothing if it is one item, or already tokenised."""
     source = piece.content
     if not isinstance(source, Source) or not (half := len(source.items) // 2):
         return []
@@ -87,7 +90,7 @@ def halves(piece: Piece) -> list[Piece]:
 def _spans(lengths: NDArray[np.number], output: Output, words: int) -> Iterable[tuple[int, int, int]]:
     """Each piece's first sentence, the one after its last, and its work. 1 word gives single sentences."""
     work_before = np.append(0, np.cumsum(lengths + 1) * output.effort).astype(np.int64)
-    count = max(-(-work_before[-1] // words), 1)  # so that the last piece is no scrap
+    count = max(-(-work_before[-1] // words), 1)  # so that the last piece is not tiny
     starts = np.flatnonzero(np.diff(work_before[:-1] * count // max(work_before[-1], 1), prepend=-1))
     stops = np.append(starts, len(lengths))[1:]
     work = work_before[stops] - work_before[starts]

@@ -56,7 +56,7 @@ class Pool:
         self.size = size
         children = [await self._spawn(setup) for _ in range(size)]
         compiled = await asyncio.gather(*(self._warm_up(child, setup) for child in children))
-        # Compiling triples a process's memory for good, and another can now start from the cache.
+        # Compiling doubles a process's memory for good, and another can now start from the cache.
         for child in compress(children, compiled):
             child.kill()
             await asyncio.shield(child.ended)

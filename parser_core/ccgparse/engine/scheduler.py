@@ -7,18 +7,19 @@ from typing import Any, NamedTuple
 
 from ccgparse.base.allowance import UNLIMITED
 from ccgparse.engine.caller import Caller, Receiver
-from ccgparse.engine.messages import Failure, Piece, Shift, ShiftDone, Task
+from ccgparse.engine.messages import Failure, Piece, SliceDone, Task
 from ccgparse.engine.observer import Observer
+from ccgparse.engine.pieces import QUICK_WORDS
 from ccgparse.engine.pool import Pool
 from ccgparse.engine.process import ChildProcess, Reply
-from ccgparse.engine.queue import QUICK_WORDS, FairQueue, Slice, Ticket
+from ccgparse.engine.queue import FairQueue, QueuedPiece, Slice
 
 _SWEEP_SECONDS = 0.1
 # A worker cannot stop inside a sentence. After so long on one task, it takes quick work in its side lane.
 _HELD_UP_SECONDS = 0.08
 _WATCH_SECONDS = 0.02
 
-_Done = ShiftDone | Failure
+_Done = SliceDone | Failure
 
 
 class Sizes(NamedTuple):
@@ -27,10 +28,10 @@ class Sizes(NamedTuple):
     least: int
     largest_piece: int
     largest_slice: int
-    seconds: float  # for one pass over a slice; usual text needs less, even on a slow processor
+    seconds: float  # for searching a slice, and again for writing it; usual text needs less
 
     def words_in(self, seconds: float) -> int:
-        """What so much of a worker's time is charged as. A slice has two long passes."""
+        """The words that this time is charged as: searching and writing in full count as a full slice."""
         return round(seconds / (2 * self.seconds) * self.largest_slice)
 
 
@@ -61,39 +62,42 @@ class Scheduler:
         self._observer = observer
         self._task_timeout = task_timeout
         self._loop = asyncio.get_running_loop()
-        self._errands: deque[tuple[Task, asyncio.Future[Any]]] = deque()
+        self._short_tasks: deque[tuple[Task, asyncio.Future[Any]]] = deque()
         self.queue = FairQueue(max_wait)
         self._held: dict[ChildProcess, Slice] = {}
         self._words_at_work = 0
         self._stopped: Failure | None = None
         self._sweep_is_due = False
         self._watch_is_due = False
-        self._suspects_at_work = 0  # a side lane would be company for them
+        # While a piece is parsed alone, side lanes stay empty, or a crash in one would be blamed on it.
+        self._alone_at_work = 0
 
     @property
     def sizes(self) -> Sizes:
         return _ON_DEVICE if self._has_tagger else _ON_CPU
 
     def piece_words(self, words: int) -> int:
-        """For a new request. Its pieces need be small only if there would otherwise be idle workers."""
+        """The size for a new request's pieces, which are small only if workers would otherwise be idle."""
         share = (words + self.queue.words + self._words_at_work) // (2 * self._workers.size)
         return min(max(share, self.sizes.least), self.sizes.largest_piece)
 
     def run(self, task: Task) -> asyncio.Future[Any]:
         """Run a short task on the next free worker, ahead of any parsing."""
         answer = self._loop.create_future()
-        self._errands.append((task, answer))
+        self._short_tasks.append((task, answer))
         self.dispatch()
         return answer
 
-    def parse(self, pieces: list[Piece], caller: Caller, receiver: Receiver, *, alone: bool) -> list[Ticket]:
+    def parse(
+        self, pieces: list[Piece], caller: Caller, receiver: Receiver, *, alone: bool
+    ) -> list[QueuedPiece]:
         """Queue pieces. Retries go ahead of the rest of their caller."""
         now = self._loop.time()
-        tickets = [Ticket(caller, receiver, piece, now, alone) for piece in pieces]
-        for ticket in reversed(tickets) if alone else tickets:
-            self.queue.add(ticket, first=alone)
+        entries = [QueuedPiece(caller, receiver, piece, now, alone) for piece in pieces]
+        for entry in reversed(entries) if alone else entries:
+            self.queue.add(entry, first=alone)
         self.dispatch()
-        return tickets
+        return entries
 
     def resume(self) -> None:
         self.queue.resume()
@@ -113,7 +117,7 @@ class Scheduler:
     def dispatch(self) -> None:
         if self._stopped:
             self._refuse_all(self._stopped)
-        while (self._errands or self.queue) and (worker := self._workers.available()):
+        while (self._short_tasks or self.queue) and (worker := self._workers.available()):
             self._give_work(worker)
         for worker in [worker for worker in self._held if not worker.is_busy]:
             self._exchange(worker, None)
@@ -125,63 +129,58 @@ class Scheduler:
     def _has_tagger(self) -> bool:
         return bool(self._tagger.ready)
 
+    @property
+    def _pass_seconds(self) -> float:
+        return self.sizes.seconds if self._is_shared else UNLIMITED
+
     def _give_work(self, worker: ChildProcess) -> None:
         # An even share of what is left, so that the workers finish together.
         share = min(max(self.queue.words // self._workers.size, self.sizes.least), self.sizes.largest_slice)
-        if self._errands:
-            task, answer = self._errands.popleft()
+        if self._short_tasks:
+            task, answer = self._short_tasks.popleft()
             if not answer.done():
-                self._send(worker, task, partial(self._errand_done, answer))
+                worker.send(task, partial(self._short_task_done, answer), self._task_timeout)
         elif work := self.queue.take(self._loop.time(), share):
             self._words_at_work += work.words
-            self._suspects_at_work += work.tickets[0].alone
-            on_device = self._has_tagger and work.words >= QUICK_WORDS and not work.tickets[0].alone
+            self._alone_at_work += work.entries[0].alone
+            on_device = self._has_tagger and work.words >= QUICK_WORDS and not work.entries[0].alone
             if on_device and (self.queue or worker in self._held):
                 self._exchange(worker, work)
                 return
             self._parse(worker, work, on_device, partial(self._finished, work))
-        if worker in self._held:  # or a stream of quick work could keep it waiting
+        if worker in self._held:  # or quick pieces could keep its held slice waiting for ever
             self._exchange(worker, None)
 
     def _watch(self) -> None:
         self._watch_is_due = False
-        self._overtake()
+        self._fill_side_lanes()
 
-    def _overtake(self) -> None:
+    def _fill_side_lanes(self) -> None:
         self.dispatch()
         for lane in self._workers.free_side_lanes(self._loop.time() - _HELD_UP_SECONDS):
-            if self._suspects_at_work or not (work := self.queue.take_quick()):
+            if self._alone_at_work or not (work := self.queue.take_quick()):
                 return
             self._words_at_work += work.words
-            self._parse(lane, work, False, partial(self._overtook, work))
+            self._parse(lane, work, False, partial(self._side_lane_finished, work))
 
     def _parse(self, worker: ChildProcess, work: Slice, on_device: bool, reply: Reply) -> None:
-        self._send(worker, Task("parse", (self._shift(work), on_device)), reply)
+        worker.send(Task("parse", (work.pieces, self._pass_seconds, on_device)), reply, self._task_timeout)
         if not on_device:
-            self._observer.batch_left(work.reason, sum(t.piece.sentences for t in work.tickets))
+            self._observer.batch_left(work.reason, sum(piece.sentences for piece in work.pieces))
 
     def _exchange(self, worker: ChildProcess, new: Slice | None) -> None:
-        task = Task("exchange", (new and self._shift(new),))
-        self._send(worker, task, partial(self._exchanged, worker, self._held.pop(worker, None), new))
-
-    def _shift(self, work: Slice) -> Shift:
-        """A piece's words may be an estimate, and far too low."""
-        sizes, tickets = self.sizes, work.tickets
-        limits = [
-            min(2 * t.piece.words + QUICK_WORDS, int(sizes.largest_slice / t.caller.cost)) for t in tickets
-        ]
-        return Shift([t.piece for t in tickets], limits, sizes.seconds if self._is_shared else UNLIMITED)
-
-    def _send(self, worker: ChildProcess, task: Task, reply: Reply) -> None:
-        worker.send(task, reply, self._task_timeout)
+        reply = partial(self._exchanged, worker, self._held.pop(worker, None), new)
+        worker.send(
+            Task("exchange", (new.pieces if new else [], self._pass_seconds)), reply, self._task_timeout
+        )
 
     def _sweep(self) -> None:
         self._sweep_is_due = False
-        self._errands = deque(errand for errand in self._errands if not errand[1].done())
+        self._short_tasks = deque((task, answer) for task, answer in self._short_tasks if not answer.done())
         self.queue.drop_abandoned()
         self.dispatch()
 
-    def _errand_done(self, future: asyncio.Future[Any], answer: object) -> None:
+    def _short_task_done(self, future: asyncio.Future[Any], answer: object) -> None:
         _settle(future, answer)
         self.dispatch()
 
@@ -197,47 +196,43 @@ class Scheduler:
             self._answer(work, done)
         self.dispatch()
 
-    def _overtook(self, work: Slice, done: _Done) -> None:
+    def _side_lane_finished(self, work: Slice, done: _Done) -> None:
         self._answer(work, done)
-        self._overtake()
+        self._fill_side_lanes()
 
     def _answer(self, work: Slice, done: _Done) -> None:
         self._words_at_work -= work.words
-        self._suspects_at_work -= work.tickets[0].alone
-        for ticket in work.tickets:
-            ticket.caller.at_work -= 1
+        self._alone_at_work -= work.entries[0].alone
+        for entry in work.entries:
+            entry.caller.at_work -= 1
         self.queue.resume()
         if isinstance(done, Failure):
-            for ticket in work.tickets:
-                ticket.fail(done)
+            for entry in work.entries:
+                entry.fail(done)
             return
         self._charge(work, done)
         # Backwards, so that what is handed back keeps its order at the front of its caller.
-        for ticket, progress in zip(work.tickets[::-1], done.progress[::-1], strict=True):
-            if not ticket.is_over:
-                ticket.advance(progress)
-            if not ticket.is_over:
-                self.queue.add(ticket, first=True)
+        for entry, progress in zip(work.entries[::-1], done.progress[::-1], strict=True):
+            if not entry.is_over:
+                entry.advance(progress)
+            if not entry.is_over:
+                self.queue.add(entry, first=True)
 
-    def _charge(self, work: Slice, done: ShiftDone) -> None:
+    def _charge(self, work: Slice, done: SliceDone) -> None:
         """Callers pay for words in advance. Give back what was not done, and add time beyond the usual."""
-        words = []
-        for ticket, (packed, rest) in zip(work.tickets, done.progress, strict=True):
-            left = rest.words if rest else 0
-            words.append(ticket.piece.words - left)
-            ticket.caller.turn -= left
-            if packed:
-                ticket.caller.cost = 1.0
-        if self._is_shared and (excess := self.sizes.words_in(done.seconds) - sum(words)) > QUICK_WORDS:
-            caller = work.tickets[done.last].caller
-            caller.turn += excess
-            caller.cost = 1 + excess / max(words[done.last], 1)
+        excess = self.sizes.words_in(done.seconds) - work.words
+        for entry, (_, rest) in zip(work.entries, done.progress, strict=True):
+            if rest:
+                entry.caller.turn -= rest.words
+                excess += rest.words
+        if self._is_shared and excess > QUICK_WORDS:
+            work.entries[done.last].caller.turn += excess
 
     def _refuse_all(self, failure: Failure) -> None:
-        while self._errands:
-            _settle(self._errands.popleft()[1], failure)
-        for ticket in self.queue:
-            ticket.fail(failure)
+        while self._short_tasks:
+            _settle(self._short_tasks.popleft()[1], failure)
+        for entry in self.queue:
+            entry.fail(failure)
         self.queue.drop_abandoned()
 
 

@@ -7,14 +7,14 @@ from typing import Any
 from ccgparse.base.errors import ModelError
 from ccgparse.engine.caller import Caller, Receiver
 from ccgparse.engine.messages import EngineError, Failure, Piece, Task
-from ccgparse.engine.pieces import cut_items, halves
-from ccgparse.engine.queue import QUICK_WORDS, Ticket
+from ccgparse.engine.pieces import QUICK_WORDS, cut_items, halves
+from ccgparse.engine.queue import QueuedPiece
 from ccgparse.engine.scheduler import Scheduler
 from ccgparse.pipeline.options import Source
 
 logger = logging.getLogger(__name__)
 
-# How often a sentence may fail with no company before it is blamed.
+# How often a sentence may fail in a slice of its own before it is blamed.
 _TRIES_ALONE = 2
 _NO_WORDS = Source("tokens", [[]])
 
@@ -38,7 +38,7 @@ class Submission:
             await self._parse(cut_items(whole, words))
 
     async def _check_in_turns(self, parts: list[Piece], words: int) -> None:
-        """So that other requests are served in between. All is checked before any of it is parsed."""
+        """Constraints are checked part by part, with other work in between, and all before any parsing."""
         pieces: list[Piece] = []
         for part in parts:
             checked = await ask(self.scheduler, Task("divide", (part, words)))
@@ -58,30 +58,30 @@ class Submission:
     async def _parse(self, pieces: list[Piece], tries_alone: int = 0, share: float = 1) -> None:
         """The sentences of a piece that failed are tried again one by one."""
         each_word = share / max(sum(piece.words for piece in pieces), 1)
-        tickets = self.scheduler.parse(pieces, self.caller, self.receiver, alone=tries_alone > 0)
+        entries = self.scheduler.parse(pieces, self.caller, self.receiver, alone=tries_alone > 0)
         try:
-            for piece, ticket in zip(pieces, tickets, strict=True):
-                words = await self._pass_on(ticket, piece.words, each_word)
-                if ticket.failure:
-                    await self._retry(ticket.piece, ticket.failure, tries_alone, words * each_word)
+            for piece, entry in zip(pieces, entries, strict=True):
+                words = await self._pass_on(entry, piece.words, each_word)
+                if entry.failure:
+                    await self._retry(entry.piece, entry.failure, tries_alone, words * each_word)
         finally:
-            for ticket in tickets:
-                ticket.is_over = True
+            for entry in entries:
+                entry.is_over = True
 
-    async def _pass_on(self, ticket: Ticket, words: int, each_word: float) -> int:
-        """Give the receiver the ticket's records as they come. Returns the words that are left undone."""
-        while ticket.packed or not ticket.is_over:
-            if not ticket.packed:
-                ticket.news.clear()
-                await ticket.news.wait()
+    async def _pass_on(self, entry: QueuedPiece, words: int, each_word: float) -> int:
+        """Give the receiver the piece's records as they come. Returns the words that are left undone."""
+        while entry.packed or not entry.is_over:
+            if not entry.packed:
+                entry.news.clear()
+                await entry.news.wait()
                 continue
-            packed, ticket.packed = ticket.packed, []
-            before, words = words, 0 if ticket.is_over and not ticket.failure else ticket.piece.words
+            packed, entry.packed = entry.packed, []
+            before, words = words, 0 if entry.is_over and not entry.failure else entry.piece.words
             await self.receiver.take(packed, (before - words) * each_word)
         return words
 
     async def _retry(self, piece: Piece, failure: Failure, tries_alone: int, share: float) -> None:
-        # In company, a parse model that cannot be loaded may be another request's.
+        # In a shared slice, the parse model that cannot be loaded may be another request's.
         lacks_model = tries_alone > 0 and isinstance(failure.error, ModelError)
         if failure.error and (lacks_model or isinstance(failure.error, EngineError)):
             raise failure.error

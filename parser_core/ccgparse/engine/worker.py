@@ -12,8 +12,8 @@ from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.errors import CcgError
 from ccgparse.decoders.options import Constraints
 from ccgparse.engine.channel import receive, send
-from ccgparse.engine.messages import Failure, Piece, Progress, Report, Setup, Shift, ShiftDone, Task
-from ccgparse.engine.pieces import cut_batch, rest_of, sentences_within
+from ccgparse.engine.messages import Failure, Piece, Progress, Report, Setup, SliceDone, Task
+from ccgparse.engine.pieces import cut_batch, rest_of, sentences_to_begin
 from ccgparse.engine.tagger_link import TaggerLink
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores
@@ -54,7 +54,7 @@ class _Group(NamedTuple):
 
 
 class Worker:
-    """Unless the tagger is heavy, it keeps a CPU copy: for quick slices, wider beams and lost orders."""
+    """Unless the tagger is heavy, it has one of its own, for quick slices, wider beams and lost orders."""
 
     def __init__(self, setup: Setup) -> None:
         folder = ModelFolder.open(setup.model)
@@ -86,15 +86,15 @@ class Worker:
             news = self._link.take_news() if self._link else ([], False)
             send(channel, (answer, Report(self.pipeline.take_tally(), *news)))
 
-    def parse(self, shift: Shift, on_device: bool) -> ShiftDone:
+    def parse(self, pieces: list[Piece], seconds: float, on_device: bool) -> SliceDone:
         started = time.thread_time()
-        return self._complete(self._prepare(shift, on_device), started)
+        return self._complete(self._prepare(pieces, seconds, on_device), started)
 
-    def exchange(self, shift: Shift | None) -> ShiftDone:
-        """Send this to the tagger process and hold it. Parse what was held, if anything was."""
+    def exchange(self, pieces: list[Piece], seconds: float) -> SliceDone:
+        """Send this slice to the tagger process and hold it. Parse the one that was held, if any."""
         held, self._held = self._held, []
         try:
-            self._held = self._prepare(shift, on_device=True) if shift else []
+            self._held = self._prepare(pieces, seconds, on_device=True)
             return self._complete(held, time.thread_time())
         except Exception:  # the front end takes both slices for failed
             for group in [*held, *self._held]:
@@ -116,17 +116,17 @@ class Worker:
         content = piece.content
         return pickle.loads(content) if isinstance(content, bytes) else self.pipeline.read(content)
 
-    def _prepare(self, shift: Shift, on_device: bool) -> list[_Group]:
+    def _prepare(self, pieces: list[Piece], seconds: float, on_device: bool) -> list[_Group]:
         alike = defaultdict(list)
-        for place, (piece, limit) in enumerate(zip(shift.pieces, shift.limits, strict=True)):
+        for place, piece in enumerate(pieces):
             batch, constraints = self._read(piece)
-            member = _Member(place, piece, batch, constraints, sentences_within(piece, batch, limit))
+            member = _Member(place, piece, batch, constraints, sentences_to_begin(piece, batch))
             alike[piece.output, bool(constraints)].append(member)
         groups = []
         for (output, _), members in alike.items():
             batch = concatenate([m.batch.slice(0, m.begun) if m.is_cut else m.batch for m in members])
             constraints = [one for member in members for one in member.constraints[: member.begun]]
-            plan = self.pipeline.plan(batch, output, constraints, shift.seconds)
+            plan = self.pipeline.plan(batch, output, constraints, seconds)
             groups.append(_Group(members, output, plan, None))
         return [group._replace(order=self._order(group.plan)) for group in groups] if on_device else groups
 
@@ -140,7 +140,7 @@ class Worker:
             return None
         return for_all_words(group.plan.batch, scores)
 
-    def _complete(self, groups: list[_Group], started: float) -> ShiftDone:
+    def _complete(self, groups: list[_Group], started: float) -> SliceDone:
         progress, last = {}, 0
         allowance = Allowance(groups[0].plan.seconds if groups else UNLIMITED)
         # All orders are collected first, so that an error below leaves none behind.
@@ -155,4 +155,4 @@ class Worker:
                     progress[member.place] = member.progress(records[start:stop])
                     last = member.place if start < len(records) else last
         in_order = [progress[place] for place in range(len(progress))]
-        return ShiftDone(in_order, time.thread_time() - started, last)
+        return SliceDone(in_order, time.thread_time() - started, last)

@@ -11,7 +11,6 @@ from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.compiling import compiling
 from ccgparse.decoders import DEFAULT_DECODER, Decoder, load_decoder
 from ccgparse.decoders.options import USUAL_SEARCH, Constraints, SearchOptions
-from ccgparse.decoders.warming import warm_up
 from ccgparse.derivations.results import RankedParses, Status
 from ccgparse.derivations.splicing import part_of, unparsed
 from ccgparse.english.samples import WARM_UP
@@ -22,10 +21,10 @@ from ccgparse.model.scores import Scores
 from ccgparse.pipeline.constraints import checked_constraints
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.plan import BatchPlan
-from ccgparse.pipeline.starting import starting
 from ccgparse.pipeline.steps import Steps
 from ccgparse.pipeline.tally import Tally
 from ccgparse.pipeline.tokenising import tokenise
+from ccgparse.pipeline.warm_up import starting, warm_up
 from ccgparse.taggers import Tagger
 from ccgparse.taggers.assembly import blank_scores
 from ccgparse.text.batch import TokenBatch
