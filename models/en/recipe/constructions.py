@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from ccgparse.english.complements import TOUGH_ADJECTIVES
-from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS
+from ccgparse.english.verbs import SPEECH_VERBS, intransitives
 from ccgparse.english.words import BEFORE_A_PARASITIC_GAP, FUSED_CONTRACTIONS
 from ccgparse.text.lemmas import verb_lemma
 from ccgparse.training.teacher.annotations import Annotation
@@ -122,7 +122,7 @@ class Constructions:
                 thing = thing[: thing.index(own["dobj"]) + 1]
                 cut = 1 if thing[0].pos in ("DT", "PRP$") else 0
                 is_plain = all(word.pos in ("NN", "NNS", "JJ") for word in thing[cut:]) and len(thing) < 4
-                if is_plain and turns["clause", base] < _TURNS_OF_A_VERB and base not in INTRANSITIVES:
+                if is_plain and turns["clause", base] < _TURNS_OF_A_VERB and base not in intransitives():
                     turns["clause", base] += 1
                     self._clauses.append(Clause(actor, verbs, base, thing[:cut], thing[cut:]))
 

@@ -1,5 +1,8 @@
 """Classes of verbs, by their lemmas."""
 
+from functools import cache
+from pathlib import Path
+
 from ccgparse.english.words import word_set
 
 SPEECH_VERBS = word_set(
@@ -16,11 +19,10 @@ SPEECH_VERBS = word_set(
 TAKING_A_HEARER = word_set("advise ask assure caution inform promise remind tell urge warn write")
 # Their second object says what the first is called or made.
 NAMING_VERBS = word_set("appoint call consider crown declare deem dub elect label make name nickname term")
-# With no object after them, these seldom lack one.
-INTRANSITIVES = word_set(
-    """act agree appear apply arrive be become begin belong breathe come compete continue cope cry die
-    disappear emerge escape exist fail fall flee fly function go graduate grow happen last laugh lie
-    listen live look move occur participate proceed react recover rely remain respond rest retire return
-    rise run serve sit sleep speak stand start stay succeed survive swim talk think travel vote wait walk
-    work worry"""
-)
+INTRANSITIVES_FILE = Path(__file__).with_name("intransitives.txt")
+
+
+@cache
+def intransitives() -> frozenset[str]:
+    """With no object after them, these seldom lack one. The model's recipe counts them."""
+    return word_set(INTRANSITIVES_FILE.read_text("utf-8"))

@@ -142,10 +142,11 @@ def _fill_gaps(whole: _Part, subject_control: bool) -> None:
     """
     arguments = whole.arguments()
     takers = [part for part in whole.functors() if part.variable == WORD and part.result.variable == WORD]
-    for clause in (part.argument for part in takers):
+    for taker in takers:
+        clause = taker.argument
         if _is_modifier(clause.category) or not clause.parts:
             continue
-        fillers = [part for part in arguments if part is not clause]
+        fillers = [part for part in arguments if part is not clause and not _is_closed(taker, whole)]
         if subject_control:
             fillers.reverse()
         for lacking in clause.functors():
@@ -162,6 +163,19 @@ def _fill_gaps(whole: _Part, subject_control: bool) -> None:
     _pipe(whole)
 
 
+def _is_closed(taker: _Part, whole: _Part) -> bool:
+    """Whether none of the word's other arguments is what this one lacks."""
+    result, argument = taker.category.parts
+    feature = argument.target.feature
+    if taker.category.slash == "\\":  # a quoted command before "said Ada", or "to err" before "is a sin"
+        return argument.arity == 1 and argument.slash == "\\" and feature in ("b", "dcl", "to")
+    if taker is not whole or not _is_modifier(result):
+        return False
+    if result.target.atom == "S":
+        return feature == "dcl"  # "he left, which helped"
+    return argument.slash == "\\" and feature == "ng"  # "the cost of repairing it"
+
+
 def _can_fill(filler: _Part, gap: _Part) -> bool:
     if filler.category.feature in _EXPLETIVES and filler.category.feature != gap.category.feature:
         return False
@@ -171,6 +185,7 @@ def _can_fill(filler: _Part, gap: _Part) -> bool:
 def _stands_for_gap(category: Category, clause: Category) -> bool:
     """Whether the word is itself what the clause lacks, as "who" is in a question or a free relative."""
     is_wh_word = category.target.feature in ("wq", "qem") or category.target.atom == "NP"
+    is_wh_word |= category.slash == "/" and _is_modifier(category.result) and clause.target.feature == "dcl"
     feature = clause.target.feature
     return is_wh_word and (feature in ("dcl", "q") or (clause.slash == "/" and feature in _VERB_FEATURES))
 

@@ -14,7 +14,7 @@ from tests.decoders.toy_grammar import Parsed
 
 # Each word is text/POS/head/relation.
 CASES = {
-    "Owls/NNS/1/nsubj hunt/VBP/1/ROOT and/CC/1/cc eat/VBP/1/conj small/JJ/5/amod mice/NNS/3/dobj": (
+    "Owls/NNS/1/nsubj catch/VBP/1/ROOT and/CC/1/cc eat/VBP/1/conj small/JJ/5/amod mice/NNS/3/dobj": (
         r"N (S[dcl]\NP)/NP conj (S[dcl]\NP)/NP N/N N"
     ),
     "What/WP/4/pobj did/VBD/3/aux she/PRP/3/nsubj ask/VB/3/ROOT for/IN/3/prep ?/./3/punct": (
@@ -42,6 +42,77 @@ CASES = {
 
 # The dependencies that some words must have, as `slot:argument`.
 LINKS = {
+    "a verb that needs no object shares none": (
+        "Ada/NNP/1/nsubj knelt/VBD/1/ROOT and/CC/1/cc tied/VBD/1/conj knots/NNS/3/dobj",
+        {"knelt": "1:Ada", "tied": "1:Ada 2:knots"},
+    ),
+    "three verbs with one object": (
+        "We/PRP/2/nsubj will/MD/2/aux wash/VB/2/ROOT ,/,/2/punct peel/VB/2/conj ,/,/4/punct and/CC/4/cc "
+        "finely/RB/8/advmod chop/VB/4/conj leeks/NNS/8/dobj",
+        {"wash": "1:We 2:leeks", "peel": "1:We 2:leeks", "chop": "1:We 2:leeks"},
+    ),
+    "neither and nor": (
+        "We/PRP/2/nsubj neither/CC/2/preconj bought/VBD/2/ROOT nor/CC/2/cc sold/VBD/2/conj nets/NNS/2/dobj",
+        {"bought": "1:We 2:nets", "sold": "1:We 2:nets"},
+    ),
+    "a gap in each verb phrase": (
+        "nets/NNS/0/ROOT that/WDT/4/pobj we/PRP/3/nsubj paid/VBD/0/relcl for/IN/3/prep but/CC/3/cc "
+        "lost/VBD/3/conj",
+        {"for": "1:nets", "lost": "1:we 2:nets"},
+    ),
+    "joined modals": (
+        "Ada/NNP/1/nsubj can/MD/1/ROOT and/CC/1/cc must/MD/4/aux row/VB/1/conj",
+        {"can": "1:Ada 2:row", "must": "1:Ada 2:row"},
+    ),
+    "a floating quantifier": (
+        "Nets/NNS/3/nsubjpass were/VBD/3/auxpass each/DT/3/dep mended/VBN/3/ROOT",
+        {"were": "1:Nets 2:mended", "mended": "1:Nets"},
+    ),
+    "a subject hung on the auxiliary": (
+        "Was/VBD/2/auxpass Ada/NNP/0/nsubj paid/VBN/2/ROOT ?/./2/punct",
+        {"paid": "1:Ada"},
+    ),
+    "the speaker after a command": (
+        "“/``/4/punct Row/VB/4/advcl !/./4/punct ”/''/4/punct barked/VBD/4/ROOT Ada/NNP/4/dobj ././4/punct",
+        {"barked": "1:Row 2:Ada", "Row": ""},
+    ),
+    "the speaker after a noun phrase": (
+        "“/``/4/punct Geese/NNS/4/dobj ,/,/4/punct ”/''/4/punct said/VBD/4/ROOT Ada/NNP/4/nsubj ././4/punct",
+        {"said": "1:, 2:Ada"},
+    ),
+    "a relative clause in brackets": (
+        "nets/NNS/0/ROOT (/-LRB-/4/punct which/WDT/4/dobj we/PRP/4/nsubj lost/VBD/0/relcl )/-RRB-/4/punct",
+        {"lost": "1:we 2:nets"},
+    ),
+    "a conjunct in brackets": (
+        "Owls/NNS/5/nsubj (/-LRB-/0/punct and/CC/0/cc bats/NNS/0/conj )/-RRB-/0/punct fly/VBP/5/ROOT",
+        {"fly": "1:Owls 1:bats"},
+    ),
+    "a clause between dashes": (
+        "Ada/NNP/6/nsubj —/:/6/punct we/PRP/3/nsubj like/VBP/6/parataxis her/PRP/3/dobj —/:/6/punct "
+        "left/VBD/6/ROOT",
+        {"left": "1:Ada", "like": "1:we 2:her"},
+    ),
+    "a participle after the subject": (
+        "Ada/NNP/5/nsubj ,/,/5/punct carrying/VBG/5/advcl oars/NNS/2/dobj ,/,/5/punct left/VBD/5/ROOT",
+        {"carrying": "1:Ada 2:oars", "left": "1:Ada"},
+    ),
+    "an absolute": (
+        "Ada/NNP/1/nsubj left/VBD/1/ROOT ,/,/1/punct her/PRP$/4/poss eyes/NNS/5/nsubj shining/VBG/1/advcl",
+        {"shining": "1:eyes"},
+    ),
+    "two titles before a name": (
+        "Cook/NN/4/nsubj and/CC/0/cc skipper/NN/0/conj Ada/NNP/0/appos left/VBD/4/ROOT",
+        {"left": "1:Ada"},
+    ),
+    "a gerund after a noun's preposition": (
+        "hope/NN/0/ROOT of/IN/0/prep finding/VBG/1/pcomp nets/NNS/2/dobj",
+        {"finding": "2:nets"},
+    ),
+    "a relative clause of a whole clause": (
+        "Ada/NNP/1/nsubj left/VBD/1/ROOT ,/,/1/punct which/WDT/4/nsubj helped/VBD/1/advcl",
+        {"helped": "1:which"},
+    ),
     "tough adjective, hung on the verb": (
         "Nets/NNS/1/nsubj are/VBP/1/ROOT tedious/JJ/1/acomp for/IN/6/mark Ada/NNP/6/nsubj to/TO/6/aux "
         "fold/VB/1/advcl",

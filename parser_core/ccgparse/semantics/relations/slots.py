@@ -6,6 +6,7 @@ from functools import cache
 from ccgparse.grammar.category import Category
 
 _VERB_FEATURES = frozenset({"dcl", "b", "ng", "pt", "pss", "to"})
+_FRONTED_FEATURES = frozenset({"dcl", "q", "wq", "b", "intj", "frg", "adj", "pss"})  # never a subject's
 _INVERTED_FEATURES = frozenset({"q", "inv"})
 
 
@@ -61,7 +62,7 @@ def _subject_slot(category: Category, arguments: list[Category]) -> int | None:
     if not is_predicate(category) or any(map(_is_modifier, _functors(category))):
         return None
     first = arguments[0]
-    is_fronted = first.target.feature in ("dcl", "adj", "pss") or first.atom == "PP"
+    is_fronted = first.target.feature in _FRONTED_FEATURES or first.atom == "PP"
     if _functors(category)[0].slash == "\\" and not is_fronted:
         return 1
     # In a question, or after a quotation, the subject is the noun phrase next to the verb.

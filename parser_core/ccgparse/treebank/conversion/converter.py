@@ -1,6 +1,6 @@
 """Penn-style trees to CCG derivations, after Hockenmaier and Steedman (2007)."""
 
-from ccgparse.grammar.category import Category, atomic
+from ccgparse.grammar.category import Category
 from ccgparse.grammar.derivation import Derivation, is_valid, leaves
 from ccgparse.treebank.conversion import nominals, subordination, verb_phrases  # noqa: F401  (they register planners)
 from ccgparse.treebank.conversion.cleaning import clean
@@ -8,7 +8,7 @@ from ccgparse.treebank.conversion.coordination import group_conjuncts
 from ccgparse.treebank.conversion.gaps import resolve_traces
 from ccgparse.treebank.conversion.marks import place_marks
 from ccgparse.treebank.conversion.planning import content, plan
-from ccgparse.treebank.conversion.plans import PP, ConversionError
+from ccgparse.treebank.conversion.plans import FRAGMENT, PP, ConversionError
 from ccgparse.treebank.conversion.quotes import remove_quotes
 from ccgparse.treebank.conversion.repair import repair
 from ccgparse.treebank.conversion.shaping import mark_finiteness, mark_quotes, reshape
@@ -59,4 +59,4 @@ def _prepare(tree: PennTree) -> None:
 
 def _root_category(natural: Category) -> Category:
     is_fragment = natural is PP or natural.target.feature in ("adj", "em", "for") or natural.is_punctuation
-    return atomic("S", "frg") if is_fragment else natural
+    return FRAGMENT if is_fragment else natural

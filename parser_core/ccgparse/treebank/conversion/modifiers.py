@@ -92,6 +92,8 @@ def plan_parenthesis(tree: PennTree) -> Plan:
         return plan_fragment(tree)
     end = rest.index(content(rest)[-1]) + 1
     inside = rest[0] if end == 1 else phrase("FRAG", rest[:end])
+    if inside.label == "SBAR" and not inside.has("BARE"):
+        return surround(plan(inside), [opener, inside, *rest[end:]], 1)  # it is a modifier already
     return attach(Echo(mark(opener), plan(inside), RIGHT), rest[end:], RIGHT)
 
 

@@ -151,10 +151,14 @@ def _punctuated_adjunct(inner: PennTree, outer: PennTree, side: str) -> Plan | N
 
 
 def _is_loose_noun_phrase(tree: PennTree) -> bool:
+    if tree.label == "S" and not tree.has("FINITE", "IMP"):  # an absolute: "her legs crossed"
+        return [child.label for child in content(tree.children)] in (["NP", "VP"], ["NP", "ADJP"])
     return tree.label == "NP" and not tree.is_empty and not tree.has("TMP", "LOC", "EXT", "MNR")
 
 
 def _is_main_clause(tree: PennTree) -> bool:
+    if tree.has("BARE") and not tree.has("BARE_RELATIVE", "BINDS"):
+        return any(map(_is_main_clause, tree.children))
     is_clausal = tree.label in (*CLAUSES, "VP", "FRAG")
     is_condition = tree.label == "SINV" and tree.has("ADV") and tree.children[0].is_word
     return is_clausal and tree.has("FINITE", "IMP") and not tree.has("BARE_RELATIVE") and not is_condition

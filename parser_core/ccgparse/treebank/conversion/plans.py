@@ -21,7 +21,7 @@ from ccgparse.treebank.penn import PennTree
 LEFT, RIGHT = "\\", "/"  # the side on which a dependent stands, as the slash of its head
 
 N, NP, PP, S, CONJ = map(atomic, ("N", "NP", "PP", "S", "conj"))
-DECLARATIVE = atomic("S", "dcl")
+DECLARATIVE, FRAGMENT = atomic("S", "dcl"), atomic("S", "frg")
 ADJECTIVE = parse_category(r"S[adj]\NP")
 _LONGEST_MODIFIED = 80  # characters; each level of nesting doubles a category
 _DETERMINED = atomic("NP", "nb")
@@ -172,6 +172,8 @@ class Coordinate(Plan):
         if left.natural is not right.natural:
             if category.is_modifier:
                 left, right = Changed(left), Changed(right)
+            elif category is NP and right.natural.target.feature == "ng":
+                right = Changed(right)
             elif category is left.natural and {category, right.natural} != {N, NP}:
                 right_category = right.natural
         if not _makes(conjunction.natural, right_category, with_conj(category)):

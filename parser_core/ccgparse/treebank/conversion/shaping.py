@@ -79,9 +79,14 @@ def reshape(parent: PennTree) -> None:
     ):
         _lift_adjuncts(parent)
     for child in parent.children:
-        if child.label == "SBAR" and child.text.startswith(("what ", "whatever ", "whoever ")):
+        if child.label == "SBAR" and _opens_free_relative(child):
             verb = verb_of(parent) if parent.label == "VP" else None
             child.mark(*([] if verb and verb.base in TAKING_QUESTIONS else ["NOM"]))
+
+
+def _opens_free_relative(clause: PennTree) -> bool:
+    first = next((word.text for word in clause.words()[:-1] if word.label != "RB"), "")  # "exactly what"
+    return first in ("what", "whatever", "whoever", "whomever", "whichever")
 
 
 def _merge_main_clause(parent: PennTree) -> None:

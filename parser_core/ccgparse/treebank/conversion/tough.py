@@ -1,7 +1,7 @@
 """Tough adjectives, whose subject is the object of their infinitive: "nets are easy to mend"."""
 
 from ccgparse.english.complements import TOUGH_ADJECTIVES
-from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS
+from ccgparse.english.verbs import SPEECH_VERBS, intransitives
 from ccgparse.english.words import FUSED_CONTRACTIONS
 from ccgparse.treebank.conversion.coordination import CONJUNCTIONS, VERBS
 from ccgparse.treebank.conversion.planning import ADVERBIAL
@@ -62,6 +62,6 @@ def _gap_site(verb_phrase: PennTree, may_be_expletive: bool) -> tuple[PennTree, 
     if not verbs or any(child.label in _OBJECTS and not child.has(*ADVERBIAL) for child in children):
         return None
     base = children[verbs[-1]].base
-    if may_be_expletive and (verbs[-1] + 1 < len(children) or base in SPEECH_VERBS | INTRANSITIVES):
+    if may_be_expletive and (verbs[-1] + 1 < len(children) or base in SPEECH_VERBS | intransitives()):
         return None
     return None if base == "be" else (verb_phrase, verbs[-1] + 1)

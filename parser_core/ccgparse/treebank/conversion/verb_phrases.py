@@ -10,6 +10,7 @@ from ccgparse.treebank.conversion.planning import (
     content,
     head_index,
     is_punctuation,
+    mark,
     plan,
     plans,
     surround,
@@ -17,6 +18,7 @@ from ccgparse.treebank.conversion.planning import (
 from ccgparse.treebank.conversion.plans import (
     ADJECTIVE,
     DECLARATIVE,
+    FRAGMENT,
     LEFT,
     NP,
     RIGHT,
@@ -107,7 +109,20 @@ def _finish(
         end -= 1
     if fronted:
         clause, after = attach(clause, after[:end], RIGHT), after[end:]
+    if fronted and fronted.has("QUOTE"):
+        at = before.index(fronted)
+        clause, before = _take_quotation(clause, fronted, before[at + 1 :]), before[:at]
     return attach(attach(clause, before, LEFT, lambda child: child is fronted), after, RIGHT)
+
+
+def _take_quotation(clause: Plan, quotation: PennTree, between: list[PennTree]) -> Plan:
+    """What is not a clause is quoted as a fragment. As a noun phrase, it would look like the speaker."""
+    said = plan(quotation)
+    if said.natural is NP and between and is_punctuation(between[0]):
+        said, between = Take(mark(between[0]), said, LEFT), between[1:]
+    if said.natural.target.feature not in ("dcl", "q", "wq", "b", "intj", "em", "qem"):
+        said = Retyped(said, FRAGMENT)
+    return Take(attach(clause, between, LEFT), said, LEFT)
 
 
 def _plan_inverted(tree: PennTree, at: int, subject_at: int) -> Plan:

@@ -1,7 +1,8 @@
 """Mending a dependency tree where its scheme, or a parser's slip, would give the wrong phrases."""
 
-from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, TAKING_A_HEARER
+from ccgparse.english.verbs import SPEECH_VERBS, TAKING_A_HEARER, intransitives
 from ccgparse.english.words import BEFORE_A_PARASITIC_GAP, PLACE_ADVERBS
+from ccgparse.treebank.dependencies.punctuation import DASHES
 from ccgparse.treebank.dependencies.tokens import AUXILIARIES, SUBJECTS, Token
 
 _PREPOSITIONAL = ("prep", "dative")
@@ -11,7 +12,12 @@ _COMMON_NOUNS = ("NN", "NNS")
 
 def mend(token: Token) -> None:
     if not token.dependents:
+        _float_quantifier(token)
         return
+    if token.relation == "cc" and token.find("pcomp", "pobj"):  # "instead of leaving"
+        token.relation = "prep"
+    _empty_auxiliaries(token)
+    _join_titles(token)
     _retag_verb(token)
     _free_preposition(token)
     _find_list(token)
@@ -21,6 +27,8 @@ def mend(token: Token) -> None:
         _take_for_clause(token)
         _take_place_adverb(token)
         _join_clauses(token)
+        _lower_aside(token)
+        _raise_subject_of_participle(token)
     elif token.tag in _COMMON_NOUNS and token.relation != "conj":
         _share_determiner(token)
 
@@ -37,6 +45,69 @@ def _retag_verb(token: Token) -> None:
         token.leaf.label = "VBP"
     elif token.head is None or (token.head.tag == "VB" and not token.head.find(*SUBJECTS)):
         token.leaf.label = "VB"
+
+
+def _empty_auxiliaries(verb: Token) -> None:
+    """The teacher sometimes hangs a subject on the auxiliary."""
+    for auxiliary in [token for token in verb.dependents if token.relation in AUXILIARIES]:
+        for token in list(auxiliary.dependents):
+            token.move(verb, token.relation)
+
+
+def _float_quantifier(token: Token) -> None:
+    """In "they were all inspected" and "they are both lawyers", the quantifier is an adverb."""
+    head = token.head
+    if token.text not in ("all", "both", "each") or head is None:
+        return
+    is_moved = token.relation == "appos" and head.relation in SUBJECTS and head.head is not None
+    verb = head.head if is_moved else head
+    subject = verb.find(*SUBJECTS) if verb else None
+    if not (verb and subject) or subject is token or token.relation in ("dobj", "preconj", "det", "predet"):
+        return
+    first = verb.find(*AUXILIARIES) or verb
+    is_predicate = token.relation == "attr" and not verb.find("acomp")
+    if subject.index < first.index < token.index and not is_predicate:
+        token.leaf.label = "RB"
+        token.move(verb, "advmod")
+
+
+def _join_titles(noun: Token) -> None:
+    """In "president and CEO Ada Lee", the two titles modify one name."""
+    name, later = noun.find("appos"), noun.conjuncts()
+    if not (name and later and name.tag == "NNP") or noun.tag not in ("NN", "NNP"):
+        return
+    start = min(token.index for token in (name, *name.dependents))
+    if later[-1].index + 1 == start and not any(t.find(*_DETERMINERS) for t in later):
+        name.move(noun.head, noun.relation)
+        for token in [t for t in noun.dependents if t.relation in _DETERMINERS or t.index > name.index]:
+            token.move(name, token.relation)
+        noun.move(name, "nmod")
+
+
+def _lower_aside(verb: Token) -> None:
+    """A participle, or a clause between dashes, that parts a subject from its verb describes the subject."""
+    subject = verb.find("nsubj", "nsubjpass")
+    aside = next((token for token in verb.dependents if subject and token.index > subject.index), None)
+    if not (subject and aside) or aside.index > verb.index or subject.find("conj"):
+        return
+    first = min((aside, *aside.dependents), key=lambda token: token.index)
+    if aside.relation == "advcl" and aside.tag in ("VBG", "VBN") and not aside.find(*SUBJECTS, "mark"):
+        if not any(token.tag[0] == "W" for token in aside.dependents):
+            aside.move(subject, "acl")
+    elif aside.relation == "parataxis" and aside.base not in SPEECH_VERBS:
+        while first.dependents and first.dependents[0].index < first.index:
+            first = first.dependents[0]
+        if first.follows in (*DASHES, "("):
+            aside.move(subject, "parataxis")
+
+
+def _raise_subject_of_participle(verb: Token) -> None:
+    """In "two threads, each sending messages", the subject is an appositive."""
+    subject = verb.dependents[0] if verb.dependents else verb
+    is_bare = verb.tag in ("VBG", "VBN") and not verb.find(*AUXILIARIES) and subject.tag[0] != "W"
+    if is_bare and verb.relation in ("acl", "relcl") and subject.relation in SUBJECTS:
+        subject.move(verb.head, "appos")
+        verb.move(subject, "acl")
 
 
 def _free_preposition(token: Token) -> None:
@@ -132,11 +203,7 @@ def _raise_interrupting_verb(verb: Token) -> None:
     has_wh_word = any(token.tag.startswith("W") for token in (subject, *subject.dependents))
     is_unbroken = aside.dependents[0].index == subject.index + 1  # no comma sets it off
     if has_wh_word and is_unbroken and aside.base in SPEECH_VERBS:
-        if verb.head:
-            aside.move(verb.head, verb.relation)
-        else:
-            verb.dependents.remove(aside)
-            aside.head, aside.relation = None, verb.relation
+        aside.move(verb.head, verb.relation)
         verb.move(aside, "ccomp")
 
 
@@ -145,7 +212,7 @@ def add_parasitic_gap(verb: Token) -> None:
     for preposition in verb.dependents:
         gerund = preposition.find("pcomp") if preposition.text in BEFORE_A_PARASITIC_GAP else None
         if gerund and gerund.tag == "VBG" and all(t.relation in ("advmod", "prt") for t in gerund.dependents):
-            is_transitive = gerund.base not in INTRANSITIVES | TAKING_A_HEARER
+            is_transitive = gerund.base not in intransitives() | TAKING_A_HEARER
             gerund.gaps += ["dobj"] if is_transitive else []
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ccgparse.english.verbs import INTRANSITIVES, SPEECH_VERBS, TAKING_A_HEARER
+from ccgparse.english.verbs import SPEECH_VERBS, TAKING_A_HEARER, intransitives
 from ccgparse.english.words import INVERTING, RANKS, TIMES
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.dependencies.projective_tree import link, make_leaves
 from ccgparse.treebank.dependencies.punctuation import insert_punctuation
+from ccgparse.treebank.dependencies.quotations import with_quotation
 from ccgparse.treebank.dependencies.tokens import AUXILIARIES, SUBJECTS, Token
 from ccgparse.treebank.penn import PennTree, phrase, trace
 
@@ -31,26 +32,27 @@ def tree_from_dependencies(
 ) -> PennTree:
     """A Penn-style tree with traces for wh-phrases. The root is its own head."""
     leaves = make_leaves(words, tags)
-    tree = _build(link(leaves, heads, relations))
-    tree = phrase("FRAG", [tree]) if tree.is_word else tree
+    *quotation, tree = map(_sentence, link(leaves, heads, relations))
+    tree = with_quotation(quotation[0], tree) if quotation else tree
     insert_punctuation(tree, leaves)
     if tree.words() != leaves:
         raise ConversionError("the dependencies do not make phrases")
     return tree
 
 
-def _role(token: Token) -> str:
-    """The relation that a word has, or that its first conjunct has."""
-    return _role(token.head) if token.relation == "conj" and token.head else token.relation
+def _sentence(root: Token) -> PennTree:
+    tree = _build(root)
+    return phrase("FRAG", [tree]) if tree.is_word else tree
 
 
 def _build(token: Token) -> PennTree:
-    role = _role(token)
+    role = token.role
     has_clause = token.find(*SUBJECTS, *AUXILIARIES, "wh", "mark") is not None
     if token.relation in ("cc", "preconj"):
         return _conjunction(token)
     if token.cluster:
         return phrase("VP", [_coordinated(token, "NP"), *map(_build, token.cluster)])
+    has_clause |= token.tag == "VBG" and role in _NOMINAL and token.find("dobj") is not None
     if has_clause and not token.is_verb and not token.find(*AUXILIARIES, "wh", "dobj", "ccomp"):
         tree = _verbless_clause(token)
     elif has_clause or (token.is_verb and role not in (*_PREMODIFIERS, *_PREPOSITIONAL, *_NOMINAL, "acomp")):
@@ -165,16 +167,12 @@ def _under_determiner(
 
 
 def _headed(token: Token, label: str, left: list[Token], right: list[Token]) -> PennTree:
-    if (
-        not (left or right or token.gaps)
-        and _role(token) in (*_PREMODIFIERS, "neg", "case")
-        and label != "NP"
-    ):
+    if not (left or right or token.gaps) and token.role in (*_PREMODIFIERS, "neg", "case") and label != "NP":
         return token.leaf
     if label == "QP":
         inner = [w for d in left for w in _words_under(d)]
         tree = phrase("QP", [*inner, token.leaf])
-        if _role(token) in _PREMODIFIERS and not right:
+        if token.role in _PREMODIFIERS and not right:
             return tree
         left, label = [], "NP"
         base = [tree]
@@ -230,7 +228,7 @@ def _clause(verb: Token) -> PennTree:
         tree = phrase("S", [*map(_build, spliced), tree])
     is_finite = tree.label != "VP" and verb.is_finite
     if openers:
-        is_question = _role(verb) == "ROOT" or tree.label == "SQ"
+        is_question = verb.role == "ROOT" or tree.label == "SQ"
         label = "SBARQ" if is_question and verb.find("wh") else "SBAR"
         tree = phrase(label, [*map(_opener, openers), tree])
     elif verb.relation in ("ccomp", "relcl", "acl", "pcomp") and is_finite and verb.head:
@@ -259,7 +257,7 @@ def _lacks_object(verb: Token) -> bool:
         return True
     is_subject = any(token.tag == "JJS" or token.text in RANKS for token in (noun, *noun.dependents))
     is_whole = verb.find("dobj", "ccomp", "xcomp", "attr", "acomp", "oprd", "auxpass") is not None
-    return not (is_subject or is_whole) and verb.base not in INTRANSITIVES
+    return not (is_subject or is_whole) and verb.base not in intransitives()
 
 
 def _opener(token: Token) -> PennTree:
@@ -284,14 +282,14 @@ def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: 
     auxiliary = next((token for token in left if token.relation in AUXILIARIES), None)
     if subject and auxiliary and auxiliary.index < subject.index:
         at = left.index(subject) + 1
-        before = [t.leaf if t is auxiliary else _build(t) for t in left[:at]]
+        before = [part for t in left[:at] for part in (t.leaves if t is auxiliary else [_build(t)])]
         is_question = verb.find("wh") or not any(token.text in INVERTING for token in left[:at])
         label = "SQ" if is_question and verb.relation != "advcl" else "SINV"
         return phrase(label, [*before, _verb_phrase(verb, left[at:], own, conjoined)])
     if subject is None and auxiliary is None and (inverted := _inverted_subject(verb, own)):
         return _inverted_clause(verb, left, own + conjoined, inverted)
     start = left.index(subject) + 1 if subject else left.index(auxiliary) if auxiliary else len(left)
-    is_embedded = _role(verb) != "ROOT" or verb.relation == "conj"
+    is_embedded = verb.role != "ROOT" or verb.relation == "conj"
     if subject is None and is_embedded:
         start = 0
     if subject:
@@ -302,6 +300,7 @@ def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: 
     predicate = _verb_phrase(verb, left[start:], own, conjoined)
     is_reduced = verb.relation == "acl" and auxiliary is None
     if subject is None and (verb.relation == "conj" or is_reduced) and not verb.find("wh", "mark"):
+        predicate.mark(*(["IMP"] if is_reduced and verb.tag == "VB" else []))  # "Note: keep it short"
         return predicate
     moved = [trace("NP", "*T*", "SBJ")] if set(verb.gaps) & set(SUBJECTS) else []
     clause = phrase("S", [*map(_build, left[:start]), *moved, predicate])
@@ -314,7 +313,7 @@ def _simple_clause(verb: Token, left: list[Token], own: list[Token], conjoined: 
 
 def _inverted_subject(verb: Token, right: list[Token]) -> Token | None:
     subject = next((token for token in right if token.relation in SUBJECTS), None)
-    if subject is None and verb.base == "be" and _role(verb) == "ROOT" and verb.is_finite:
+    if subject is None and verb.base == "be" and verb.role == "ROOT" and verb.is_finite:
         subject = next((token for token in right if token.relation == "attr"), None)
         if subject and set(verb.gaps) & set(SUBJECTS):  # "What is X" is read as inverted
             verb.gaps = ["attr"]
@@ -334,28 +333,24 @@ def _inverted_clause(verb: Token, left: list[Token], right: list[Token], subject
         if verb.gaps and right[0] is subject and after[1:] and all(tree.label == "PP" for tree in after[1:]):
             after = [phrase("NP", [phrase("NP", after[0].children), *after[1:]], "SBJ")]
         is_condition = verb.relation == "advcl" and wh is None
-        return phrase("SINV" if is_condition else "SQ", [*before, verb.leaf, *after, *_gaps(verb)])
+        return phrase("SINV" if is_condition else "SQ", [*before, *verb.leaves, *after, *_gaps(verb)])
     if not _reports(verb) and before[-1].label != "ADVP":
         before[-1].mark("PRD")
-    return phrase("SINV", [*before, phrase("VP", [verb.leaf]), *after])
+    return phrase("SINV", [*before, phrase("VP", verb.leaves), *after])
 
 
 def _verb_phrase(verb: Token, left: list[Token], own: list[Token], conjoined: list[Token]) -> PennTree:
     auxiliaries = [token for token in left if token.relation in AUXILIARIES]
     other = next((token for token in conjoined if token.relation == "conj"), None)
     if other and not _shares_auxiliary(other, auxiliaries, verb):
-        if not (auxiliaries or own or verb.gaps) and _shares_object(verb, other):
-            heads = phrase("VP", [*map(_build, left), verb.leaf, *map(_build, conjoined)])
-            heads.children[-1:] = heads.children[-1].children
-            return heads
         return phrase("VP", [_verb_phrase(verb, left, own, []), *map(_build, conjoined)])
     if not auxiliaries:
-        return phrase("VP", [*map(_build, left), verb.leaf, *map(_build, own), *_gaps(verb)])
+        return phrase("VP", [*map(_build, left), *verb.leaves, *map(_build, own), *_gaps(verb)])
     first = left.index(auxiliaries[0])
     second = left.index(auxiliaries[1]) if auxiliaries[1:] else len(left)
     inner = _verb_phrase(verb, left[second:], own, conjoined)
     between = map(_build, left[first + 1 : second])
-    return phrase("VP", [*map(_build, left[:first]), auxiliaries[0].leaf, *between, inner])
+    return phrase("VP", [*map(_build, left[:first]), *auxiliaries[0].leaves, *between, inner])
 
 
 def _shares_auxiliary(conjunct: Token, auxiliaries: list[Token], verb: Token) -> bool:
@@ -363,14 +358,3 @@ def _shares_auxiliary(conjunct: Token, auxiliaries: list[Token], verb: Token) ->
     tag = (conjunct.find(*AUXILIARIES) or conjunct).tag
     below = {token.tag for token in (*auxiliaries[1:], verb)}
     return bool(auxiliaries) and tag in below
-
-
-def _shares_object(verb: Token, conjunct: Token) -> bool:
-    is_adjacent = conjunct.index == verb.index + 2 and conjunct is verb.dependents[-1]
-    is_intransitive = verb.base in ("come", "go", "try", "rise", "stop", "sit", "stand")
-    return (
-        is_adjacent
-        and not is_intransitive
-        and conjunct.find("dobj") is not None
-        and not conjunct.find("conj")
-    )

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from ccgparse.treebank.conversion.cleaning import PUNCTUATION
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.dependencies.mending import add_parasitic_gap, mend
+from ccgparse.treebank.dependencies.quotations import cut_off_quotation
+from ccgparse.treebank.dependencies.shared_heads import join_modals, share_object
 from ccgparse.treebank.dependencies.tokens import SUBJECTS, Token
 from ccgparse.treebank.penn import PennTree
 
@@ -26,28 +27,34 @@ def correct_tags(words: Sequence[str], tags: Sequence[str]) -> list[str]:
     return [_MARKS.get(word, tag) for word, tag in zip(words, tags, strict=True)]
 
 
-def link(leaves: list[PennTree], heads: Sequence[int], relations: Sequence[str]) -> Token:
-    """The root of the tree of all words but punctuation."""
-    tokens = [Token(index, leaf, relations[index]) for index, leaf in enumerate(leaves)]
-    spoken = [token for token in tokens if token.tag not in PUNCTUATION]
+def link(leaves: list[PennTree], heads: Sequence[int], relations: Sequence[str]) -> list[Token]:
+    """The root of the tree of all words but punctuation. An opening quotation has a root of its own."""
+    before = ["", *(leaf.word for leaf in leaves)]
+    tokens = [Token(index, leaf, relations[index], before[index]) for index, leaf in enumerate(leaves)]
+    spoken = [token for token in tokens if token.is_spoken]
     for token in spoken:
         head = heads[token.index]
-        while tokens[head].tag in PUNCTUATION and heads[head] != head:
+        while not tokens[head].is_spoken and heads[head] != head:
             head = heads[head]
-        if head != token.index and tokens[head].tag not in PUNCTUATION:
+        if head != token.index and tokens[head].is_spoken:
             token.move(tokens[head], token.relation)
     roots = [token for token in spoken if token.head is None]
     if not roots:
         raise ConversionError("no words")
     for extra in roots[1:]:
         extra.move(roots[0], "dep")
+    cut_off_quotation(tokens)
     for token in spoken:
         mend(token)
+    for words in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        join_modals(*words)
+    for token in reversed(spoken):
+        share_object(token)
     for token in spoken:
-        if token.tag.startswith("W") and token.relation != "mark":
+        if token.tag.startswith("W") and token.relation not in ("mark", "joined"):
             _front_wh_phrase(token)
     _make_projective(spoken)
-    return [roots[0], *roots[0].ancestors()][-1]
+    return [token for token in spoken if token.head is None]
 
 
 def _front_wh_phrase(top: Token) -> None:
@@ -69,7 +76,25 @@ def _front_wh_phrase(top: Token) -> None:
             top.head.gaps.append(top.relation)
             if top.relation == "dobj":
                 add_parasitic_gap(top.head)
+        relation = top.relation
         top.move(clause, "wh")
+        if relation in ("dobj", "pobj"):
+            _add_gaps_to_conjuncts(clause)
+
+
+def _add_gaps_to_conjuncts(verb: Token) -> None:
+    """In "a college that you applied to but did not attend", each verb phrase lacks the same phrase."""
+    for part in (verb, *verb.conjuncts()) if verb.find("conj") else ():
+        if part is not verb and (not part.is_verb or part.find(*SUBJECTS)):
+            return
+        if not _holds_gap(part):
+            stranded = next((t for t in part.dependents if t.relation == "prep" and not t.dependents), None)
+            if stranded or not part.find("dobj", "attr", "acomp", "ccomp", "xcomp", "auxpass"):
+                (stranded or part).gaps.append("pobj" if stranded else "dobj")
+
+
+def _holds_gap(token: Token) -> bool:
+    return bool(token.gaps) or any(_holds_gap(t) for t in token.dependents if t.relation != "conj")
 
 
 def _lacks_subject(clause: Token) -> bool:
