@@ -1,3 +1,4 @@
+from importlib import import_module
 from random import Random
 
 import numpy as np
@@ -22,10 +23,6 @@ def tree(text):
 
 PLAIN = tree("Owls/NNS/1/nsubj hunt/VBP/1/ROOT mice/NNS/1/dobj ././1/punct")
 TOUGH = tree("Nets/NNS/1/nsubj are/VBP/1/ROOT easy/JJ/1/acomp to/TO/4/aux mend/VB/2/xcomp ././1/punct")
-REPORT = tree(
-    "The/DT/1/det keeper/NN/2/nsubj said/VBD/2/ROOT "
-    "that/IN/5/mark owls/NNS/5/nsubj hunt/VBP/2/ccomp ././2/punct"
-)
 
 
 def shard_of(*trees):
@@ -49,10 +46,30 @@ def test_a_split_word_keeps_its_entity_and_its_place_in_the_derivation(monkeypat
 
 
 def test_styles_make_sentences_of_the_kinds_that_they_name():
-    made = {" ".join(new.words): new for _, new in Styles([PLAIN, REPORT] * 40).sentences()}
-    assert kinds_of(made["Owls hunt , the keeper said ."].derivation()) == {"report last"}
-    assert kinds_of(made['" Owls hunt , " said the keeper .'].derivation()) == {"report last"}
+    made = {" ".join(new.words): new for _, new in Styles([PLAIN] * 40).sentences()}
     assert kinds_of(made["Hunt mice ."].derivation()) == {"imperative"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("report last", "Owls/NNS/1/nsubj fly/VBP/4/ccomp ,/,/4/punct he/PRP/4/nsubj said/VBD/4/ROOT"),
+        ("joined modals", "We/PRP/4/nsubj can/MD/4/aux and/CC/4/cc will/MD/4/aux row/VB/4/ROOT"),
+        ("floating quantifier", "We/PRP/3/nsubj have/VBP/3/aux all/DT/3/dep left/VBN/3/ROOT"),
+        (
+            "verb that shares no object",
+            "We/PRP/1/nsubj sat/VBD/1/ROOT and/CC/1/cc ate/VBD/1/conj figs/NNS/3/dobj",
+        ),
+        ("two titles", "cook/NN/4/nmod and/CC/0/cc mate/NN/0/conj Ada/NNP/4/compound Lee/NNP/4/ROOT"),
+    ],
+)
+def test_rare_constructions_are_recognised(kind, text):
+    assert kinds_of(tree(text).derivation()) == {kind}
+
+
+@pytest.mark.parametrize("script", ["__main__", "breaks", "intransitives", "large", "lemmas"])
+def test_each_script_can_be_imported(script):
+    assert import_module(f"models.en.recipe.{script}").main
 
 
 def test_only_sentences_of_rare_kinds_are_copied():

@@ -1,9 +1,9 @@
-"""Rebuild the shipped English model from the open data that its card lists.
+"""Train the next English model on the open data that its card lists.
 
     python -m models.en.recipe DATA START WORK OUTPUT
 
-DATA holds treebanks/, ud/, and text/ or labelled/, as the card describes. START is the model folder
-of release 0.1.0. WORK keeps every step's results, so a run that is stopped goes on where it was.
+DATA holds treebanks/, ud/, and text/ or labelled/, as the card describes. START is the model whose
+weights it starts from. WORK keeps every step's results, so a run that is stopped goes on where it was.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from models.en.recipe.after_training import add_parse_model
 from models.en.recipe.meaning import add_meanings
 from models.en.recipe.training_data import SETTINGS, VECTORS, training_data
 
-NAME = "en-2.0.0"
+NAME = "en-3.0.0"
 
 
 def train_tagger(data: Path, start: Path, work: Path, output: Path, threads: int | None) -> None:

@@ -1,4 +1,4 @@
-"""Rebuild en-large, from the same data as the default model.
+"""Train the next en-large, on the same data as the default model.
 
     python -m models.en.recipe.large DATA WORK OUTPUT
 
@@ -26,7 +26,7 @@ from models.en.recipe.teacher import SOURCES, labelled_file
 from models.en.recipe.treebanks import TREEBANKS, convert_gold
 from models.en.recipe.weighting import rule_counts
 
-NAME = "en-large-1.0.0"
+NAME = "en-large-2.0.0"
 NETWORK = NetworkSettings(word_size=96, shape_size=96, state_size=192, hidden_size=256, arc_size=96)
 SETTINGS = TrainingSettings(
     epochs=6,
@@ -50,6 +50,10 @@ SAMPLES = {
     "recipes": (15_000, 1),
     "sums": (15_000, 1),
     "wikinews": (90_000, 1),
+    "news": (60_000, 1),
+    "fiction": (60_000, 1),
+    "technical": (45_000, 1),
+    "informal": (45_000, 1),
     "speeches": (15_000, 1),
     "oanc": (50_000, 1),
     "wikipedia": (50_000, 1),

@@ -1,9 +1,11 @@
 """Recognising the rare constructions of a derivation, so that real sentences with them can count for more."""
 
 import re
+from collections.abc import Iterator
 
 from ccgparse.english.words import FUSED_CONTRACTIONS
 from ccgparse.grammar.derivation import Derivation, leaves, walk
+from ccgparse.treebank.dependencies.punctuation import DASHES
 
 # The words that mark each kind (None for any), and a pattern for their category.
 _BY_WORD: dict[str, tuple[frozenset[str] | None, re.Pattern[str]]] = {
@@ -16,6 +18,10 @@ _BY_WORD: dict[str, tuple[frozenset[str] | None, re.Pattern[str]]] = {
         re.compile(r"\(NP\\NP\)/\(S\[dcl\]/NP\)"),
     ),
     "report last": (None, re.compile(r"\(+S\[dcl\]\\S\[dcl\]")),
+    "report of a question or command": (None, re.compile(r"\(+S\[dcl\]\\(S\[w?q\]|\(S\[b\])")),
+    "floating quantifier": (frozenset({"all", "both", "each"}), re.compile(r"\(S\\NP\)\\\(S\\NP\)$")),
+    "free relative": (frozenset({"whoever", "whatever", "whichever"}), re.compile(r"\(?NP/\(S")),
+    "clause between dashes": (frozenset(DASHES), re.compile(r"\(NP\\NP\)/S\[dcl\]")),
     "no apostrophe": (FUSED_CONTRACTIONS, re.compile(r"\(*S\[dcl\]")),
 }
 _BY_CHILDREN = {
@@ -29,6 +35,21 @@ def _has_appositive(tree: Derivation) -> bool:
     return any(leaf.word == "," and leaf.category.is_functor for leaf in leaves(tree))
 
 
+def _kinds_of_coordination(tree: Derivation, sentence: Derivation) -> Iterator[str]:
+    first, *rest = leaves(tree)
+    is_one_word = not tree.children[0].children
+    if is_one_word and first.pos == "MD":
+        yield "joined modals"
+    elif is_one_word and first.pos[:2] == "VB" and rest[1].pos[:2] == "VB":
+        if first.category.arity == 1 and rest[1].category.text.endswith("/NP"):
+            yield "verb that shares no object"
+        elif first.category.arity > 1 and len(rest) > 2:
+            yield "three verbs with one object"
+    elif tree.category.text == "N/N" and rest[-1].pos[:2] == "NN":
+        following = [leaf.pos for leaf in leaves(sentence) if tree.end <= leaf.start < tree.end + 2]
+        yield from ["two titles"] if following == ["NNP", "NNP"] else []
+
+
 def kinds_of(derivation: Derivation) -> set[str]:
     kinds, previous = set(), ""
     for tree in walk(derivation):
@@ -39,6 +60,8 @@ def kinds_of(derivation: Derivation) -> set[str]:
                 kinds.update(kind for kind in fitting if _BY_WORD[kind][1].match(text))
             if word in ("'s", "’s") and tree.pos == "VBZ" and previous.startswith("NN"):
                 kinds.add("noun and 's")
+            if previous == "-LRB-" and tree.pos in ("WDT", "WP"):
+                kinds.add("relative clause in brackets")
             if not previous and tree.pos == "VB" and text.lstrip("(").startswith("S[b]"):
                 kinds.add("imperative")
             previous = tree.pos
@@ -47,6 +70,8 @@ def kinds_of(derivation: Derivation) -> set[str]:
                 kinds.add("shared object")
             elif tree.category.atom == "NP" and _has_appositive(tree):
                 kinds.add("appositive in a list")
+        elif len(tree.children) == 2 and tree.children[1].category.conj:
+            kinds.update(_kinds_of_coordination(tree, derivation))
         elif len(tree.children) == 2 and tree.children[0].category.slash == "/":
             left, right = (child.category.text for child in tree.children)
             if right.startswith(("((S\\NP)\\", "(S\\NP)\\((")) and tree.children[1].children:

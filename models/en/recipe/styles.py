@@ -1,4 +1,4 @@
-"""Real sentences in the forms that edited prose lacks: typed otherwise, cut short or turned round.
+"""Real sentences in the forms that edited prose lacks: typed otherwise, or cut short.
 
 No style adds a word, so all the vocabulary is the corpus's own.
 """
@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from ccgparse.english.verbs import SPEECH_VERBS
 from ccgparse.grammar.category import parse_category
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.text.lemmas import verb_lemma
@@ -16,9 +15,7 @@ from ccgparse.treebank.conversion.plans import LEFT, modifier_of
 from models.en.recipe.tree_edits import (
     Word,
     annotation_of,
-    copied,
     dependents,
-    hung,
     mark,
     phrase_of,
     words_of,
@@ -27,7 +24,6 @@ from models.en.recipe.tree_edits import (
 _ARTICLES = ("the", "a", "an")
 _QUOTES = ("``", "''")
 _SHORT = 16
-_WHEN = ("later", "earlier", "afterwards")
 _HYPHEN = Derivation.leaf(parse_category(":"), "-", "HYPH")
 
 
@@ -68,7 +64,6 @@ class Styles:
         self._corpus = corpus
         self._chance = Random(0)
         self._turns = Counter[tuple[str, str]]()
-        self._circumstances: list[list[Word]] = []  # of the reports so far, such as "on Monday"
         self._uses = Counter(
             pair
             for tree in corpus
@@ -81,7 +76,6 @@ class Styles:
             "headline": (self._headline, lambda tree: len(tree.words) <= _SHORT, 0.08),
             "command": (self._command, lambda tree: "dobj" in tree.relations, 0.6),
             "noun phrase": (self._noun_phrase, lambda tree: "relcl" in tree.relations, 0.25),
-            "report last": (self._report_last, lambda tree: "ccomp" in tree.relations, 1.0),
         }
         for name, (rewrite, fits, share) in styles.items():
             for tree in filter(fits, self._corpus):
@@ -141,56 +135,6 @@ class Styles:
             return []
         phrase = phrase_of(clause.head, words)
         return phrase if len(phrase) <= _SHORT - 4 else []
-
-    def _report_last(self, words: list[Word]) -> list[Word]:
-        """From "She said that S." to "S, she said." or "S, said Ada.", half of them with quotation marks."""
-        verb = next(word for word in words if word.head is None)
-        contents, subjects = dependents(verb, words, "ccomp"), dependents(verb, words, "nsubj")
-        if len(contents) != 1 or not subjects or words[-1].text != "." or len(words) > 2 * _SHORT:
-            return []
-        words = [word for word in words[:-1] if word.pos not in _QUOTES]
-        content = contents[0]
-        if content not in words or words.index(content) < words.index(verb):
-            return []
-        said = phrase_of(content, words)
-        said = said[1:] if said[0].text == "that" and said[0].relation == "mark" else said
-        report = [word for word in words if not word.is_under(content)]
-        while report[-1].pos in (",", ":"):
-            report.pop()
-        speaker = phrase_of(subjects[0], words)
-        if (
-            (base := verb_lemma(verb.text, verb.pos)) not in SPEECH_VERBS
-            or verb.pos not in ("VBD", "VBZ", "VBP")
-            or not dependents(content, said, "nsubj", "nsubjpass", "expl")
-            or said[0].pos.startswith("W")
-            or said[0].relation == "mark"
-            or report[0] is not speaker[0]
-            or dependents(verb, words, "conj", "cc")
-            or not self._has_turn("report last", base, 600 if base == "say" else 250)
-        ):
-            return []
-        speaker[0].uncapitalise()
-        said[0].capitalise()
-        if report == [*speaker, verb] and speaker[0].pos != "PRP" and self._chance.random() < 0.3:
-            report = [verb, *speaker]
-        report += self._circumstance(verb, report)
-        quote = [*said, mark(",", ",", verb)]
-        if self._chance.random() < 0.5:
-            quote = [mark('"', "``", verb), *quote, mark('"', "''", verb)]
-        return [*quote, *report, mark(".", ".", verb)]
-
-    def _circumstance(self, verb: Word, report: list[Word]) -> list[Word]:
-        """Few reports say when or where they were made, so those that do lend their words to others."""
-        own = [phrase_of(top, report) for top in dependents(verb, report, "npadvmod", "prep", "advmod")]
-        self._circumstances += [
-            copied(words)
-            for words in own
-            if len(words) <= 4 and (words[-1] is report[-1] or words[0].text in _WHEN)
-        ]
-        if own or not self._circumstances or self._chance.random() < 0.5:
-            return []
-        lent = copied(self._chance.choice(self._circumstances))
-        return hung(lent, verb, next(word.relation for word in lent if word.head is None))
 
     def _base(self, verb: Word) -> str | None:
         """The form that the corpus uses as an infinitive; none for what may be an auxiliary."""

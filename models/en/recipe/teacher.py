@@ -8,6 +8,7 @@ from ccgparse.training.teacher.annotations import Annotation, read_annotations, 
 # The most words to take from each source, or None for all.
 SOURCES = {
     **dict.fromkeys(("everyday", "questions", "recipes", "sums", "wikinews", "speeches", "oanc")),
+    **dict.fromkeys(("news", "fiction", "technical", "informal")),
     "wikipedia": 4_300_000,
 }
 _PART_SENTENCES = 2000

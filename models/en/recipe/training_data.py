@@ -15,7 +15,7 @@ from models.en.recipe.weighting import rule_counts, weighted
 TREEBANK_COPIES = {"masc": 5, "gum": 3, "craft": 1}
 VECTORS = "en_core_web_lg"  # the first embeddings of new words
 SETTINGS = TrainingSettings(
-    epochs=2,
+    epochs=4,  # the best one on the development trees is kept
     learning_rate=0.004,
     warm_up=0.02,
     batch_words=2000,
