@@ -40,6 +40,8 @@ def test_what_the_csv_module_writes_comes_back(items, delimiter, ending):
         ),
         ('id\ttext\n1\t"Go," I said.', [(2, "1", '"Go," I said.')]),
         ('id\ttext\n1\t"Go now.\n2\tOr stay."\n', [(2, "1", '"Go now.'), (3, "2", 'Or stay."')]),
+        (",text\n0,Go.", [(2, None, "Go.")]),
+        ("text\nsound, text, film", [(2, None, "sound, text, film")]),
         ("", []),
         ("id,text\n", []),
     ],
@@ -68,6 +70,8 @@ def test_a_bad_row_is_rejected_whole_and_the_next_is_read(items, row, reason):
     [
         ("Reviews, May;\nkey;body\n1;a, b, c\n2;d", "only 'key', 'body'"),
         ("body\na, b\nc\nd", "only 'body'"),
+        ("Text,\n,\nid,text\n1,a", "line 1 both name the column"),
+        ("Text\nid;text\n1;a", "line 1 both name the column"),
         ("TEXT,Text\na,b", "2 columns are named 'text'"),
         ("id,text\n1,a".encode("utf-16"), "--encoding"),
     ],

@@ -1,6 +1,7 @@
 """CSV and TSV as spreadsheets save them. The header shows which delimiter a file has."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, tee, zip_longest
@@ -112,10 +113,17 @@ def read_spreadsheet(lines: Iterator[Item], name: str, reading: Reading) -> Iter
         yield Reject(name, line, f"the file is not read: {error}")
         return
     width, needed = len(header.cells), max(text, id or 0) + 1
+    may_be_a_title = sum(map(bool, header.cells)) == 1
     for row in rows:
         if not isinstance(row, _Row):
             yield row
-        elif len(row.cells) < needed or "".join(row.cells[width:]).strip():
+            continue
+        if may_be_a_title and _is_fuller_header(row, reading.text_field):
+            cause = f"this line and line {line} both name the column {reading.text_field!r}: delete the title"
+            yield Reject(name, row.line, f"the file is not read: {cause}")
+            return
+        may_be_a_title = False
+        if len(row.cells) < needed or "".join(row.cells[width:]).strip():
             advice = f": a cell with {header.delimiter!r} or a line break in it needs quotes"
             yield Reject(
                 name, row.line, f"the header has {width} cells, and the row {len(row.cells)}{advice}"
@@ -144,6 +152,12 @@ def _find_header(lines: Iterator[Item], reading: Reading) -> tuple[_RowItem, Ite
             fault = fault or next(filter(None, found))
         seen += rows
     return fault or _likeliest_header(seen), iter(())
+
+
+def _is_fuller_header(row: _Row, name: str) -> bool:
+    """Whether it names the column among others. In prose, a space would follow the delimiter."""
+    cells = [cell.strip('"') for cell in re.split(f"[{_DELIMITERS}]", row.text.rstrip().casefold())]
+    return name.casefold() in cells and sum(map(bool, cells)) > 1
 
 
 def _likeliest_header(rows: list[_Row]) -> _Row | None:
