@@ -37,6 +37,7 @@ class Reader:
     """Runs the transformer itself, and hands the vectors to the pipeline's own tagger and parser.
 
     With no `dtype` it takes half precision on a GPU, and 8-bit products on a CPU that gains by them.
+    With AVX-512, bfloat16 is closer to float32, but about a tenth slower than 8 bits.
     """
 
     def __init__(
