@@ -122,3 +122,13 @@ def test_a_small_request_does_not_ride_behind_a_large_one(queue, add):
     add("large", words=1000)
     add("small")
     assert [names(queue.take(0.0, 3000)) for _ in range(2)] == [["large"], ["small"]]
+
+
+def test_quick_pieces_are_counted_while_they_wait(queue, add):
+    add("large", words=1000)
+    assert queue.quick_pieces == 0
+    add("small")
+    add("gone").is_over = True
+    queue.drop_abandoned()
+    assert queue.quick_pieces == 1
+    assert names(queue.take_quick()) == ["small"] and queue.quick_pieces == 0

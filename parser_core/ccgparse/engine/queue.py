@@ -73,6 +73,7 @@ class FairQueue:
         self._clock = 0
         self._sentences = 0
         self.words = 0
+        self.quick_pieces = 0
 
     def __bool__(self) -> bool:
         return bool(self._turns)
@@ -96,7 +97,8 @@ class FairQueue:
     def drop_abandoned(self) -> None:
         """Forget the pieces whose callers have gone. Their turns might be a long time coming."""
         kept = [entry for entry in self if not entry.is_over]
-        self._entries, self._turns, self._paused, self._sentences, self.words = {}, [], [], 0, 0
+        self._entries, self._turns, self._paused = {}, [], []
+        self._sentences = self.words = self.quick_pieces = 0
         for entry in kept:
             self.add(entry)
 
@@ -172,6 +174,7 @@ class FairQueue:
     def _count(self, entry: QueuedPiece, sign: int) -> None:
         self._sentences += sign * entry.piece.sentences
         self.words += sign * entry.piece.words
+        self.quick_pieces += sign * (entry.piece.words < QUICK_WORDS)
 
 
 def _may_join(first: QueuedPiece, entry: QueuedPiece, words: int, max_words: int) -> bool:

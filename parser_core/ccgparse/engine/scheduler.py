@@ -121,7 +121,7 @@ class Scheduler:
             self._give_work(worker)
         for worker in [worker for worker in self._held if not worker.is_busy]:
             self._exchange(worker, None)
-        if self.queue and not self._watch_is_due and self._workers.has_side_lanes:
+        if self.queue and self.queue.quick_pieces and not self._watch_is_due and self._workers.has_side_lanes:
             self._watch_is_due = True
             self._loop.call_later(_WATCH_SECONDS, self._watch)
 
