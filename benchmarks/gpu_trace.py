@@ -1,6 +1,7 @@
 """The operations and bytes that the GPU tagger gives a device, traced on meta tensors."""
 
 import math
+from collections import deque
 from typing import Any
 from unittest import mock
 
@@ -12,6 +13,7 @@ from torch.utils._pytree import tree_leaves
 from ccgparse.model.folder import ModelFolder
 from ccgparse.taggers import load_tagger
 from ccgparse.taggers.lstm import cuda
+from ccgparse.taggers.lstm.blocks import take_block
 from ccgparse.taggers.runs import BUCKET_SIZE, Runs, bucket_of
 from ccgparse.text.batch import TokenBatch
 
@@ -53,7 +55,7 @@ def full_batches(folder: ModelFolder, corpus: TokenBatch) -> dict:
         runs = Runs.of(batch, vocabulary, beam, ()).runs
         # Meta tensors hold no values, so the CPU tagger says what the lists need.
         for name, lists in on_cpu.tag(batch, beam).lists.items():
-            tagger.needs.note(name, runs, len(lists.numbers))
+            tagger.needs.note(name, take_block(deque(runs), cuda.TOKEN_BUDGET), len(lists.numbers))
         with Trace() as trace:
             tagger.start(runs)
         found[f"{beam:g}"] = trace.counts

@@ -20,13 +20,13 @@ from ccgparse.taggers import TAGGERS, load_device_tagger
 from ccgparse.taggers.device_lists import Beam
 from ccgparse.taggers.lstm import cuda, list_room, padded
 from ccgparse.taggers.lstm.block_scores import BlockScorer, input_size
-from ccgparse.taggers.lstm.blocks import Shape, all_shapes, take_block
+from ccgparse.taggers.lstm.blocks import Block, Shape, all_shapes, take_block
 from ccgparse.taggers.lstm.cuda import RECOVERY_BLOCKS, TOKEN_BUDGET, CudaTagger
 from ccgparse.taggers.lstm.cuda_runtime import CudaRuntime, Runtime
 from ccgparse.taggers.lstm.list_room import NARROW_ROOM, WIDE_ROOM, rooms_of
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.taggers.lstm.padded import PaddedEncoder
-from ccgparse.taggers.runs import Runs
+from ccgparse.taggers.runs import Run, Runs
 from ccgparse.text.batch import concatenate, from_tokens
 from tests.taggers.random_models import (
     VARIANTS,
@@ -183,6 +183,14 @@ def test_a_narrow_beam_sorts_less(folder, monkeypatch, blocks_run):
     for _ in range(2):  # the first block shows what the beam needs
         tagger.tag(batch, 0.5)
     assert [own[CATEGORIES] // batch.n_words for own in blocks_run] == [WIDE_ROOM, NARROW_ROOM]
+
+
+def test_a_doubtful_word_in_a_small_block_does_not_swell_large_ones():
+    needs, runs = list_room.Needs(), [Run(np.empty(0), np.empty(0), 6.9, ())]
+    small, large = (Block(Shape(30, 3072), runs, words) for words in (2, 80_000))
+    needs.note(CATEGORIES, large, 4 * large.words)
+    needs.note(CATEGORIES, small, 1100)
+    assert 4 < needs.expected(CATEGORIES, large) < NARROW_ROOM
 
 
 def test_one_word_may_take_most_of_the_room_and_ties_keep_their_order():

@@ -118,7 +118,7 @@ class CudaTagger:
         while waiting:
             block = take_block(waiting, self._budget)
             sizes = {
-                name: entries(block.words, max(self.needs.expected(name, block.runs), least.get(name, 0)))
+                name: entries(block.words, max(self.needs.expected(name, block), least.get(name, 0)))
                 for name in self._scorer.list_names
             }
             try:
@@ -165,7 +165,7 @@ class CudaTagger:
             lists[name] = ShortLists(numbers[:needed], values[:needed], bounds)
             least[name] = needed / block.words
             if needed < len(numbers):
-                self.needs.note(name, block.runs, needed)
+                self.needs.note(name, block, needed)
             else:
                 least[name], is_whole = _GROWTH * least[name], False
         if not is_whole:

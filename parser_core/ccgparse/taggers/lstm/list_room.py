@@ -1,17 +1,15 @@
 """How many entries a block's lists are given room for, on the device and in the copy to the host."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from ccgparse.model.scores import CATEGORIES
-from ccgparse.taggers.lstm.blocks import CHEAP_CELLS, Shape
-from ccgparse.taggers.runs import Run
+from ccgparse.taggers.lstm.blocks import CHEAP_CELLS, Block, Shape
 
 # The entries a cell that graphs have room for. The device sorts all of that room, used or not.
 NARROW_ROOM, WIDE_ROOM = 6, 40
 _SPARE_ENTRIES = 1024  # for a small block, in which one doubtful word is a large share
-_MARGIN = 1.25
-_HALF_LIFE_WORDS = 1 << 19
+_MARGIN, _MEMORY = 1.25, 0.97
 
 
 def rooms_of(shape: Shape) -> tuple[int, ...]:
@@ -29,19 +27,21 @@ def entries(words: int, entries_a_word: float) -> int:
 
 
 class Needs:
-    """The entries a word to expect: a margin more than recent blocks of the same beam have needed."""
+    """The entries a word to expect: a margin more than recent blocks of like beam and size have needed.
+
+    Sizes are kept apart, or a few doubtful words in a small block would swell the large ones that follow.
+    """
 
     def __init__(self) -> None:
-        self._recent: dict[tuple[str, int], float] = {}
+        self._recent: dict[tuple[str, int, int], float] = {}
 
-    def expected(self, name: str, runs: Sequence[Run]) -> float:
-        return self._recent.get(_key(name, runs), WIDE_ROOM if name == CATEGORIES else NARROW_ROOM)
+    def expected(self, name: str, block: Block) -> float:
+        return self._recent.get(_key(name, block), WIDE_ROOM if name == CATEGORIES else NARROW_ROOM)
 
-    def note(self, name: str, runs: Sequence[Run], needed: int) -> None:
-        key, words = _key(name, runs), sum(len(run.features) for run in runs)
-        remembered = self._recent.get(key, _MARGIN * needed / words) * 0.5 ** (words / _HALF_LIFE_WORDS)
-        self._recent[key] = max(_MARGIN * (needed - _SPARE_ENTRIES // 2) / words, remembered)
+    def note(self, name: str, block: Block, needed: int) -> None:
+        key, wanted = _key(name, block), _MARGIN * (needed - _SPARE_ENTRIES // 2) / block.words
+        self._recent[key] = max(wanted, _MEMORY * self._recent.get(key, 0))
 
 
-def _key(name: str, runs: Sequence[Run]) -> tuple[str, int]:
-    return name, math.ceil(max(run.width for run in runs))
+def _key(name: str, block: Block) -> tuple[str, int, int]:
+    return name, math.ceil(max(run.width for run in block.runs)), block.words.bit_length() // 2
