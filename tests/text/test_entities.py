@@ -3,16 +3,16 @@ import random
 import numpy as np
 import pytest
 
-from ccgparse.text.batch import bounds_of
+from ccgparse.text.batch import from_tokens
 from ccgparse.text.entities import EntityScheme
 
 TAGS = ["B-PERSON", "O", "I-PERSON", "I-ORG", "B-ORG", "I-WORK_OF_ART"]
 
 
-def found(sentences, tags=TAGS):
+def found(sentences, tags=TAGS, words=None):
     scheme = EntityScheme(tags)
     numbers = np.array([tags.index(tag) for sentence in sentences for tag in sentence], np.uint8)
-    spans, bounds = scheme.spans(numbers, bounds_of([len(sentence) for sentence in sentences]))
+    spans, bounds = scheme.spans(numbers, from_tokens(words or sentences))
     return [
         [
             (scheme.labels[label], start, end)
@@ -60,3 +60,20 @@ def test_a_batch_gives_what_a_plain_loop_gives(seed):
     rng = random.Random(seed)
     sentences = [rng.choices(TAGS, k=rng.choice([0, 1, 2, 30])) for _ in range(seed % 8)]
     assert found(sentences) == list(map(plain_spans, sentences))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("₹/O 40/O", [[("MONEY", 0, 2)]]),
+        ("of/O ¥/O 8/B-CARDINAL billion/I-CARDINAL", [[("MONEY", 1, 4)]]),
+        ("$/O 5/B-MONEY", [[("MONEY", 1, 2)]]),
+        ("Q1/O 1999/B-CARDINAL sales/O", [[("DATE", 0, 2)]]),
+        ("in/O €/O | 40/O", [[], []]),
+        ("Q/O 4/O £/O sign/O", [[]]),
+    ],
+)
+def test_a_sign_before_a_number_decides_what_the_tags_missed(text, expected):
+    pairs = [[word.split("/") for word in sentence.split()] for sentence in text.split("|")]
+    words, tags = ([[pair[column] for pair in sentence] for sentence in pairs] for column in (0, 1))
+    assert found(tags, ["O", "B-MONEY", "B-DATE", "B-CARDINAL", "I-CARDINAL"], words) == expected

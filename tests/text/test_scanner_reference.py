@@ -10,6 +10,7 @@ UPPER, LOWER, MARK = "A-ZÉ", "a-zé", "\u0301\U0001f3fd"
 LETTER = f"[{UPPER}{LOWER}語{MARK}]"
 ALNUM = f"[{UPPER}{LOWER}語{MARK}0-9]"
 SPACE = "\\s\0\x07\u200b"
+BLANK = "[ \t\xa0\x07\u200b]"
 INVISIBLE = "\ufeff\xad\u200d"
 APOSTROPHE, BACKTICK, HYPHEN = "'’", "`‘", "\\-–"
 TICK = f"[{APOSTROPHE}{BACKTICK}]"
@@ -17,6 +18,8 @@ TICK = f"[{APOSTROPHE}{BACKTICK}]"
 PREFIX = (
     rf'(?<![^{SPACE}(\[{{"=“])(?:[{HYPHEN}+.](?=\d)|[#@](?={LETTER})|[{APOSTROPHE}](?=\d\ds))'
     r"|(?<=\$)\.(?=\d)"
+    rf'|(?<![^{SPACE}(\[{{"=“])(?<![^{SPACE}]")'
+    rf"[{HYPHEN}](?:[{HYPHEN}](?=[{LOWER}])|(?={LETTER}(?!{ALNUM}{{2}})))"
 )
 FIRST_PART = rf"(?:(?![{MARK}]){ALNUM}|{PREFIX}){ALNUM}*+"
 URL_CHARACTER = rf'[^{SPACE}"<>()\[\]{{}}{BACKTICK}“”…—]'
@@ -31,11 +34,13 @@ JOINER = (
 )
 WORD = re.compile(rf"{FIRST_PART}(?:(?:{JOINER}){ALNUM}+)*")
 SHORT_NAME = re.compile(rf"[{UPPER}]{{1,2}}(?:[$#]|\+\+)")
-SUSPENDED_HYPHEN = re.compile(rf"[{HYPHEN}][ \t\xa0\x07\u200b](?i:and|or)[ \t\xa0\x07\u200b]")
+SUSPENDED_HYPHEN = re.compile(rf"[{HYPHEN}]{BLANK}(?i:and|or){BLANK}")
 CLITIC = re.compile(rf"(?<=.)(?:{TICK}(?:s|d|m|re|ve|ll)|n{TICK}t)\Z", re.IGNORECASE)
+FACE = rf"(?<![^{SPACE}.!?])[:;=][{HYPHEN}{APOSTROPHE}]?(?P<mouth>[()DPpO/])(?P=mouth)*+(?![^{SPACE}.,!?])"
+CURLY_LETTER = re.compile(rf"(?<![^{SPACE}“])’(?={LETTER}(?![{APOSTROPHE}]))")
 PUNCTUATION = re.compile(
-    rf"[{APOSTROPHE}](?i:n{TICK}|s|re|ve|ll|em|til|tis)(?!{ALNUM})"
-    rf"|(?:[{APOSTROPHE}]{{1,2}}|[{BACKTICK}]{{1,2}}|[{HYPHEN}]+|([.*=_~#])\1*|[🇫🇷]{{2}}|.)"
+    rf"{FACE}|[{APOSTROPHE}](?i:n{TICK}|s|re|ve|ll|em|til|tis)(?!{ALNUM})"
+    rf"|(?:[{APOSTROPHE}]{{1,2}}|[{BACKTICK}]{{1,2}}|[{HYPHEN}]+|([.*=_~#])\2*|[🇫🇷]{{2}}|.)"
     rf"(?:[{MARK}]|\u200d[£°😀])*"
 )
 
@@ -44,12 +49,12 @@ PIECES = [
     *WORD_PIECES.split(),
     *"..,,:;!?''’`‘\"“”--–—…/&@_+#$£°%*=~()[]{}<>😀🇫🇷\u0301\U0001f3fd\ufeff\xad\u200d",
     *"        \n\r\t\xa0\0\x07\u200b",
-    "- and ",
+    *("- and ", " :)", " ;-D", " --", "Dont", "isnt", "wont", " to "),
 ]
 
 
 def reference_tokens(text):
-    tokens, start = [], 0
+    tokens, start, text = [], 0, CURLY_LETTER.sub("語", text)
     while start < len(text):
         if re.match(f"[{SPACE}{INVISIBLE}{MARK}]", text[start]):
             start += 1
@@ -59,7 +64,7 @@ def reference_tokens(text):
         elif word := WORD.match(text, start):
             whole = SHORT_NAME.match(text, start) or word
             end = SUSPENDED_HYPHEN.match(text, whole.end()) if whole is word else None
-            parts = cut_word(text[start : whole.end() + bool(end)])
+            parts = cut_word(text[start : whole.end() + bool(end)], text[whole.end() :])
         else:
             parts = [PUNCTUATION.match(text, start)[0]]
         for part in parts:
@@ -68,7 +73,10 @@ def reference_tokens(text):
     return tokens
 
 
-def cut_word(word):
+def cut_word(word, rest):
+    is_before_a_verb = re.match(f"{BLANK}(?!(?i:to|of)(?!{ALNUM}))", rest)
+    if word.lower() in ("dont", "isnt", "aint") or (word.lower() in ("cant", "wont") and is_before_a_verb):
+        return [word[:-2], word[-2:]]
     if word.lower() in ("cannot", "gonna", "wanna", "gotta"):
         return [word[:3], word[3:]]
     parts = [word]

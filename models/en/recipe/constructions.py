@@ -340,12 +340,13 @@ class Constructions:
         return []
 
     def _without_apostrophe(self, words: Words) -> Words:
-        """Each contraction becomes one word, which has the verb's place in the tree."""
+        """Each contraction but "nt" becomes one word, which has the verb's place in the tree."""
         typed: Words = []
         for word in words:
             joined = (typed[-1].text if typed else "") + word.text.replace("’", "'").replace("'", "")
             if word.text in ("n't", "n’t") and typed:
-                typed[-1].text = joined
+                word.text = "nt"
+                typed.append(word)
             elif word.text[0] in "'’" and joined.lower() in FUSED_CONTRACTIONS and word.pos in _FINITE:
                 subject, clause = typed.pop(), word.head if word.relation.startswith("aux") else word
                 is_first = clause and (clause.head is None or phrase_of(clause, words)[0] is subject)
@@ -356,4 +357,5 @@ class Constructions:
             else:
                 typed.append(word)
         is_fused = any(word.text.lower() in FUSED_CONTRACTIONS and word.pos in _FINITE for word in typed)
-        return typed if len(typed) < len(words) and (is_fused or self._chance.random() < 0.25) else []
+        is_negated = any(word.text == "nt" for word in typed)
+        return typed if is_fused or (is_negated and self._chance.random() < 0.25) else []

@@ -23,14 +23,19 @@ from models.en.recipe.tree_edits import (
 
 _ARTICLES = ("the", "a", "an")
 _QUOTES = ("``", "''")
+_BULLETS = "**+-•"
 _SHORT = 16
 _HYPHEN = Derivation.leaf(parse_category(":"), "-", "HYPH")
 
 
 def retyped(tree: Annotation, chance: Random) -> Annotation:
-    """Now and then in lower case, with no final stop, or with no comma after its opening phrase."""
+    """Now and then in lower case, after a bullet, with no final stop, or with no comma after its opening."""
     if chance.random() < 0.015:
         tree = tree._replace(words=tuple(word.lower() for word in tree.words))
+    if chance.random() < 0.005:
+        words = words_of(tree)
+        root = next(word for word in words if word.head is None)
+        return annotation_of([mark(chance.choice(_BULLETS), ":", root), *words])
     dropped = set()
     if tree.pos[-1] == "." and len(tree.words) > 2 and chance.random() < 0.02:
         dropped.add(len(tree.words) - 1)

@@ -57,5 +57,5 @@ WORDS = {
     """,
     SUBJECT: "i you he she it we they there is was were are",
     CLIPPED_START: "cause cos cuz coz bout round till twas twere neath fraid scuse nuff tween gainst ere",
-    CLIPPED_END: "ol o",
+    CLIPPED_END: "ol o an th wi",
 }

@@ -6,6 +6,8 @@ CLITICS = ("'s", "'d", "'m", "'re", "'ve", "'ll", "n't")
 ELISIONS = ("'s", "'re", "'ve", "'ll", "'em", "'til", "'tis", "'n'")
 # Two words written as one. The first has three letters.
 FUSED = ("cannot", "gonna", "wanna", "gotta")
+# Typed with no apostrophe, these end in "nt". The last two are also words of their own: "wont to".
+BEFORE_NT = "ai are could did do does had has have is might must need should was were would ca wo"
 
 # An en dash beside one of these stands between two dates. Eight letters of each are enough.
 CALENDAR = """

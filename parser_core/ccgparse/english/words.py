@@ -31,7 +31,7 @@ RANKS = word_set("first second third fourth last next only")
 FUSED_CONTRACTIONS = word_set(
     "its im youre theyre hes shes thats theres ive youve weve theyve youll theyll itll youd theyd"
 )
-NEGATIONS = ("not", "n't", "n’t")
+NEGATIONS = ("not", "n't", "n’t", "nt")
 BEFORE_A_PARASITIC_GAP = ("without", "before", "after")
 # These can be all that follows "be".
 PLACE_ADVERBS = word_set(

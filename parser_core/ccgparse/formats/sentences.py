@@ -102,7 +102,7 @@ class Parse:
 
 def parses_of(legend: Legend, analysis: Analysis) -> Iterator[Parse]:
     batch, scores, *_ = analysis
-    entities = cache(lambda: legend.entities.spans(scores.labels[ENTITIES], batch.sentence_bounds))
+    entities = cache(lambda: legend.entities.spans(scores.labels[ENTITIES], batch))
     return (Parse(legend, analysis, sentence, entities) for sentence in range(batch.n_sentences))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import kernel, routine
-from ccgparse.english.spelling import CLITICS, ELISIONS, FUSED
+from ccgparse.english.spelling import BEFORE_NT, CLITICS, ELISIONS, FUSED
 from ccgparse.text import shapes as s
 from ccgparse.text.shapes import (
     Shapes,
@@ -37,11 +37,18 @@ _ENDS_URL = _shape_set(
     b'"<>()[]{}`' + bytes(range(s.SPACE + 1)), s.OPEN_QUOTE, s.CLOSE_QUOTE, s.ELLIPSIS, s.DASH
 )
 _TRAILS_URL = _shape_set(b".,;:!?'*", s.INVISIBLE, s.ZERO_WIDTH_JOINER)
+_PREFIXES = _shape_set(b"-+.#@'")
+_BEFORE_FACE = _shape_set(b".!?" + bytes(range(s.SPACE + 1)))
+_AFTER_FACE = _shape_set(b".,!?" + bytes(range(s.SPACE + 1)))
+_EYES, _NOSES, _MOUTHS = _shape_set(b":;="), _shape_set(b"-'"), _shape_set(b"()DPpO/\\|")
 
 _CLITICS = tuple(map(key_of, CLITICS))
 _ELISIONS = tuple(map(key_of, ELISIONS))
 _FUSED = tuple(map(key_of, FUSED))
+_BEFORE_NT = tuple(map(key_of, BEFORE_NT.split()))
+_NT, _TO, _OF = map(key_of, ["nt", "to", "of"])
 _WWW, _SCHEME_END, _AND, _OR = map(key_of, ["www.", "://", "- and ", "- or "])
+_LOWER_CASE = 0x2020  # the bits that lower two ASCII letters
 _LONGEST_MAILBOX = 64
 
 
@@ -55,7 +62,8 @@ def scan(shapes: Shapes, spans: Spans) -> int:
             start += 1
             continue
         end = start + 1
-        if _IN_WORD[shape] or _is_word_prefix(shapes, start):
+        if _IN_WORD[shape] or (_PREFIXES[shape] and _is_word_prefix(shapes, start)):
+            end += shape == s.HYPHEN and shapes[end] == s.HYPHEN
             while _IN_WORD[shapes[end]]:
                 end += 1
             has_parts = False
@@ -74,6 +82,11 @@ def scan(shapes: Shapes, spans: Spans) -> int:
             elif 5 <= end - start <= 6 and key_at(shapes, start, end) in _FUSED:
                 spans[count, 0], spans[count, 1] = start, start + 3
                 count, start = count + 1, start + 3
+            elif 256 * shapes[end - 2] + shapes[end - 1] | _LOWER_CASE == _NT and _is_negated(
+                shapes, start, end
+            ):
+                spans[count, 0], spans[count, 1] = start, end - 2
+                count, start = count + 1, end - 2
         else:
             end = _punctuation_end(shapes, start)
         spans[count, 0], spans[count, 1] = start, end
@@ -83,10 +96,17 @@ def scan(shapes: Shapes, spans: Spans) -> int:
 
 @routine
 def _is_word_prefix(shapes: Shapes, i: int) -> bool:
-    """Whether a sign opens a word, as in -5, .25, #topic, @name and '90s."""
+    """Whether a sign opens a word, as in -5, .25, #topic, @name, --flag and '90s."""
     shape = shapes[i]
     if not _OPENS[shapes[i - 1]]:
         return bool(shape == s.FULL_STOP and shapes[i - 1] == s.DOLLAR and is_digit(shapes[i + 1]))
+    if shape == s.HYPHEN and not is_digit(shapes[i + 1]):
+        if shapes[i - 1] == s.QUOTE and shapes[i - 2] > s.SPACE:  # it closes a quotation
+            return False
+        if shapes[i + 1] == s.HYPHEN:
+            return is_lower(shapes[i + 2])
+        # A longer word after one hyphen more often follows a dash or a bullet.
+        return is_letter(shapes[i + 1]) and not (_IN_WORD[shapes[i + 2]] and _IN_WORD[shapes[i + 3]])
     if shape in (s.HYPHEN, s.PLUS, s.FULL_STOP):
         return is_digit(shapes[i + 1])
     if shape in (s.HASH, s.AT):
@@ -94,6 +114,29 @@ def _is_word_prefix(shapes: Shapes, i: int) -> bool:
     if shape == s.APOSTROPHE and is_digit(shapes[i + 1]) and is_digit(shapes[i + 2]):
         return bool(shapes[i + 3] == 115)  # s
     return False
+
+
+@routine
+def _is_negated(shapes: Shapes, start: int, end: int) -> bool:
+    """Whether a word that ends in "nt" is like "dont"."""
+    stem = key_at(shapes, start, end - 2)
+    if stem in _BEFORE_NT[-2:]:
+        is_before_preposition = (
+            key_at(shapes, end + 1, end + 3) in (_TO, _OF) and not _IN_WORD[shapes[end + 3]]
+        )
+        return bool(shapes[end] == s.SPACE and not is_before_preposition)
+    return stem in _BEFORE_NT
+
+
+@routine
+def face_end(shapes: Shapes, start: int) -> int:
+    """The end of an emoticon such as :-) or ;P that starts here; `start` if there is none."""
+    if not (_EYES[shapes[start]] and _BEFORE_FACE[shapes[start - 1]]):
+        return start
+    mouth = end = start + 1 + _NOSES[shapes[start + 1]]
+    while _MOUTHS[shapes[end]] and shapes[end] == shapes[mouth]:
+        end += 1
+    return end if end > mouth and _AFTER_FACE[shapes[end]] else start
 
 
 @routine
@@ -176,6 +219,8 @@ def _clitic_start(shapes: Shapes, start: int, end: int) -> int:
 @routine
 def _punctuation_end(shapes: Shapes, start: int) -> int:
     shape = shapes[start]
+    if _EYES[shape] and face_end(shapes, start) > start:
+        return face_end(shapes, start)
     end = start + 1
     if shape == s.APOSTROPHE:
         for stop in range(start + 2, start + 5):

@@ -23,10 +23,10 @@ OPEN_QUOTE, CLOSE_QUOTE, ELLIPSIS, DASH, FLAG_HALF, SYMBOL, BULLET = range(134, 
 
 FULL_STOP, COMMA, COLON, SEMICOLON, EXCLAMATION, QUESTION = b".,:;!?"
 APOSTROPHE, BACKTICK, QUOTE, HYPHEN, SLASH, PLUS = b"'`\"-/+"
-AMPERSAND, AT, HASH, DOLLAR, UNDERSCORE, ASTERISK = b"&@#$_*"
+AMPERSAND, AT, HASH, DOLLAR, UNDERSCORE, ASTERISK, EQUALS = b"&@#$_*="
 OPEN_ROUND, CLOSE_ROUND, OPEN_SQUARE, CLOSE_SQUARE, OPEN_CURLY, CLOSE_CURLY = b"()[]{}"
 _ESCAPE, _END_OF_COLOUR = b"\x1bm"
-_EN_DASH = 0x2013
+_EN_DASH, _CURLY_APOSTROPHE = 0x2013, 0x2019
 
 # Kernels look this far past the last character, and index -1 lands here too.
 PADDING = 8
@@ -87,6 +87,8 @@ def fill_shapes(codes: NDArray[np.uint32], table: Shapes, shapes: Shapes) -> Non
                     shapes[inside] = SPACE
         elif codes[i] == _EN_DASH and _is_between_dates(shapes, i):
             shapes[i] = DASH
+        elif codes[i] == _CURLY_APOSTROPHE and _stands_for_a_letter(shapes, i):
+            shapes[i] = CASELESS
 
 
 @kernel
@@ -105,6 +107,13 @@ def join_accents(codes: NDArray[np.uint32], shapes: Shapes, places: NDArray[np.i
             size += 1
     for i in range(size, len(codes)):
         shapes[i] = EDGE
+
+
+@routine
+def _stands_for_a_letter(shapes: Shapes, i: int) -> bool:
+    """A closing mark opens no quotation, so it is part of ’ere. The scanner knows ’n’."""
+    starts_word = (shapes[i - 1] <= SPACE or shapes[i - 1] == OPEN_QUOTE) and is_letter(shapes[i + 1])
+    return bool(starts_word and shapes[i + 2] != APOSTROPHE)
 
 
 @routine

@@ -90,7 +90,7 @@ class CompiledJson:
         n_nodes = len(parses.node_category) if self._has_tree else 0
         entities = _NO_ENTITIES
         if ENTITIES in self._labels:
-            entities = self._entities.spans(scores.labels[ENTITIES], batch.sentence_bounds)
+            entities = self._entities.spans(scores.labels[ENTITIES], batch)
         lemmas = batch
         if self._lemmatiser is not None:
             lemmas = self._lemmatiser.lemmatise(batch, [self._pos_tags[tag] for tag in scores.pos.tolist()])
