@@ -147,6 +147,7 @@ def test_a_sentence_does_not_depend_on_its_batch(tables):
         assert dependencies(alone, 0) == dependencies(together, number)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="this is the run that it starts")
 def test_kernels_stay_within_their_arrays(tmp_path):
     # Numba's cache does not know the setting, so the checked kernels need a cache of their own.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.base.kernels import kernel, routine
+from ccgparse.base.kernels import inlined, kernel
 from ccgparse.decoders.astar.chart import Chart
 from ccgparse.decoders.astar.fragments import cover_with_fragments
 from ccgparse.decoders.astar.search import search
@@ -76,7 +76,7 @@ def search_batch(
     return len(given.sentence_bounds) - 1
 
 
-@routine
+@inlined
 def _find_trees(
     space: SearchWorkspace,
     grammar: Grammar,
@@ -90,11 +90,9 @@ def _find_trees(
     chart, lattice, n_words = space.chart, space.lattice, end - first
     width, is_for_fragments = settings.beam, False
     while True:
-        can_widen = load_sentence(lattice, grammar, given, first, end, width)
+        can_widen = load_sentence(lattice, grammar, given, first, end, width, is_for_fragments)
         max_cost = FRAGMENT_PENALTY if is_for_fragments else min(settings.max_cost, UNREACHABLE - 1)
-        attempt = Attempt(
-            n_words, settings.unary_penalty, settings.epsilon, settings.max_steps, max_cost, is_for_fragments
-        )
+        attempt = Attempt(n_words, settings.unary_penalty, settings.epsilon, settings.max_steps, max_cost)
         goal = search(chart, lattice, grammar, attempt, settings.ceiling)
         outcome["steps"] += chart.counts[0]["steps"]
         if goal != NULL_ROW:

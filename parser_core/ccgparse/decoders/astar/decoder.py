@@ -73,10 +73,10 @@ class AStarDecoder:
             int(max_steps),
         )
         max_nodes = NODES_PER_WORD * MAX_WORDS
-        chart = new_chart(max_steps)
+        chart = new_chart(max_steps, len(tables.states))
         self.space = SearchWorkspace(
             chart,
-            new_lattice(len(tables.tags), len(tables.contexts)),
+            new_lattice(self._grammar),
             np.empty((MAX_WORDS + 2, 2), np.int64),
             Trees(chart.items, np.empty(max_nodes, np.int32), np.empty(max_nodes, np.int32)),
         )

@@ -20,7 +20,7 @@ from ccgparse.decoders.common.costs import binary_cost, unary_cost
 from ccgparse.decoders.common.inputs import SearchInput, SearchSettings
 from ccgparse.decoders.common.items import NULL_ROW, write_trees
 from ccgparse.decoders.common.outputs import SearchOutput
-from ccgparse.decoders.common.rule_index import Grammar, find_pair
+from ccgparse.decoders.common.rule_index import NO_RULE, Grammar, first_rule
 from ccgparse.derivations import unifier
 from ccgparse.derivations.results import NONE
 
@@ -199,21 +199,23 @@ def _propose_every_rule(
         left = ranking.cells[start, middle]
         while left != NULL_ROW:
             chart.counts[0]["steps"] += 1
-            is_unary = middle == end
+            is_unary, first = middle == end, items[left]
             right = NULL_ROW if is_unary else ranking.cells[middle, end]
             while is_unary or right != NULL_ROW:
-                second = len(grammar.states) if is_unary else items[right]["state"]
-                pair = find_pair(grammar, items[left]["state"], second)
-                for rule in range(grammar.pair_rules[max(pair, 0)], grammar.pair_rules[pair + 1]):
-                    row, cost = grammar.rules[rule], np.int64(items[left]["cost"])
-                    if row["result"] != state:
-                        continue
-                    if is_unary:
-                        cost += unary_cost(penalty, epsilon, row)
-                    else:
-                        cost += items[right]["cost"]
-                        cost += binary_cost(lattice, penalty, epsilon, row, items[left], items[right])
-                    _propose(chart, ranking, settings, index, rule, left, right, cost)
+                if is_unary:
+                    rule = grammar.states[first["state"]]["first_unary"]
+                else:
+                    rule = first_rule(grammar, first["state"], items[right]["state"])
+                while rule != NO_RULE:
+                    row, cost = grammar.rules[rule], np.int64(first["cost"])
+                    if row["result"] == state:
+                        if is_unary:
+                            cost += unary_cost(penalty, epsilon, row)
+                        else:
+                            cost += items[right]["cost"]
+                            cost += binary_cost(lattice, penalty, epsilon, row, first, items[right])
+                        _propose(chart, ranking, settings, index, np.int64(rule), left, right, cost)
+                    rule = row["next"]
                 if is_unary:
                     break
                 right = entries[right]["next_in_cell"]

@@ -1,48 +1,84 @@
-"""A binary min-heap of integers. Element 0 of the array is the heap's size."""
+"""A priority queue of small numbers, as a tournament tree.
+
+Each number has a leaf of its own, and each node holds the least of its children. Unlike a heap, it has no
+stale entries and no branch that depends on a priority, which the processor would mispredict.
+
+Node i has the children `_ARITY * i` and up, and the root is node 1. Element 0 is both the number of
+leaves and the first one's place. The tree starts small, to stay in cache, and gains levels as it needs them.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.base.kernels import inlined
+from ccgparse.base.kernels import inlined, routine
 
-_INDEX_BITS = 28
+LAST_PRIORITY = 2**34  # a node has room for no more
+
+_LEVEL_BITS = 2
+_ARITY = 1 << _LEVEL_BITS
+_FIRST_LEAVES = 256
+_NUMBER_BITS = 28
+_EMPTY = (LAST_PRIORITY + 1) << _NUMBER_BITS
+
+
+def new_agenda(max_number: int) -> NDArray[np.int64]:
+    n_leaves = _FIRST_LEAVES
+    while n_leaves <= max_number:
+        n_leaves *= _ARITY
+    return np.empty(2 * n_leaves, np.int64)
 
 
 @inlined
-def push(agenda: NDArray[np.int64], priority: int, index: int) -> None:
-    """Add an index. Of two with the same priority, the lower leaves first."""
-    agenda[0] += 1
-    _sift_up(agenda, agenda[0], (np.int64(priority) << _INDEX_BITS) | index)
+def clear_agenda(agenda: NDArray[np.int64]) -> None:
+    agenda[0] = _FIRST_LEAVES
+    for node in range(1, 2 * _FIRST_LEAVES // _ARITY):
+        agenda[node] = _EMPTY
+    for node in range(_FIRST_LEAVES, 2 * _FIRST_LEAVES):
+        agenda[node] = _EMPTY
 
 
 @inlined
-def lowest_priority(agenda: NDArray[np.int64]) -> int:
-    return agenda[1] >> _INDEX_BITS
+def push(agenda: NDArray[np.int64], priority: int, number: int) -> None:
+    """Add a number, or bring it forward."""
+    while number >= agenda[0]:
+        _add_level(agenda)
+    node, entry = np.uint32(agenda[0] + number), np.int64(priority) << _NUMBER_BITS | number
+    while node:
+        agenda[node] = min(agenda[node], entry)
+        node = np.uint32(node >> _LEVEL_BITS)
+
+
+@inlined
+def peek(agenda: NDArray[np.int64]) -> tuple[int, int]:
+    """The lowest priority, and the lowest number that has it. With none, it is above LAST_PRIORITY."""
+    return agenda[1] >> _NUMBER_BITS, agenda[1] & ((1 << _NUMBER_BITS) - 1)
+
+
+@inlined
+def postpone(agenda: NDArray[np.int64], priority: int, number: int) -> None:
+    """Give a number that is waiting a higher priority, so that it leaves later."""
+    node, least = np.uint32(agenda[0] + number), np.int64(priority) << _NUMBER_BITS | number
+    while node > 1:
+        agenda[node] = least
+        others = min(agenda[node ^ 1], agenda[node ^ 2], agenda[node ^ 3])
+        node, least = np.uint32(node >> _LEVEL_BITS), min(least, others)
+    agenda[1] = least
 
 
 @inlined
 def pop(agenda: NDArray[np.int64]) -> int:
-    """Remove the index with the lowest priority.
-
-    The hole goes all the way down and the last entry climbs from there, which leaves the processor
-    fewer branches to mispredict than the textbook's way.
-    """
-    best, size = agenda[1], agenda[0]
-    last = agenda[size]
-    agenda[0] = size - 1
-    hole = 1
-    while 2 * hole < size:
-        first, second = agenda[np.uintp(2 * hole)], agenda[np.uintp(2 * hole + 1)]
-        child = 2 * hole + (second < first)
-        agenda[np.uintp(hole)] = min(first, second)
-        hole = child
-    _sift_up(agenda, hole, last)
-    return best & ((1 << _INDEX_BITS) - 1)
+    _, number = peek(agenda)
+    postpone(agenda, LAST_PRIORITY + 1, number)
+    return number
 
 
-@inlined
-def _sift_up(agenda: NDArray[np.int64], hole: int, entry: np.int64) -> None:
-    while hole > 1 and entry < agenda[hole >> 1]:
-        agenda[hole] = agenda[hole >> 1]
-        hole >>= 1
-    agenda[hole] = entry
+@routine
+def _add_level(agenda: NDArray[np.int64]) -> None:
+    """The whole tree becomes the first child of a new root."""
+    level = agenda[0]
+    agenda[0] *= _ARITY
+    while level:
+        below = level * _ARITY
+        for offset in range(below):
+            agenda[below + offset] = agenda[level + offset] if offset < level else _EMPTY
+        level >>= _LEVEL_BITS

@@ -15,15 +15,14 @@ APPOSITION_COST = 10
 @inlined
 def attachment_cost(lattice: Lattice, left: np.void, right: np.void, kind: int) -> int:
     """What joining two items costs, in multiples of epsilon."""
-    cost = CROSSING_COST if _crosses_enclosure(lattice, left["start"], right["end"]) else 0
-    if kind == Rule.LEFT_PUNCTUATION or kind == Rule.RIGHT_PUNCTUATION:
-        return cost
-    distance = right["head"] - left["head"]
-    cost += distance * CLITIC_FACTOR if lattice.words[right["start"]]["is_clitic"] else distance
-    is_comma = kind == Rule.CONJUNCTION and lattice.words[left["start"]]["is_punctuation"]
-    if is_comma and right["kind"] != Rule.COORDINATION:  # a comma more often continues a list than ends one
-        cost += APPOSITION_COST
-    return cost
+    # Products take the place of branches, which the processor would mispredict.
+    is_mark = (kind == Rule.LEFT_PUNCTUATION) | (kind == Rule.RIGHT_PUNCTUATION)
+    factor = 1 + (CLITIC_FACTOR - 1) * lattice.words[right["start"]]["is_clitic"]
+    cost = (right["head"] - left["head"]) * factor * (not is_mark)
+    # A comma more often continues a list than ends one.
+    is_comma = (kind == Rule.CONJUNCTION) & lattice.words[left["start"]]["is_punctuation"]
+    cost += APPOSITION_COST * (is_comma & (right["kind"] != Rule.COORDINATION))
+    return cost + CROSSING_COST * _crosses_enclosure(lattice, left["start"], right["end"])
 
 
 @inlined
@@ -32,4 +31,4 @@ def _crosses_enclosure(lattice: Lattice, start: int, end: int) -> bool:
     words = lattice.words
     if words[start]["enclosure"] == words[end]["enclosure"]:
         return False
-    return words[start]["partner"] != end and words[end - 1]["partner"] != start - 1
+    return words[start]["partner"] != end and words[np.uint8(end - 1)]["partner"] != start - 1

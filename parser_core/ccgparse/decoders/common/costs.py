@@ -19,7 +19,6 @@ class Attempt(NamedTuple):
     epsilon: int
     max_steps: int
     max_cost: int  # of an item and its outside bound; below UNREACHABLE
-    is_for_fragments: bool  # keep the items that no complete parse could use
 
 
 @inlined
@@ -45,16 +44,12 @@ def outside_bounds(
     two neighbouring words their best tags that can stand next to the state, and the later words their
     best arcs that the span leaves open.
     """
-    if end == start + attempt.n_words or attempt.is_for_fragments:
+    if end == start + attempt.n_words:
         return 0, 0
     row = grammar.states[state]
-    as_left = cheapest_fit(lattice, end, grammar, row["after_left"])
-    if as_left < UNREACHABLE:
-        as_left += cheapest_fit(lattice, start - 1, grammar, row["before_left"])
-    as_right = cheapest_fit(lattice, start - 1, grammar, row["before_right"])
-    if as_right < UNREACHABLE:
-        as_right += cheapest_fit(lattice, end, grammar, row["after_right"])
-    if min(as_left, as_right) >= UNREACHABLE:
-        return UNREACHABLE, UNREACHABLE
-    left_arcs, right_arcs = arc_bounds(lattice, start, end, attempt.n_words)
-    return min(as_left + left_arcs, UNREACHABLE), min(as_right + right_arcs, UNREACHABLE)
+    as_left, as_right = arc_bounds(lattice, start, end)
+    as_left += cheapest_fit(lattice, start - 1, row["before_left"])
+    as_left += cheapest_fit(lattice, end, row["after_left"])
+    as_right += cheapest_fit(lattice, start - 1, row["before_right"])
+    as_right += cheapest_fit(lattice, end, row["after_right"])
+    return min(as_left, UNREACHABLE), min(as_right, UNREACHABLE)

@@ -6,9 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
-from ccgparse.base.kernels import routine
+from ccgparse.base.kernels import inlined
 from ccgparse.decoders.common.arc_costs import load_arcs
-from ccgparse.decoders.common.lattice import UNREACHABLE, Lattice, load_choices, load_cues, load_limits
+from ccgparse.decoders.common.lattice import (
+    UNREACHABLE,
+    Lattice,
+    drop_bounds,
+    load_choices,
+    load_cues,
+    load_limits,
+)
 from ccgparse.decoders.common.rule_index import Grammar
 from ccgparse.model.scores import ARCS, Scores, ShortLists
 from ccgparse.text.batch import TokenBatch
@@ -77,7 +84,7 @@ def check_scores(batch: TokenBatch, scores: Scores, n_tags: int) -> None:
         raise InputError(f"the beam has a tag outside the grammar's {n_tags}")
 
 
-@routine
+@inlined
 def sum_of_best(given: SearchInput, first: int, end: int) -> float:
     """The score of every word's best tag and best arc, from which a parse's cost is taken."""
     total = 0.0
@@ -88,15 +95,23 @@ def sum_of_best(given: SearchInput, first: int, end: int) -> float:
     return total
 
 
-@routine
+@inlined
 def load_sentence(
-    lattice: Lattice, grammar: Grammar, given: SearchInput, first: int, end: int, width: float
+    lattice: Lattice,
+    grammar: Grammar,
+    given: SearchInput,
+    first: int,
+    end: int,
+    width: float,
+    is_for_fragments: bool,
 ) -> bool:
     """Fill the lattice with the tags within `width` nats, and say whether any was left out."""
     tag_bounds = given.tag_bounds[first : end + 1]
-    can_widen = load_choices(lattice, len(grammar.tags), given.tags, given.scores, tag_bounds, width)
+    can_widen = load_choices(lattice, grammar, given.tags, given.scores, tag_bounds, width)
     load_arcs(lattice, given.distances, given.arc_scores, given.arc_bounds[first : end + 1], end - first)
-    load_limits(lattice, given.limits[first:end], end - first)
+    if is_for_fragments:
+        drop_bounds(lattice, end - first)
+    load_limits(lattice, given.limits[first:end])
     load_cues(lattice, grammar, given.text, given.word_bounds[first : end + 1])
     return can_widen
 

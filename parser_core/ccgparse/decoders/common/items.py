@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.base.kernels import routine
+from ccgparse.base.kernels import inlined, routine
 from ccgparse.decoders.common.inputs import SearchInput
 from ccgparse.decoders.common.rule_index import Grammar
 from ccgparse.derivations.results import NONE
@@ -13,7 +13,6 @@ from ccgparse.english.control import has_subject_control
 from ccgparse.grammar.rules import Rule
 
 NULL_ROW = 0  # in place of an item, a group or any other row that counts from 1
-LEFT, RIGHT = 0, 1  # which child of a binary rule an item is to be
 
 ITEM = np.dtype(
     [
@@ -28,7 +27,7 @@ ITEM = np.dtype(
         ("start", np.uint8),
         ("end", np.uint8),  # the word after the last
         ("head", np.int16),
-        ("kind", np.uint8),  # the `Rule` that built it, once it is finished
+        ("kind", np.uint8),  # the `Rule` that built it
         ("is_finished", np.bool_),
     ]
 )
@@ -40,7 +39,7 @@ class Trees(NamedTuple):
     order: NDArray[np.int32]  # a sentence's items, parents first and right to left
 
 
-@routine
+@inlined
 def _list_items(trees: Trees, depth: int) -> int:
     """Put every item under those on the stack into `order`, and count them."""
     count = 0
@@ -50,9 +49,8 @@ def _list_items(trees: Trees, depth: int) -> int:
         item = trees.items[trees.stack[depth]]
         count += 1
         for child in (item["left"], item["right"]):
-            if child != NULL_ROW:
-                trees.stack[depth] = child
-                depth += 1
+            trees.stack[depth] = child
+            depth += child != NULL_ROW
     return count
 
 
@@ -75,10 +73,10 @@ def write_trees(
         node["left"] = node["right"] = NONE
         if item["rule"] == NONE:
             tag, word = grammar.tags[item["state"]], first + item["start"] - 1
-            is_promise = has_subject_control(
-                given.text[given.word_bounds[word] : given.word_bounds[word + 1]]
-            )
-            node["template"] = tag["subject_control_template"] if is_promise else tag["template"]
+            node["template"], bounds = tag["template"], given.word_bounds
+            has_choice = tag["subject_control_template"] != tag["template"]
+            if has_choice and has_subject_control(given.text[bounds[word] : bounds[word + 1]]):
+                node["template"] = tag["subject_control_template"]
             node["rule"], node["head_is_left"] = Rule.LEXICAL.value, True
             categories[word - first] = item["state"]
         else:

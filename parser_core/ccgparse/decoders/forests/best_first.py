@@ -6,16 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined, kernel
-from ccgparse.decoders.common.agenda import pop, push
-from ccgparse.decoders.common.items import LEFT, NULL_ROW, RIGHT
+from ccgparse.decoders.common.agenda import LAST_PRIORITY, clear_agenda, new_agenda, pop, push
+from ccgparse.decoders.common.items import NULL_ROW
 from ccgparse.decoders.common.lattice import UNITS_PER_NAT
+from ccgparse.decoders.common.rule_index import LEFT, RIGHT
 from ccgparse.decoders.forests.bounds import Bounds, compute_bounds, new_bounds, outside_bound
 from ccgparse.decoders.forests.forest import GOAL
 from ccgparse.decoders.forests.lexicalised import HeadedChart, add_way, start_chart
 from ccgparse.decoders.forests.scoring import Problem
 from ccgparse.derivations.results import NONE
-
-_LAST_PRIORITY = 2**34  # the agenda's keys have room for no more
 
 
 class Queue(NamedTuple):
@@ -28,7 +27,7 @@ class Queue(NamedTuple):
 
 def new_queue(max_ways: int) -> Queue:
     uses = (np.zeros(size, np.uint32) for size in (max_ways + 2, 2 * max_ways + 2))
-    return Queue(new_bounds(max_ways), np.zeros(max_ways + 2, np.int64), *uses)
+    return Queue(new_bounds(max_ways), new_agenda(max_ways + 2), *uses)
 
 
 @kernel
@@ -38,7 +37,7 @@ def search_chart(chart: HeadedChart, queue: Queue, problem: Problem) -> bool:
         return False
     _list_uses(queue, problem)
     ceiling = queue.bounds.nodes[GOAL]["inside"]
-    queue.agenda[0] = 0
+    clear_agenda(queue.agenda)
     index = NULL_ROW
     while index != GOAL:
         use = queue.first_use[chart.items[index]["node"]]
@@ -56,7 +55,7 @@ def search_chart(chart: HeadedChart, queue: Queue, problem: Problem) -> bool:
                     if parent != NULL_ROW:
                         item = chart.items[parent]
                         shortfall = ceiling - item["score"] - outside_bound(queue.bounds, chart, item)
-                        push(queue.agenda, int(min(shortfall * UNITS_PER_NAT, _LAST_PRIORITY)), parent)
+                        push(queue.agenda, int(min(shortfall * UNITS_PER_NAT, LAST_PRIORITY)), parent)
                 other = chart.items[other]["next"]
                 if other == NULL_ROW:
                     break

@@ -10,9 +10,9 @@ from ccgparse.decoders.common.costs import Attempt, binary_cost, outside_bounds,
 from ccgparse.decoders.common.inputs import SearchInput, load_sentence
 from ccgparse.decoders.common.items import NULL_ROW
 from ccgparse.decoders.common.lattice import UNREACHABLE, Lattice
-from ccgparse.decoders.common.rule_index import Grammar, find_pair
+from ccgparse.decoders.common.rule_index import NO_RULE, Grammar, first_rule
 from ccgparse.decoders.forests.forest import GOAL, LEAF, ROOT, Forest, is_full
-from ccgparse.derivations.results import MAX_WORDS, NONE
+from ccgparse.derivations.results import MAX_WORDS
 from ccgparse.grammar.rules import Rule
 
 # What `fill` gives in place of a cost.
@@ -50,7 +50,7 @@ def fill(
     within `attempt.max_cost` can have. A step is a look at two neighbouring nodes.
     """
     first, last, n_words = given.sentence_bounds[number], given.sentence_bounds[number + 1], attempt.n_words
-    load_sentence(lattice, grammar, given, first, last, width)
+    load_sentence(lattice, grammar, given, first, last, width, False)
 
     counts, goal = forest.counts[0], forest.nodes[GOAL]
     counts["nodes"], counts["edges"], cells.counts[0]["steps"], goal["cost"] = GOAL, 0, 0, UNREACHABLE
@@ -60,12 +60,10 @@ def fill(
             cell = cells.spans[start, end]
             cell["first"] = counts["nodes"] + 1
             cells.counts[0]["cell"] += 1
-            words = lattice.words
-            if end <= words[start]["latest_end"] and start >= words[end - 1]["earliest_start"]:
-                if length == 1:
-                    _add_leaves(forest, cells, lattice, grammar, attempt, start)
-                _add_binary(forest, cells, lattice, grammar, attempt, start, end)
-                _add_unary(forest, cells, lattice, grammar, attempt, start, end)
+            if length == 1:
+                _add_leaves(forest, cells, lattice, grammar, attempt, start)
+            _add_binary(forest, cells, lattice, grammar, attempt, start, end)
+            _add_unary(forest, cells, lattice, grammar, attempt, start, end)
             cell["end"] = counts["nodes"] + 1
             if is_full(forest) or cells.counts[0]["steps"] > attempt.max_steps:
                 return TOO_LARGE
@@ -84,7 +82,7 @@ def _add_leaves(
     forest: Forest, cells: Cells, lattice: Lattice, grammar: Grammar, attempt: Attempt, start: int
 ) -> None:
     word = lattice.words[start]
-    for index in range(word["first_choice"], word["end_choice"]):
+    for index in range(np.int64(word["first_choice"]), word["end_choice"]):
         state, cost = np.uint16(lattice.choices[index]["tag"]), np.int64(lattice.choices[index]["cost"])
         parent = _node_for(forest, cells, lattice, grammar, attempt, start, start + 1, state, cost)
         if parent != NULL_ROW and _add_edge(forest, parent, LEAF, NULL_ROW, NULL_ROW, cost):
@@ -106,11 +104,9 @@ def _add_binary(
             cells.counts[0]["steps"] += rights["end"] - rights["first"]
             for right in range(rights["first"], rights["end"]):
                 second = forest.nodes[right]
-                pair = find_pair(grammar, first["state"], second["state"])
                 inside = np.int64(first["cost"]) + second["cost"]
-                if pair == NONE or inside > attempt.max_cost:
-                    continue
-                for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
+                rule = first_rule(grammar, first["state"], second["state"])
+                while rule != NO_RULE and inside <= attempt.max_cost:
                     row = grammar.rules[rule]
                     cost = binary_cost(lattice, attempt.unary_penalty, attempt.epsilon, row, first, second)
                     state, total = row["result"], inside + cost
@@ -119,6 +115,7 @@ def _add_binary(
                         node = forest.nodes[parent]
                         node["head"] = first["head"] if row["head_is_left"] else second["head"]
                         node["kind"] = row["kind"]
+                    rule = row["next"]
 
 
 @inlined
@@ -129,11 +126,10 @@ def _add_unary(
     for is_change in (True, False):
         for child in range(cells.spans[start, end]["first"], forest.counts[0]["nodes"] + 1):
             node = forest.nodes[child]
-            pair = find_pair(grammar, node["state"], len(grammar.states))
-            if pair == NONE:
-                continue
-            for rule in range(grammar.pair_rules[pair], grammar.pair_rules[pair + 1]):
-                row = grammar.rules[rule]
+            following = grammar.states[node["state"]]["first_unary"]
+            while following != NO_RULE:
+                rule, row = following, grammar.rules[following]
+                following = row["next"]
                 if (row["kind"] == Rule.TYPE_CHANGE) != is_change:
                     continue
                 cost = unary_cost(attempt.unary_penalty, attempt.epsilon, row)

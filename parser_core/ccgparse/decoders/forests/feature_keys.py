@@ -121,9 +121,10 @@ def root_keys(scorer: Scorer, state: int, head: np.void) -> int:
 
 
 @inlined
-def rule_keys(scorer: Scorer, rule: np.void, head: np.void) -> int:
-    children = mix(mix(mix(0, _RULE), scorer.categories[rule["left"]]), scorer.categories[rule["right"]])
-    return _with_head(scorer, mix(children, scorer.categories[rule["result"]]), head)
+def rule_keys(scorer: Scorer, left: int, right: int, result: int, head: np.void) -> int:
+    """Of a rule's states. A unary rule's `right` is the number of states."""
+    children = mix(mix(mix(0, _RULE), scorer.categories[left]), scorer.categories[right])
+    return _with_head(scorer, mix(children, scorer.categories[result]), head)
 
 
 @inlined

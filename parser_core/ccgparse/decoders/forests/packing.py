@@ -75,7 +75,7 @@ class Packer:
 
     def _fill(self, task: SentenceSearch, width: float, max_cost: int) -> int:
         grammar, settings, given, number, n_words = task
-        attempt = Attempt(n_words, settings.unary_penalty, settings.epsilon, self._max_steps, max_cost, False)
+        attempt = Attempt(n_words, settings.unary_penalty, settings.epsilon, self._max_steps, max_cost)
         return fill(self._whole, self._cells, self._lattice, grammar, given, number, width, attempt)
 
 

@@ -52,7 +52,9 @@ def step_keys(problem: Problem, edge: np.void, left: np.void, right: np.void) ->
     if edge["rule"] == ROOT:
         return root_keys(scorer, nodes[edge["left"]]["state"], words[left["head"]])
     rule = problem.grammar.rules[edge["rule"]]
-    return rule_keys(scorer, rule, words[left["head"] if rule["head_is_left"] else right["head"]])
+    second = len(problem.grammar.states) if edge["right"] == NULL_ROW else nodes[edge["right"]]["state"]
+    head = words[left["head"] if rule["head_is_left"] else right["head"]]
+    return rule_keys(scorer, nodes[edge["left"]]["state"], second, rule["result"], head)
 
 
 @inlined

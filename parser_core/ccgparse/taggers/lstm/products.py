@@ -4,7 +4,6 @@ A core multiplies and adds two to eight times as many of them a cycle as float32
 are also exact, so a row's result cannot depend on the rows around it.
 """
 
-import math
 import os
 from functools import cache
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from ccgparse.base.alignment import aligned_empty as aligned_empty
 from ccgparse.base.errors import InputError
 from ccgparse.base.kernels import kernel, math_kernel
 from ccgparse.taggers.lstm.product_code import PANEL, Operands, Shape, shapes_for, write_product
@@ -87,13 +87,6 @@ def quantise(weight: NDArray[np.floating], bias: NDArray[np.floating] | None, le
     panels[:] = integers.reshape(n_steps, per_step, n_panels, PANEL).transpose(2, 0, 3, 1)
     packed = panels.view(np.int32).reshape(panels.shape[:3])
     return Matrix(packed, (steps / levels.unit).astype(np.float32), offsets.astype(np.float32))
-
-
-def aligned_empty(shape: tuple[int, ...], dtype: Any) -> NDArray:
-    """It starts on a cache line, so that no vector load or store straddles two."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    spare = np.empty(size + 64, np.uint8)
-    return np.ndarray(shape, dtype, spare, -spare.__array_interface__["data"][0] % 64)
 
 
 def product_of_shape(shape: Shape | None) -> Any:
