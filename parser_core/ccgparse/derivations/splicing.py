@@ -1,13 +1,16 @@
 """Results for sentences that are not searched, and putting some sentences' results in place of others'."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.derivations.results import NONE, ParseBatch, RankedParses, Status
-from ccgparse.model.scores import Scores
-from ccgparse.text.batch import TokenBatch, bounds_of, concatenate, ranges
+from ccgparse.model.scores import Scores, ShortLists
+from ccgparse.text.batch import TokenBatch, bounds_of
 
-_Rows = tuple[TokenBatch, Scores, ParseBatch]
+# Runs of entries: each is the number of a source, a start and a stop.
+_Runs = list[tuple[int, int, int]]
 
 
 def unparsed(batch: TokenBatch, scores: Scores, status: Status) -> RankedParses:
@@ -36,48 +39,63 @@ def unparsed(batch: TokenBatch, scores: Scores, status: Status) -> RankedParses:
 
 
 def spliced(old: RankedParses, sentences: NDArray[np.integer], new: RankedParses) -> RankedParses:
-    """`old`, but with the results in `new` for these sentences. It ends at the first that `new` lacks."""
-    replaced, lacking = np.split(sentences, [new.n_sentences])
-    starts, stops = old.bounds[:-1].copy(), old.bounds[1:].copy()
-    starts[replaced], stops[replaced] = old.bounds[-1] + new.bounds[:-1], old.bounds[-1] + new.bounds[1:]
-    end = lacking[0] if len(lacking) else None
-    return _runs_of(_joined(old, new), starts[:end], stops[:end])
+    """`old`, but with the results in `new` for these sentences, which are in order.
+
+    It ends at the first that `new` lacks.
+    """
+    runs: _Runs = []
+    replaced, start = sentences[: new.n_sentences].tolist(), 0
+    for number, sentence in enumerate(replaced):
+        if sentence > start or not runs:
+            runs += (0, start, sentence), (1, number, number + 1)
+        else:
+            runs[-1] = 1, runs[-1][1], number + 1
+        start = sentence + 1
+    runs.append((0, start, sentences[len(replaced)] if len(replaced) < len(sentences) else old.n_sentences))
+    return _gathered([old, new], runs)
 
 
 def part_of(ranked: RankedParses, start: int, stop: int) -> RankedParses:
     """The results of these sentences."""
     if start == 0 and stop >= ranked.n_sentences:
         return ranked
-    rows = ranked.batch, ranked.scores, ranked.parses
-    return _runs_of(rows, ranked.bounds[:-1][start:stop], ranked.bounds[1:][start:stop])
+    return _gathered([ranked], [(0, start, min(stop, ranked.n_sentences))])
 
 
-def _joined(first: RankedParses, second: RankedParses) -> _Rows:
-    columns = (
-        np.concatenate([one, one[-1] + other[1:] if name.endswith("_bounds") else other])
-        for (name, one), other in zip(
-            first.parses._asdict().items(), second.parses._asdict().values(), strict=True
-        )
-    )
-    batch = concatenate([first.batch, second.batch])
-    return batch, Scores.joined([first.scores, second.scores]), ParseBatch(*columns)
+def _gathered(sources: Sequence[RankedParses], sentences: _Runs) -> RankedParses:
+    """Whole runs are copied, so a few sentences cost little to put into a large batch."""
+    batches, scores, parses, _, row_bounds = zip(*sources, strict=True)
+    texts, word_bounds, offsets, sentence_bounds = zip(*batches, strict=True)
+    bounds, rows = _owned(row_bounds, sentences)
+    new_sentence_bounds, words = _owned(sentence_bounds, rows)
+    new_word_bounds, text = _owned(word_bounds, words)
+    batch = TokenBatch(_joined(texts, text), new_word_bounds, _joined(offsets, words), new_sentence_bounds)
+
+    lists = {}
+    for name in scores[0].lists:
+        numbers, values, list_bounds = zip(*(own.lists[name] for own in scores), strict=True)
+        new_list_bounds, listed = _owned(list_bounds, words)
+        lists[name] = ShortLists(_joined(numbers, listed), _joined(values, listed), new_list_bounds)
+    labels = {name: _joined([own.labels[name] for own in scores], words) for name in scores[0].labels}
+
+    columns: list[NDArray] = []
+    entries = {"categories": words}
+    for name, given in zip(ParseBatch._fields, zip(*parses, strict=True), strict=True):
+        kind = name.partition("_")[0]  # what the column has an entry for; each kind's bounds come first
+        if name.endswith("_bounds"):
+            column, entries[kind] = _owned(given, rows)
+            columns.append(column)
+        else:
+            columns.append(_joined(given, entries.get(kind, rows)))
+    owners = np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+    return RankedParses(batch, Scores(lists, labels), ParseBatch(*columns), owners, bounds)
 
 
-def _runs_of(given: _Rows, starts: NDArray[np.int32], stops: NDArray[np.int32]) -> RankedParses:
-    """Each run of rows becomes a sentence. A column's prefix says what it has an entry for."""
-    batch, scores, parses = given
-    rows = ranges(starts, stops)
-    words = batch.words_of(rows)
-    columns: dict[str, NDArray] = {}
-    entries: dict[str, NDArray[np.integer]] = {"categories": words}
-    for kind in ("dependency", "node"):
-        bounds = getattr(parses, name := f"{kind}_bounds")
-        columns[name] = bounds_of(np.diff(bounds)[rows])
-        entries[kind] = ranges(bounds[rows], bounds[rows + 1])
-    for name, column in parses._asdict().items():
-        if name not in columns:
-            columns[name] = column[entries.get(name.partition("_")[0], rows)]
-    sentences = np.repeat(np.arange(len(starts), dtype=np.int32), stops - starts)
-    return RankedParses(
-        batch.take(rows), scores.take(words), ParseBatch(**columns), sentences, bounds_of(stops - starts)
-    )
+def _joined(columns: Sequence[NDArray], runs: _Runs) -> NDArray:
+    return np.concatenate([columns[source][start:stop] for source, start, stop in runs])
+
+
+def _owned(bounds: Sequence[NDArray[np.int32]], runs: _Runs) -> tuple[NDArray[np.int32], _Runs]:
+    """The joined runs' bounds, and the runs of the entries that they own."""
+    owned = [(source, bounds[source].item(start), bounds[source].item(stop)) for source, start, stop in runs]
+    return bounds_of(_joined([own[1:] - own[:-1] for own in bounds], runs)), owned
