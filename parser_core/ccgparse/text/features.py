@@ -45,6 +45,7 @@ _SAME_WORDS = {
     "}": ("-RCB-",),
 }
 _LONGEST_RESPELLING = 3
+_COMMON_WORDS = 4096  # the first of the vocabulary, whose affixes are looked up only once
 _HASH_SEED = np.uint64(0xCBF29CE484222325)
 _HASH_PRIME = np.uint64(0x100000001B3)
 
@@ -95,6 +96,8 @@ class Vocabulary:
         self._keys = np.zeros(slots, np.uint64)
         self._rows = np.zeros(slots, np.int32)
         _fill_table(*_code_points(names), rows, self._keys, self._rows)
+        self._common = np.empty((0, SHAPE_COLUMN + 1), np.int32)  # `_look_up` reads it
+        self._common = self.features_of_first_words(_COMMON_WORDS)
 
     def features(self, batch: TokenBatch) -> NDArray[np.int32]:
         """Give each word its embedding rows: the word, four prefixes, four suffixes, the shape."""
@@ -107,7 +110,7 @@ class Vocabulary:
 
     def _look_up(self, folded: Folded) -> NDArray[np.int32]:
         features = np.empty((len(folded.shapes), SHAPE_COLUMN + 1), np.int32)
-        _find_rows(folded.characters, folded.bounds, self._keys, self._rows, features)
+        _find_rows(folded.characters, folded.bounds, self._keys, self._rows, self._common, features)
         features[:, SHAPE_COLUMN] = folded.shapes
         return features
 
@@ -242,7 +245,9 @@ def _fill_table(
 
 
 @kernel
-def _find_rows(characters: NDArray, bounds: NDArray, keys: NDArray, rows: NDArray, features: NDArray) -> None:
+def _find_rows(
+    characters: NDArray, bounds: NDArray, keys: NDArray, rows: NDArray, common: NDArray, features: NDArray
+) -> None:
     for word in range(len(features)):
         for column in range(SHAPE_COLUMN):
             start, end = bounds[word], bounds[word + 1]
@@ -251,4 +256,9 @@ def _find_rows(characters: NDArray, bounds: NDArray, keys: NDArray, rows: NDArra
             elif column != WORD_COLUMN:
                 end = min(end, start + column)
             slot, _ = _find_slot(keys, column, characters, start, end)
-            features[word, column] = rows[slot] if keys[slot] else max(column - 1, UNKNOWN_WORD)
+            row = rows[slot] if keys[slot] else max(column - 1, UNKNOWN_WORD)
+            features[word, column] = row
+            if column == WORD_COLUMN and UNKNOWN_WORD < row <= len(common):
+                for affix in range(1, SHAPE_COLUMN):
+                    features[word, affix] = common[row - 1, affix]
+                break
