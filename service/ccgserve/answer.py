@@ -39,7 +39,7 @@ class Answer:
             if is_by_document
             else Chunker(format, outbox.compresses, in_line)
         )
-        self._assembles = FORMATS[format].assemble is not None
+        self._assembles = bool(FORMATS[format].assemble or FORMATS[format].revise)
         self._gets_records = self._assembles or is_by_document  # and not chunks that the workers made
         self._records: list[bytes] = []
         self._held = 0

@@ -59,6 +59,16 @@ def facts(drs):
         ("Tom did not see the owl.", ["owl", "NOT see"]),
         ("Ada bought three apples.", ['Quantity(apple,"3")']),
         ("Tom died in 1956.", ['YearOfCentury(time,"1956")']),
+        ("Half a million people came.", ['Quantity(person,"500000")']),
+        ("Ada owes two thousand million dollars.", ['Quantity(measure,"2000000000")']),
+        ("Not everyone slept.", ["NOT IMP1 person", "NOT IMP2 sleep"]),
+        ("She eats neither meat nor fish.", ["NOT meat", "NOT fish", "NOT eat"]),
+        ("Tom sings only if Ada plays.", ["IMP1 sing", "IMP2 play"]),
+        ("Tom does not always sing.", ["NOT IMP2 sing"]),
+        ("Tom allegedly stole a car.", ["allegedly", "PRP steal"]),
+        ("Ada is also very tall.", ["also", "very"]),
+        ("Tom will not sing if Ada plays.", ["IMP1 play", "IMP2 NOT sing"]),
+        ("An owl eating a mouse hooted.", ["Agent(eat,owl)"]),
         ("Tom tried to sing.", ["Agent(sing,tom)"]),
         (
             "From 1953 to 1955, many cigarettes were sold, the company said.",
@@ -97,7 +107,11 @@ def test_a_deep_structure_is_whole_from_any_depth_of_stack(parser, name):
 
     limit = sys.getrecursionlimit()
     assert render(0) == render(limit - len(inspect.stack(0)) - 120)
-    assert "partial" not in render(0).lower() and sys.getrecursionlimit() == limit
+    assert (
+        "would have more" not in render(0)
+        and "hunt" in render(0).split("\n", 1)[1]
+        and sys.getrecursionlimit() == limit
+    )
 
 
 def test_drawing_measures_no_more_text_than_the_clauses_have(parser, monkeypatch):

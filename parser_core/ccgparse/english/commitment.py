@@ -89,7 +89,7 @@ COMPLEMENTS = {
                 appear tend pretend allow permit enable willing ready eager likely unlikely about due""",
             COMMANDING: f"{_ORDERING} warn forbid",
             IMPLYING: "manage bother dare remember happen get begin start commence",
-            SUFFICIENT: "force compel cause continue proceed turn_out prove know use",
+            SUFFICIENT: "force compel cause continue proceed turn_out prove use",
             NECESSARY: "able afford",
             DENYING: "fail forget neglect omit",
             PREVENTING: "refuse decline cease unable failure refusal inability",
@@ -121,7 +121,16 @@ CLOSED_UNDER_CONSEQUENCE = word_set(f"{_PERCEIVING} think believe know say claim
 INTENSIONAL = word_set(
     """want need seek require desire demand request order owe promise offer plan propose expect await imagine
     resemble lack miss avoid prevent ban forbid prohibit refuse deserve look_for search_for ask_for wait_for
-    hope_for wish_for call_for hunt_for long_for dream_of believe_in"""
+    hope_for wish_for call_for hunt_for long_for dream_of dream_about think_of think_about talk_about
+    write_about worry_about believe_in"""
+)
+# Nor need what one of these is of or about.
+REPRESENTATIONS = word_set(
+    "picture drawing painting statue model story book film idea dream fear risk threat chance lack absence"
+)
+# What is so in one of these need not be so.
+UNREAL_PLACES = word_set(
+    "theory principle dream imagination fiction novel story film opinion view case event"
 )
 # A bare noun after these is the whole kind: to like small dogs is not to like dogs.
 ABOUT_KINDS = word_set("like love hate dislike fear prefer admire enjoy trust respect support oppose")
@@ -161,7 +170,8 @@ ATTRIBUTES = _table(
             false artificial imaginary fictional fictitious mythical hypothetical theoretical previous past
             prior late near half quasi pseudo mock toy model dummy replica imitation stuffed forged simulated
             vice deputy assistant acting honorary retired failed cancelled canceled missed missing attempted
-            abandoned aborted upcoming forthcoming nonexistent non-existent""",
+            abandoned aborted upcoming forthcoming impending imminent nonexistent non-existent nominal
+            titular mythic deceased""",
     }
 )
 MODALS = word_set("can ca could may might must should ought need would 'd")  # all leave their clause possible
@@ -170,3 +180,9 @@ MODALS = word_set("can ca could may might must should ought need would 'd")  # a
 def of_complement(lemma: str, form: str) -> Commitment:
     """The lemma has any preposition: "prevent from". `form` is a key of COMPLEMENTS, or "whether"."""
     return QUESTIONING if form == "whether" else COMPLEMENTS[form].get(lemma, OPEN)
+
+
+def may_be_unreal(verb: str) -> bool:
+    """Whether what its participle describes may be no such thing: "a proposed law"."""
+    listed = (COMPLEMENTS[form][verb] for form in ("that", "to") if verb in COMPLEMENTS[form])
+    return verb in INTENSIONAL or any(not one.if_affirmed for one in listed)

@@ -26,13 +26,44 @@ DEMONSTRATIVES = word_set("this that these those")
 DEFINITE = DEMONSTRATIVES | {"the", "both"}
 UNIVERSAL = word_set("every each all whatever whoever whichever")
 NEGATIVE = word_set("no neither")
+ARTICLES = word_set("a an the")
+# These say no more than their quantifier does.
+PLAIN_DETERMINERS = ARTICLES | DEMONSTRATIVES | UNIVERSAL | NEGATIVE | {"", "some", "any", "whose"}
+# What these mean lies wholly in how the rest is put together.
+GRAMMATICAL = ARTICLES | word_set(
+    "some any this that these those there it who whom which and but yet plus rather 's"
+)
+DENIALS = word_set("not n't never no nobody nothing none nowhere neither nor without") | {"no longer"}
+PERSONS = word_set("person people")
 # A determiner and a concept in one word.
 QUANTIFIERS = {
     f"{some}{one}": (some, concept)
     for some in ("some", "any", "every", "no")
     for one, concept in (("one", "person"), ("body", "person"), ("thing", "entity"), ("where", "location"))
-} | {"none": ("no", "entity"), "no-one": ("no", "person"), "all": ("all", "entity")}
+} | {
+    "none": ("no", "entity"),
+    "no-one": ("no", "person"),
+    **dict.fromkeys(["all", "each"], ("all", "entity")),
+}
 AMOUNTS = _table({"+": "many much most numerous", "-": "few"})
+COUNTING = word_set("many much most numerous few several lot lots plenty some half more little")
+PROPORTIONS = word_set(
+    "half third quarter fifth percent cent majority minority fraction share proportion rest"
+)
+PARTITIVES = word_set("one some any many most few several all each none")  # before "of"
+# With one of these, what is said of several things may hold of none of them alone.
+COLLECTIVE = word_set(
+    """together jointly between among other another same different similar alike equal respectively meet
+    gather assemble collide marry married divorce agree disagree differ mix combine compare connect link
+    unite merge separate share surround outnumber form total weigh cost friend sibling brother sister twin
+    partner rival neighbour neighbor colleague enemy"""
+)
+# To do these to something is to do them.
+OBJECT_IS_OPTIONAL = word_set(
+    "eat read write sing cook bake play ride drive paint draw study teach hunt climb knit sew type dance win"
+)
+# These tell of a moment, so one such event is before another just if that one is after it.
+MOMENTARY = word_set("leave arrive die win lose finish start begin stop resign return reach sign land wake")
 PLENTY = word_set("lot lots plenty")  # before "of"
 TITLES = word_set("mr mrs ms miss dr prof sir")
 # The concept that is asked for, and its role where the clause has no gap for it.
@@ -48,14 +79,10 @@ MODALS = _table({"POS": "can ca could may might", "NEC": "must should ought need
 FUTURE = word_set("will wo 'll shall sha would 'd")
 # A negation after one of these lies inside it: "must not".
 ABOVE_NEGATION = word_set("must should may might ought")
-# What follows these verbs does happen, so it is no mere proposition.
-IMPLICATIVES = word_set(
-    "begin start continue keep finish manage stop happen make let help see hear watch use have get quit"
-)
 # Their object is only the subject of what follows.
 RAISING_TO_OBJECT = word_set("want expect need like believe consider have get")
 OF_TIME = word_set("when while as until till since once before after")
-CONDITIONS = word_set("if whenever provided providing should had were")
+CONDITIONS = word_set("if unless whenever provided providing should had were") | {"only if"}
 DISCOURSE_RELATIONS = _table(
     {
         "CONTINUATION": "and . ? ! ; : , - --",
@@ -64,11 +91,9 @@ DISCOURSE_RELATIONS = _table(
         "RESULT": "so",
     }
 )
-# They bear on focus, degree or discourse, which the notation leaves out.
-UNSAID = word_set(
-    """also too either both neither yet still just even already very really so quite right well else please
-    and but or nor then however such ever anymore the a an as"""
-)
+# They only join or introduce other words, or echo a negation.
+UNSAID = word_set("either both neither and but or nor yet ever anymore please the a an as")
+MAYBE = word_set("maybe perhaps probably possibly")
 # A place by its relation to a thing, and whether the place comes first.
 PLACES = {
     **dict.fromkeys(["under", "beneath", "below", "underneath"], ("SZP", False)),

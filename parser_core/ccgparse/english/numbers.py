@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 _FIRST = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 _TEENS = ("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
@@ -20,6 +21,7 @@ _SCALES = {
 }
 _RANKS = {"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12}
 _DIGITS = re.compile(r"-?([0-9]{1,3}(,[0-9]{3}){1,5}|[0-9]{1,18})(\.[0-9]{1,9})?")
+_HALF = Decimal("0.5")
 _RANK_DIGITS = re.compile(r"([0-9]{1,9})(st|nd|rd|th)")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-3])(?:[:.]([0-5][0-9]))? ?(a\.?m\.?|p\.?m\.?|o'clock)?")
 _MONTH_NAMES = "january february march april may june july august september october november december"
@@ -32,27 +34,31 @@ BOUNDS = {
     **dict.fromkeys(["about", "around", "approximately", "roughly", "some"], ("APX", False)),
     **dict.fromkeys(["over", "more than", "above"], ("LES", True)),
     **dict.fromkeys(["under", "less than", "fewer than", "almost", "nearly", "below"], ("LES", False)),
-    "at least": ("LEQ", True),
-    **dict.fromkeys(["at most", "up to"], ("LEQ", False)),
+    **dict.fromkeys(["at least", "no fewer than", "no less than"], ("LEQ", True)),
+    **dict.fromkeys(["at most", "up to", "no more than"], ("LEQ", False)),
 }
 
 
 def cardinal(words: Sequence[str]) -> str | None:
     """The number that lower-cased words spell, in digits."""
-    total, group = Decimal(0), Decimal(0)
-    parts = [part for word in words for part in ([word] if word[:1] == "-" else word.split("-"))]
+    text = " ".join(word if word[:1] == "-" else word.replace("-", " ") for word in words)
+    parts = text.replace("and a half", "+half").replace("half a ", "half ").split(" ")
+    sums: list[Decimal] = []  # falling in size: two million, three thousand, forty
     for place, part in enumerate(parts):
         if part in _SCALES and len(parts) < 12:
-            group = (group or Decimal(1)) * _SCALES[part]
-            if _SCALES[part] > 100:
-                total, group = total + group, Decimal(0)
-        elif part in _SMALL and group % (10 if _SMALL[part] < 10 else 100) == 0:
-            group += _SMALL[part]
+            smaller = [one for one in sums if one < _SCALES[part] or len(sums) == 1]
+            times = sum(smaller, Decimal(0)) if smaller else Decimal(1)
+            sums[len(sums) - len(smaller) :] = [times * _SCALES[part]]
+        elif part in _SMALL and sum(sums) % (10 if _SMALL[part] < 10 else 100) == 0:
+            sums.append(Decimal(_SMALL[part]))
         elif place == 0 and _DIGITS.fullmatch(part):
-            group = Decimal(part.replace(",", ""))
-        else:
+            sums.append(Decimal(part.replace(",", "")))
+        elif (part == "half" and not place and parts[1:]) or (part == "+half" and 0 < sum(sums) < 100):
+            sums.append(_HALF)
+        elif not (part == "and" and 0 < place < len(parts) - 1 and parts[place - 1] in _SCALES):
             return None
-    return f"{(total + group).normalize():f}"
+    is_falling = all(larger > smaller for larger, smaller in pairwise(sums))
+    return f"{sum(sums, Decimal(0)).normalize():f}" if is_falling else None
 
 
 def ordinal(word: str) -> int | None:

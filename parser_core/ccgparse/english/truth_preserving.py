@@ -55,34 +55,46 @@ ABSOLUTE_ADJECTIVES = word_set(
     """red green blue yellow black white brown grey gray pink purple orange golden tan blond blonde chromatic
     achromatic male female dead alive pregnant married single wooden metal plastic electric electronic
     digital nuclear square round circular empty full open closed broken wet dry naked bare frozen raw fresh
-    armed public private foreign domestic local national international human wild sick ill asleep awake"""
+    armed public private foreign domestic local national international human wild sick ill asleep awake
+    north south east west"""
 )
 # These are judged against the noun: a big ant is no big animal.
 RELATIVE_ADJECTIVES = word_set(
-    """other new good bad great small old little large big major minor high low main long short early young
-    modern real important free general specific additional common certain particular similar different same
-    own original various total whole entire special recent current present strong weak multiple significant
-    natural standard popular basic further simple favorite favourite traditional official right wrong left
-    top extra individual average separate central ancient available internal external primary secondary poor
-    rich key famous critical hard soft huge regular direct serious normal actual independent initial final
-    clear annual fine senior junior heavy light active interesting wide narrow complete appropriate proper
-    prime historic beautiful ugly complex dark bright hot cold warm cool nice limited native unique necessary
-    effective massive vast successful close true safe deep shallow positive negative fair rural urban secret
-    excellent professional sensitive powerful immediate fellow broad middle comprehensive usual useful daily
-    formal informal exact legal illegal typical valid front back upper lower inner outer peaceful permanent
-    temporary essential substantial tiny giant nearby reasonable ongoing joint secure perfect fundamental
-    difficult easy responsible stable relevant vital quick fast slow rapid advanced live chief dangerous
-    detailed clean dirty pure wonderful remote extensive practical sudden thin thick fat brief double mobile
-    strange constant ordinary violent conservative liberal correct grand distinct extreme pleasant severe
-    tall rare considerable prominent solid pretty tough random frequent controversial enormous legitimate
-    widespread unusual medium competitive principal pale flat dramatic classic creative expensive cheap
-    strict decent sweet sour bitter sacred sharp efficient notable lovely quiet loud reliable friendly funny
-    valuable healthy amazing extraordinary spectacular obvious suitable unknown magnificent terrible splendid
-    elegant slight straight attractive remarkable plain smart clever stupid impressive steady smooth rough
-    distant accurate precious odd genuine happy sad angry familiar careful careless outdoor indoor anonymous
-    outstanding aggressive skilled wealthy handsome brave mild steep intense nervous exciting modest colorful
-    colourful innocent urgent harsh honest busy noble tired hungry thirsty calm lazy kind cruel polite rude
-    proud shy wise gentle fierce playful cheerful hairy competent leading western eastern northern southern"""
+    """several other new good bad great small old little large big major minor high low main long short
+    early young modern real important free general specific additional common certain particular similar
+    different same own original various total whole entire special recent current present strong weak
+    multiple significant natural standard popular basic further simple favorite favourite traditional
+    official right wrong left top extra individual average separate central ancient available internal
+    external primary secondary poor rich key famous critical hard soft huge regular direct serious normal
+    actual independent initial final clear annual fine senior junior heavy light active interesting wide
+    narrow complete appropriate proper prime historic beautiful ugly complex dark bright hot cold warm
+    cool nice limited native unique necessary effective massive vast successful close true safe deep
+    shallow positive negative fair rural urban secret excellent professional sensitive powerful immediate
+    fellow broad middle comprehensive usual useful daily formal informal exact legal illegal typical valid
+    front back upper lower inner outer peaceful permanent temporary essential substantial tiny giant
+    nearby reasonable ongoing joint secure perfect fundamental difficult easy responsible stable relevant
+    vital quick fast slow rapid advanced live chief dangerous detailed clean dirty pure wonderful remote
+    extensive practical sudden thin thick fat brief double mobile strange constant ordinary violent
+    conservative liberal correct grand distinct extreme pleasant severe tall rare considerable prominent
+    solid pretty tough random frequent controversial enormous legitimate widespread unusual medium
+    competitive principal pale flat dramatic classic creative expensive cheap strict decent sweet sour
+    bitter sacred sharp efficient notable lovely quiet loud reliable friendly funny valuable healthy
+    amazing extraordinary spectacular obvious suitable unknown magnificent terrible splendid elegant
+    slight straight attractive remarkable plain smart clever stupid impressive steady smooth rough distant
+    accurate precious odd genuine happy sad angry familiar careful careless outdoor indoor anonymous
+    outstanding aggressive skilled wealthy handsome brave mild steep intense nervous exciting modest
+    colorful colourful innocent urgent harsh honest busy noble tired hungry thirsty calm lazy kind cruel
+    polite rude proud shy wise gentle fierce playful cheerful hairy competent leading western eastern
+    northern southern superior inferior alarming political offensive civilian sufficient mental personal
+    resolute worthy minimal unnecessary loved fancy robust pleasing equal related patterned physical
+    democratic foolish precise united humorous tasty explicit covered classical continuous abundant
+    troubled progressive metallic passionate fashionable worn colored insane commercial conventional
+    unconventional unfortunate energetic harmful joyous fatal arbitrary bold agitated unhealthy rounded
+    evil dynamic bloody spirited curved emotional influential social refined unpleasant incredible
+    automatic dominant vulnerable malicious toxic unstable unexpected dull painful mature productive
+    stubborn visible generous crucial injured profound damaged coarse irregular surprising holy
+    experienced mechanical comfortable moral hostile hollow untidy tight graceful organic military
+    enthusiastic delicate lively"""
 )
 # These are judged against the noun with all its other modifiers: the first red car is not the first car.
 RANKING_ADJECTIVES = word_set("first last next only sole best worst")

@@ -14,7 +14,7 @@ from ccgparse.model.scores import DEFAULT_BEAM, ENTITIES, POS
 from ccgparse.text.entities import EntitySpans
 
 if TYPE_CHECKING:
-    from ccgparse.semantics.drs.building import Meaning
+    from ccgparse.semantics.drs.building import Formulas, Meaning
 
 UNKNOWN_POS = "X"
 
@@ -42,11 +42,17 @@ class Parse:
         offsets = self._offsets[self._first : self._last].tolist()
         return None if offsets and offsets[0][0] < 0 else offsets
 
-    def meaning(self, *, plain_roles: bool = False) -> "Meaning":
+    def meaning(self) -> "Meaning":
         from ccgparse.semantics.drs.building import meaning_of  # costs nothing unless it is asked for
 
         assert self._legend.lexicon
-        return meaning_of(self, self._legend.lexicon, plain_roles=plain_roles)
+        return meaning_of(self, self._legend.lexicon)
+
+    def formulas(self) -> "Formulas":
+        from ccgparse.semantics.drs.building import formulas_of
+
+        assert self._legend.lexicon
+        return formulas_of(self, self._legend.lexicon)
 
     @cached_property
     def pos(self) -> list[str]:

@@ -54,6 +54,8 @@ class Format(NamedTuple):
     reads: tuple[str, ...] = ()
     # For a document that cannot begin until all of its records are known.
     assemble: Callable[[Sequence[bytes]], bytes] | None = None
+    # For a document whose end depends on all that went before. It takes the parts, and gives them.
+    revise: Callable[[Iterable[bytes]], Iterator[bytes]] | None = None
 
     def document(self, records: Iterable[bytes]) -> bytes:
         """The whole output, from all the records in input order."""
@@ -65,20 +67,21 @@ class Format(NamedTuple):
             yield self.document(chain.from_iterable(runs))
             return
         yield self.preface
-        number = 1
-        for records in runs:
-            yield self.join(records, number)
-            number += len(records)
+        yield from (self.revise or iter)(self._parts(runs, 1))
         yield self.ending
 
     def join(self, records: Iterable[bytes], first_number: int = 1) -> bytes:
         """Records in input order, without the preface and the ending. Sentences count from 1."""
         if self.assemble:
             return self.assemble(list(records))
-        if not self.is_numbered:
-            return b"".join(records)
+        return b"".join((self.revise or iter)(self._parts([list(records)], first_number)))
+
+    def _parts(self, runs: Iterable[Sequence[bytes]], number: int) -> Iterator[bytes]:
         mark = encoded(NUMBER)
-        return b"".join(record.replace(mark, b"%d" % n) for n, record in enumerate(records, first_number))
+        for records in runs:
+            numbered = (record.replace(mark, b"%d" % n) for n, record in enumerate(records, number))
+            yield b"".join(numbered if self.is_numbered else records)
+            number += len(records)
 
 
 def merge_as_alternatives(records: Sequence[bytes]) -> bytes:

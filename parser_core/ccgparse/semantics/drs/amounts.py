@@ -56,12 +56,20 @@ def _read_date(words: Sequence[Word], place: int) -> bool:
     elif follows_number and (time := numbers.clock_time(f"{word.before} {text}")):
         word.operator, word.value = "ClockTime", time
         join(word, [words[place - 1]])
-    elif text.strip() and (time := numbers.clock_time(text)):
+    elif text.strip() and (time := numbers.clock_time(f"{text} o'clock" if _is_an_hour(word) else text)):
         word.operator, word.value = "ClockTime", time
     else:
         return False
     word.kind = Kind.DATE
     return True
+
+
+def _is_an_hour(word: Word) -> bool:
+    """As in "we met at seven"."""
+    is_alone = word.pos == "CD" and word.category.text == "N" and word.after != "of"
+    return (
+        is_alone and word.before in ("at", "until", "till") and word.text.isalnum() and "m" not in word.text
+    )
 
 
 def _is_beside_a_month(words: Sequence[Word], place: int) -> bool:
@@ -77,15 +85,17 @@ def _read_number(words: Sequence[Word], place: int) -> None:
     if word.text == "one" and word.category.text == "N" and word.after != "of":
         word.kind = Kind.FUNCTION
         return
-    while first > max(place - _LONGEST_NUMBER, 0) and words[first - 1].category.is_functor:
-        if not numbers.cardinal([other.text for other in words[first - 1 : place + 1]]):
+    for start in reversed(range(max(place - _LONGEST_NUMBER, 0), place)):
+        if not (
+            words[start].category.is_functor or (words[start].text == "and" and word.category.is_modifier)
+        ):
             break
-        first -= 1
+        first = start if numbers.cardinal([other.text for other in words[start : place + 1]]) else first
     word.kind = Kind.NUMBER
     word.value = numbers.cardinal([other.text for other in words[first : place + 1]]) or word.text
     join(word, words[first:place])
     first -= first > 0 and words[first - 1].text in numbers.CURRENCIES
-    for parts in (words[max(first - size, 0) : first] for size in (2, 1)):
+    for parts in (words[max(first - size, 0) : first] for size in (3, 2, 1)):
         if (bound := " ".join(part.text for part in parts)) in numbers.BOUNDS and any(
             map(_is_a_degree, parts)
         ):

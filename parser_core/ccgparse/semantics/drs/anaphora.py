@@ -9,7 +9,10 @@ _PEOPLE = ("male", "female", "person")
 
 
 def resolve_pronouns(discourse: Discourse) -> None:
-    """A pronoun takes the best of the earlier referents that agree with it and that it can see."""
+    """A pronoun takes the best of the earlier referents that agree with it and that it can see.
+
+    A proof must rest on no guess, so there it takes one only if it has no other.
+    """
     described = [one for one in discourse.referents if one.sort == "x" and one.word and one.word.places]
     for pronoun in sorted(discourse.pronouns, key=_place):
         assert pronoun.box and pronoun.box.above and pronoun.word
@@ -28,7 +31,9 @@ def resolve_pronouns(discourse: Discourse) -> None:
             and (is_reflexive or one.itself not in partners)
             and _is_in_reach(pronoun, one.itself)
         ]
-        if candidates:
+        if is_reflexive:
+            candidates = [one for one in candidates if one[2] in partners] or candidates
+        if len({one for *_, one in candidates}) == 1 or (candidates and not pronoun.word.is_strict):
             antecedent = max(candidates, key=lambda candidate: candidate[:2])[2]
             pronoun.same_as = antecedent
             # The pronoun's concept must not narrow a quantifier.

@@ -1,18 +1,18 @@
 """Combining the words' terms by the rules of the derivation."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from ccgparse.english.function_words import NEGATIVE, QUANTIFIERS, UNIVERSAL
-from ccgparse.grammar.category import Category, functor, without_conj
+from ccgparse.grammar.category import Category, atomic, functor, without_conj
 from ccgparse.grammar.derivation import Derivation, fold
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.unification import without_features
-from ccgparse.semantics.drs.coordination import coordinated
+from ccgparse.semantics.drs.coordination import as_meant, coordinated
 from ccgparse.semantics.drs.discourse import Box, Referent
 from ccgparse.semantics.drs.lexical import term_of
 from ccgparse.semantics.drs.nominals import bare
+from ccgparse.semantics.drs.strict_reading import read_silent_word
 from ccgparse.semantics.drs.terms import Term, as_quantifier, curried, individual, lifted, nothing
 from ccgparse.semantics.drs.words import Kind, Word
 
@@ -60,6 +60,8 @@ def _phrase(tree: Derivation, children: list[_Phrase], words: Sequence[Word]) ->
     if rule in _COMPOSITIONS:
         is_forward, degree = _COMPOSITIONS[rule]
         function, argument = children if is_forward else children[::-1]
+        if function.head.kind is Kind.SILENT and function.head.noun and tree.category.atom == "NP":
+            return _Phrase(_changed(atomic("N"), tree.category, argument, words), argument.head)  # "neither"
         return _Phrase(_composed(function.term, argument.term, degree), head.head)
     if rule is Rule.BACKWARD_CROSSED_SUBSTITUTION:
         return _Phrase(_substituted(children[1].term, children[0].term), head.head)
@@ -76,9 +78,9 @@ def _phrase(tree: Derivation, children: list[_Phrase], words: Sequence[Word]) ->
         is_list = head.conjunction is not None and (word.text in (",", ";", head.conjunction.text))
         if is_list and rule is Rule.CONJUNCTION:
             return head
-        term = _changed(old, new, head)
+        term = _changed(old, new, head, words)
         return _Phrase(term, head.head, word, (head._replace(term=term),))
-    return _Phrase(_changed(old, new, head), head.head)
+    return _Phrase(_changed(old, new, head, words, tree.start), head.head)
 
 
 def _composed(function: Term, argument: Term, degree: int) -> Term:
@@ -102,10 +104,8 @@ def _substituted(adjunct: Term, verb: Term) -> Term:
 
 def _coordination(tree: Derivation, left: _Phrase, right: _Phrase, words: Sequence[Word]) -> _Phrase:
     assert right.conjunction
-    word, conjuncts = right.conjunction, (left, *right.conjuncts)
-    if "neither" in (words[tree.start].text, words[tree.start].before):
-        word = replace(word, value="neither")
-    distributes = words[tree.start].text in _QUANTIFYING
+    word, conjuncts = as_meant(right.conjunction, tree.category), (left, *right.conjuncts)
+    distributes = _distributes(word, words[tree.start], left.head)
     return _Phrase(
         coordinated(word, tree.category, [one.term for one in conjuncts], distributes=distributes),
         left.head,
@@ -114,16 +114,26 @@ def _coordination(tree: Derivation, left: _Phrase, right: _Phrase, words: Sequen
     )
 
 
-def _changed(old: Category, new: Category, phrase: _Phrase) -> Term:
+def _distributes(conjunction: Word, first: Word, head: Word) -> bool:
+    """Whether what is said of joined noun phrases is said of each."""
+    is_joining = conjunction.pos == "CC" and not (head.noun or head).acts_together
+    return first.text in _QUANTIFYING or (conjunction.is_strict and is_joining)
+
+
+def _changed(old: Category, new: Category, phrase: _Phrase, words: Sequence[Word], start: int = 0) -> Term:
     """A rule that changes a category means what a silent word of the category new/old would."""
     if old is new or (without_features(old) is without_features(new) and not old.is_modifier):
         return phrase.term
     if old.atom == "N" and phrase.conjunction:  # "Tom and Mary" are two names
         phrases = [bare(one.head, one.term) for one in phrase.conjuncts]
-        return coordinated(phrase.conjunction, new, phrases, distributes=phrase.head.text in _QUANTIFYING)
+        distributes = _distributes(phrase.conjunction, phrase.head, phrase.head)
+        return coordinated(phrase.conjunction, new, phrases, distributes=distributes)
     if old.atom == "N":
         return bare(phrase.head, phrase.term)
     if old.is_modifier and old.target.feature == "dcl":  # ", she said ,"
         return lambda term: lifted(new.result, term, lambda _, clause, __: phrase.term(clause))
     kind = Kind.VERB if new.target.feature else Kind.FUNCTION
-    return term_of(Word((), "", "be", "", functor(new, "/", old), kind))(phrase.term)
+    silent = Word((), "", "be", "", functor(new, "/", old), kind)
+    if phrase.head.is_strict:
+        read_silent_word(silent, words, start)
+    return term_of(silent)(phrase.term)

@@ -1,26 +1,39 @@
 """The term of a coordination, for any category."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 from ccgparse.english.function_words import DISCOURSE_RELATIONS
+from ccgparse.english.words import ADDING
 from ccgparse.grammar.category import Category
-from ccgparse.semantics.drs.discourse import Box, Referent
+from ccgparse.semantics.drs.discourse import Box, Referent, UnclearError
 from ccgparse.semantics.drs.terms import Property, Quantifier, Term, both, individual, restrict
 from ccgparse.semantics.drs.words import Word
 
 _NEGATING = ("not", "than", "instead")  # "but not", "rather than"
+_PARTING = ("or", "nor", *_NEGATING)
+
+
+def as_meant(word: Word, category: Category) -> Word:
+    """The conjunction. In "did not sing nor dance", the negation already covers both sides."""
+    is_alone = word.text == "nor" and word.value != "neither" and category.atom != "S"
+    is_exception = word.text == "but" and category.atom in ("N", "NP")
+    is_known = word.text in (*ADDING, *_PARTING, "but", "yet", ",", ";")
+    if word.is_strict and (is_exception or not is_known or (is_alone and category.target.feature == "dcl")):
+        raise UnclearError(f'"{word.text}" is not understood here')
+    return replace(word, text="or") if is_alone else word
 
 
 def coordinated(word: Word, category: Category, terms: Sequence[Term], *, distributes: bool) -> Term:
     """Noun phrases that are joined by "and" make a group, unless the scope `distributes` over them."""
-    if category.is_modifier and category.target.feature in ("", "adj") and word.text not in ("or", "nor"):
+    if category.is_modifier and category.target.feature in ("", "adj") and word.text not in _PARTING:
         return lambda term: reduce(lambda inner, modify: modify(inner), terms, term)
     if category.is_functor:
         return _sharing(word, category, terms, [])
-    if category.atom == "NP" and not distributes and word.text not in ("or", "nor", "but", *_NEGATING):
+    if category.atom == "NP" and not distributes and word.text not in ("but", *_PARTING):
         return _group(word, terms) if word.pos == "CC" or word.text.isalpha() else _apposition(word, terms)
-    if category.atom == "N" and word.text not in ("or", "nor", *_NEGATING):
+    if category.atom == "N" and word.text not in _PARTING:
         return _nouns(word, terms)
     return lambda box, rest: [
         term(own, rest) for term, own in zip(terms, _boxes(word, category, box, len(terms)), strict=True)
@@ -31,7 +44,7 @@ def _boxes(word: Word, category: Category, box: Box, count: int) -> list[Box]:
     if word.text == "or":
         return box.alternatives(word, count)
     if word.text == "nor" or word.text in _NEGATING:
-        is_first_denied = (word.text == "nor" and category.atom != "S") or word.value == "neither"
+        is_first_denied = word.value == "neither"
         return [box.inner(word, "NOT") if place or is_first_denied else box for place in range(count)]
     if category.atom == "S":
         return box.segments(word, DISCOURSE_RELATIONS.get(word.text, "CONTINUATION"), count)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ccgparse.semantics.drs.words import Word
@@ -15,10 +17,18 @@ class TooLargeError(Exception):
     pass
 
 
+class UnclearError(Exception):
+    """No formula would be sure to say what the sentence does."""
+
+
+class Context(Enum):
+    PLAIN = auto()
+    DOWNWARD = auto()  # denied, supposed or asked, where "any" means "some" and a plural may be one
+    EMBEDDED = auto()  # in a proposition
+
+
 class Referent:
     """Or a constant, which has no box."""
-
-    __slots__ = ("box", "concept", "links", "marker", "role", "same_as", "sort", "time", "word")
 
     def __init__(self, sort: str, box: Box | None, word: Word | None = None) -> None:
         self.sort = sort  # the letter of its name, or a constant's text
@@ -30,6 +40,12 @@ class Referent:
         self.marker: Word | None = None
         self.role: Referent | None = None  # a person's, such as teacher
         self.time: Referent | None = None  # an event's, from its tense
+        # For a proof:
+        self.tense = ""
+        self.governor: Referent | None = None  # whose tense it shares, if it has no finite verb
+        self.constant = ""
+        self.definite: Word | None = None  # the noun of the description that picks it out
+        self.noun: Callable[[Box, Referent], object] | None = None  # what each of its members is
 
     @property
     def itself(self) -> Referent:
@@ -52,6 +68,7 @@ class Condition(NamedTuple):
     operator: str
     arguments: tuple[Referent | Box | str, ...]  # a string is a constant
     word: Word | None
+    tense: str = ""  # at which a condition for a proof holds
 
 
 class Link(NamedTuple):
@@ -88,7 +105,8 @@ class Box:
         self.above = above  # whose referents it may use; for a presupposed box, where it was triggered
         # A tense's time is introduced outside negations, modals and quantifiers.
         self.tense_box: Box = self if keeps_tense or above is None else above.tense_box
-        self.is_presupposed = self.is_restrictor = False
+        self.context: Context = above.context if above else Context.PLAIN
+        self.is_presupposed = self.is_restrictor = self.is_negation = False
         self.is_followed = False  # by a segment, which may use its referents
         self.referents: list[Referent] = []
         self.conditions: list[Condition] = []
@@ -131,21 +149,26 @@ class Box:
 
     def inner(self, word: Word, operator: str, *referents: Referent, keeps_tense: bool = False) -> Box:
         self.add(word, operator, *referents, box := Box(self.discourse, self, keeps_tense=keeps_tense))
+        box.is_negation = operator == "NOT"
+        box.context = {"NOT": Context.DOWNWARD, "PRP": Context.EMBEDDED}.get(operator, self.context)
         return box
 
     def presuppose(self) -> Box:
         self.discourse.presupposed.append(box := Box(self.discourse, self))
-        box.is_presupposed = True
+        box.is_presupposed, box.context = True, Context.PLAIN
         return box
 
     def imply(self, word: Word) -> tuple[Box, Box]:
         antecedent = Box(self.discourse, self)
         consequent = Box(self.discourse, antecedent)
         antecedent.is_restrictor, consequent.tense_box = True, self.tense_box
+        antecedent.context = Context.DOWNWARD
         self.add(word, "IMP", antecedent, consequent)
         return antecedent, consequent
 
     def segments(self, word: Word, relation: str, count: int = 2) -> list[Box]:
+        if word.is_strict:  # they are simply all true
+            return [self] * count
         boxes = [Box(self.discourse, self)]
         while len(boxes) < count:
             boxes[-1].is_followed = True
@@ -161,6 +184,18 @@ class Box:
             boxes += [Box(self.discourse, holder, keeps_tense=False) for _ in range(2)]
             holder.add(word, "DIS", *boxes[-2:])
         return boxes
+
+    @property
+    def outside_negation(self) -> Box:
+        return self.above if self.is_negation and self.above else self
+
+    def moved_into(self, holder: Box) -> Box:
+        assert self.above
+        holding = next(one for one in self.above.conditions if self in one.arguments)
+        self.above.conditions.remove(holding)
+        holder.conditions.append(holding)
+        self.above = holder
+        return self
 
     def sees(self, referent: Referent) -> bool:
         """Whether the referent is introduced here, above here, or in a presupposition."""

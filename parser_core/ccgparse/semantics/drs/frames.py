@@ -31,7 +31,8 @@ class Frame(NamedTuple):
 
 
 @cache
-def frame_of(category: Category, *, subject_control: bool = False) -> Frame:
+def frame_of(category: Category, *, subject_control: bool = False, is_silent: bool = False) -> Frame:
+    """The silent word that makes a clause modify a noun always gives it that noun: "owls hunting"."""
     template = lexical_template(category, subject_control=subject_control)
     sizes, variables = template["size"].tolist(), template["variable"].tolist()
 
@@ -48,7 +49,8 @@ def frame_of(category: Category, *, subject_control: bool = False) -> Frame:
 
     def filler(slot: int, gap: int) -> int | None:
         alike = (i for i, (_, at) in enumerate(every) if i != slot and variables[at] == variables[gap])
-        found = next(alike, OWN if variables[gap] == WORD else None)
+        is_own = variables[gap] == WORD or (is_silent and core.is_functor and core.target.atom != "S")
+        found = next(alike, OWN if is_own else None)
         return OWN if found is not None and found >= count else found
 
     roles = [role for role, _ in reversed(slots_of(category))]

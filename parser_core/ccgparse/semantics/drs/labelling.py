@@ -22,8 +22,7 @@ _MOST_MARKERS = 4
 _APPOSITIVE_MARKS = (",", "(", ":", "-", "--", "–", "—")
 
 
-def label(discourse: Discourse, lexicon: Lexicon, *, plain_roles: bool = False) -> None:
-    """With `plain_roles`, the roles of a verb's subject and objects follow from their places alone."""
+def label(discourse: Discourse, lexicon: Lexicon) -> None:
     for box, word, referent in discourse.concepts:
         if word.kind is Kind.NAME:
             _label_name(box, word, referent, lexicon)
@@ -32,13 +31,22 @@ def label(discourse: Discourse, lexicon: Lexicon, *, plain_roles: bool = False) 
             _label_concept(box, word, referent, lexicon)
     taken: dict[Referent, list[str]] = defaultdict(list)
     for link in discourse.links:
-        _label_link(link, lexicon, taken[link.head], plain_roles)
+        _label_link(link, lexicon, taken[link.head])
     for referent in discourse.referents:
         if referent.box and not (referent.concept or referent.same_as or referent.sort == "p"):
             referent.box.classify(referent.word, referent, "entity")
 
 
 def _label_name(box: Box, word: Word, referent: Referent, lexicon: Lexicon) -> None:
+    kind = kind_of_name(word, referent, lexicon)
+    box.add(word, "Name", referent, word.lemma)
+    box.classify(word, referent, *kind.split())
+    if word.value:
+        box.add(word, "Title", referent, box.classify(word, box.new(), word.value))
+
+
+def kind_of_name(word: Word, referent: Referent, lexicon: Lexicon) -> str:
+    """A concept and its sense."""
     first, *_ = parts = word.lemma.split("~")
     gender, default = lexicon.genders.get(first, ""), _NAME_KINDS.get(word.entity, "entity n.01")
     features = [
@@ -62,10 +70,7 @@ def _label_name(box: Box, word: Word, referent: Referent, lexicon: Lexicon) -> N
     is_a_person = kind.split()[0] in ("male", "female", "person")
     if word.entity in ("ORG", "PERSON") and is_a_person != (word.entity == "PERSON") and len(parts) > 1:
         kind = default  # the data that the weights learned from has few such names
-    box.add(word, "Name", referent, word.lemma)
-    box.classify(word, referent, *kind.split())
-    if word.value:
-        box.add(word, "Title", referent, box.classify(word, box.new(), word.value))
+    return kind
 
 
 def _label_concept(box: Box, word: Word, referent: Referent, lexicon: Lexicon) -> None:
@@ -102,15 +107,14 @@ def _facts(referent: Referent) -> Sequence[str]:
     return word.operator if word.kind is Kind.DATE else word.lemma, word.kind, *word.classes
 
 
-def _label_link(link: Link, lexicon: Lexicon, taken: list[str], plain_roles: bool) -> None:
+def _label_link(link: Link, lexicon: Lexicon, taken: list[str]) -> None:
     """`taken` has the roles of the head's subject and objects so far."""
     box, _, head, dependent, word, marker = link
     are_times = head.itself.concept == dependent.itself.concept == "time" and head.word and dependent.word
     if are_times and (not marker or marker.text not in _LATER_TIMES):
         _merge(dependent, head)  # "May 3"
         return
-    plain = _plain_role(link) if plain_roles else None
-    role, time = _fixed_role(link) or plain or _likeliest_role(link, lexicon, taken), head.time
+    role, time = _fixed_role(link) or _likeliest_role(link, lexicon, taken), head.time
     if (
         role == "Time"
         and time
@@ -137,7 +141,7 @@ def _fixed_role(link: Link) -> str | None:
     return None
 
 
-def _place(link: Link) -> tuple[str, str]:
+def place_of(link: Link) -> tuple[str, str]:
     """Its kind and its marker, with a passive undone."""
     mark, word = link.marker.text if link.marker else "", link.head.word
     is_passive = word is not None and word.category.target.feature == "pss"
@@ -148,14 +152,8 @@ def _place(link: Link) -> tuple[str, str]:
     )
 
 
-def _plain_role(link: Link) -> str | None:
-    first_object = "Recipient" if "second object" in _frame(link.head) else "Theme"
-    roles = {"subject": "Agent", "object": first_object, "second object": "Theme"}
-    return roles.get(_place(link)[0]) if link.head.sort == "e" else None
-
-
 def _likeliest_role(link: Link, lexicon: Lexicon, taken: list[str]) -> str:
-    (kind, mark), head, dependent = _place(link), link.head, link.dependent
+    (kind, mark), head, dependent = place_of(link), link.head, link.dependent
     (lemma, sort, *classes), (other, other_sort, *other_classes) = _facts(head), _facts(dependent)
     slot = f"{kind} {mark} {_frame(head) if kind in ('subject', 'object') else ''}"
     broad = other_classes[0] if other_classes else other_sort

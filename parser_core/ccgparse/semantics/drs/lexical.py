@@ -5,14 +5,18 @@ from functools import partial
 from ccgparse.english import function_words as english
 from ccgparse.english.control import SUBJECT_CONTROL_STEM
 from ccgparse.semantics.drs import modifiers, nominals, verbals
+from ccgparse.semantics.drs.embedding import scope_of
 from ccgparse.semantics.drs.frames import Arguments, frame_of
-from ccgparse.semantics.drs.terms import Quantifier, Term, both, curried, nothing
+from ccgparse.semantics.drs.terms import Quantifier, Term, both, curried, nothing, operator
 from ccgparse.semantics.drs.words import Kind, Word
 
 
 def term_of(word: Word) -> Term:
-    frame = frame_of(word.category, subject_control=word.text.startswith(SUBJECT_CONTROL_STEM))
-    return curried(len(frame.slots), lambda terms: _core(word, Arguments(frame, terms)))
+    frame = frame_of(
+        word.category, subject_control=word.text.startswith(SUBJECT_CONTROL_STEM), is_silent=not word.places
+    )
+    term = curried(len(frame.slots), lambda terms: _core(word, Arguments(frame, terms)))
+    return operator(word.category, lambda box, _: scope_of(word, box))(term) if word.commitment else term
 
 
 def _core(word: Word, arguments: Arguments) -> Term:
@@ -48,4 +52,5 @@ def _determiner(word: Word, arguments: Arguments, slot: int) -> Quantifier:
         noun = both(noun, partial(modifiers.relate, word))
     if frame.clauses:  # "what money she had"
         noun = both(noun, lambda box, own: arguments.filled(frame.clauses[0], {slot: own})(box, nothing))
-    return nominals.determined(word, "" if frame.clauses else word.text, noun)
+    is_determiner = word.kind is Kind.FUNCTION and not frame.clauses
+    return nominals.determined(word, word.text if is_determiner else "", noun)

@@ -1,144 +1,198 @@
 """A structure as a first-order formula in TPTP's notation.
 
-Every predicate takes a possible world first. A modal ranges over the worlds that are accessible, and a
-proposition over those in which it holds. Names, the speaker and the like are constants. Senses are left
-out, since two sentences may be given different ones for the same word.
+Most predicates take a possible world first, and a tense is a function of that world. A modal ranges over the
+worlds that are accessible for it. A proposition holds in just those worlds where its box is true.
 """
 
-import re
 from collections.abc import Sequence
 
-from ccgparse.semantics.drs.clause_form import DISCOURSE, ROLES, Boxes, Clause
+from ccgparse.english import function_words as english
+from ccgparse.english.auxiliaries import CLIPPED
+from ccgparse.english.commitment import CLOSED_UNDER_CONSEQUENCE
+from ccgparse.semantics.drs import axioms
+from ccgparse.semantics.drs.axioms import symbol
+from ccgparse.semantics.drs.discourse import Box, Condition, Context, Referent, UnclearError
+from ccgparse.semantics.drs.embedding import FAILS, HOLDS
+from ccgparse.semantics.drs.words import Kind, Word
 
 _ACTUAL = "actual"
-_UNSAFE = re.compile(r"[^a-z0-9_]")
-_PREDICATES = {"male": ["male", "person"], "female": ["female", "person"], "entity": [], "time": []}
-_MODALS = {
-    "POS": "(? [{0}] : (accessible({1},{0}) & {2}))",
-    "NEC": "(! [{0}] : (accessible({1},{0}) => {2}))",
+_MODALS = {"POS": "(? [{0}] : ({1} & {2}))", "NEC": "(! [{0}] : ({1} => {2}))"}
+# Conditions that are the same in every world. Each has the world and then its arguments.
+_FORMS = {
+    "EQU": "{1} = {2}",
+    "LES": "less({1},{2})",
+    "LEQ": "leq({1},{2})",
+    "Exceeds": "less(degree({0},{1},{2}),degree({0},{1},{3}))",
+    "Reaches": "leq(degree({0},{1},{2}),degree({0},{1},{3}))",
+    "Someone": "someone({1})",
+    "Plural": "plural({1})",
+    "Single": "single({1})",
+    HOLDS: "holds({1},{0})",
+    FAILS: "(~ holds({1},{0}))",
 }
-
-
-def formula(clauses: Sequence[Clause], *, is_asked: bool = False) -> str:
-    """What a question presupposes of names is taken for granted, and the rest is to be proved."""
-    return _Translation(clauses).whole(is_asked)
-
-
-def _atom(prefix: str, text: str) -> str:
-    """Any other character becomes its number between capitals, so no word can be taken for syntax."""
-    return prefix + _UNSAFE.sub(
-        lambda found: "_" if found[0] in "~-" else f"U{ord(found[0]):x}X", text.lower()
-    )
+_PEOPLE = ("male", "female", "person")
 
 
 def _all_of(parts: Sequence[str]) -> str:
     return "$true" if not parts else parts[0] if len(parts) == 1 else f"({' & '.join(parts)})"
 
 
-class _Translation:
-    def __init__(self, clauses: Sequence[Clause]) -> None:
-        self._boxes = boxes = Boxes(clauses)
-        *self._presupposed, self._main = boxes.outermost()
-        self._constants = {
-            clause.arguments[0]: _atom("c_", clause.arguments[1][1:-1])
-            for box in self._presupposed
-            for clause in boxes.conditions[box]
-            if clause.operator == "Name"
-            and clause.arguments[1] != '"?"'
-            and clause.arguments[0] in boxes.referents[box]
-        }
-        concepts = {(c.operator, c.arguments[1]) for c in clauses if c.is_concept}
-        self._parts: dict[str, list[str]] = {}
-        self._themes = {c.arguments[0]: c.arguments[1] for c in clauses if c.operator == "Theme"}
-        self._copulas = {referent for lemma, referent in concepts if lemma == "be"}
-        described = {c.arguments[0] for c in clauses if c.operator in ROLES - {"Theme", "Time"}}
-        self._existentials = self._copulas - described  # "there is" adds nothing to its quantifier
-        for clause in clauses:
-            if clause.operator == "Part" and ("group", clause.arguments[0]) in concepts:
-                self._parts.setdefault(clause.arguments[0], []).append(clause.arguments[1])
-        self._worlds: dict[str, str] = {}
-        self._bodies: dict[str, list[str]] = {}
-        order = boxes.innermost_first()
-        for box in reversed(order):
-            world = self._worlds.setdefault(box, _ACTUAL)
-            for clause in boxes.conditions[box]:
-                is_elsewhere = clause.operator in (*_MODALS, "PRP")
-                self._worlds |= {held: f"W{held}" if is_elsewhere else world for held in clause.boxes}
-        for box in order:
-            self._bodies[box] = [part for clause in boxes.conditions[box] for part in self._condition(clause)]
+def _some(variables: Sequence[str], body: str) -> str:
+    return f"(? [{','.join(variables)}] : {body})" if variables else body
 
-    def whole(self, is_asked: bool) -> str:
-        named = [
-            box for box in self._presupposed if self._constants.keys() >= set(self._boxes.referents[box])
+
+def _standard_of(amount: Word, noun: Word) -> str:
+    """Most tall sailors need not be most sailors. Of few members, few are from any one place."""
+    words = noun.description.split()
+    return " ".join(
+        [
+            amount.text,
+            *(words[: words.index(noun.text) + 1] if amount.text == "few" and noun.text in words else words),
         ]
-        granted = [
-            box for box in named if is_asked and all(self._is_closed(c) for c in self._boxes.conditions[box])
-        ]
-        claim = self._some([box for box in (*self._presupposed, self._main) if box not in granted])
-        return f"({self._some(granted)} => {claim})" if granted else claim
+    )
 
-    def _is_closed(self, clause: Clause) -> bool:
-        return not clause.boxes and self._constants.keys() >= set(clause.referents)
 
-    def _opened(self, box: str) -> list[str]:
-        """The box with its segments, which are simply all true."""
-        boxes = [box]
-        for one in boxes:
-            boxes += [c.arguments[0] for c in self._boxes.conditions[one] if c.operator == "DRS"]
-        return boxes
+class Translation:
+    def __init__(self, main: Box, presupposed: Sequence[Box]) -> None:
+        self.said: set[int] = set()  # the places of the words that it holds
+        self.definitions: dict[str, None] = {}
+        self._variables: dict[Referent, str] = {}  # those in scope
+        self._pronouns: dict[str, list[Referent]] = {}
+        self._count, self._is_flat = 0, True
+        boxes = [*presupposed, main]
+        variables = [name for box in boxes for name in self._open(box)]
+        parts = [part for box in boxes for part in self._conditions(box, _ACTUAL)]
+        self.claim = _some(variables, _all_of(parts))
+        if identities := [one for box in presupposed for one in self._identities(box)]:
+            exact = _some(variables, _all_of([*identities, *parts]))
+            if not self._is_flat:  # the longer way would cost a prover too much
+                self.claim = exact
+            else:  # "The cook sings" claims that some cook does, and that one is whom others call the cook.
+                self.definitions[f"({self.claim} => {exact})"] = None
 
-    def _content(self, boxes: Sequence[str]) -> tuple[str, str]:
-        opened = [inner for box in boxes for inner in self._opened(box)]
-        referents = [
-            one for box in opened for one in self._boxes.referents[box] if one not in self._constants
-        ]
-        return ",".join(map(self._term, referents)), _all_of(
-            [part for box in opened for part in self._bodies[box]]
-        )
-
-    def _some(self, boxes: Sequence[str]) -> str:
-        variables, body = self._content(boxes)
-        return f"(? [{variables}] : {body})" if variables else body
-
-    def _term(self, argument: str) -> str:
-        if argument.startswith('"'):
-            return _atom("c_", argument[1:-1])
-        return self._constants.get(argument) or argument.upper()
-
-    def _condition(self, clause: Clause) -> list[str]:
-        operator, arguments, world = clause.operator, clause.arguments, self._worlds[clause.box]
-        if not self._existentials.isdisjoint(arguments):
-            return []
-        if clause.is_concept:
-            lemmas = _PREDICATES.get(operator, [operator])
-            return [
-                f"{_atom(arguments[0][1] + '_', lemma)}({world},{self._term(arguments[1])})"
-                for lemma in lemmas
-            ]
-        if operator == "DRS" or operator in DISCOURSE:
-            return []
-        if not clause.boxes:
-            return self._relation(operator, world, *arguments)
-        inner = self._some([arguments[-1]])
-        if operator == "IMP":
-            variables, body = self._content([arguments[0]])
-            return [f"(! [{variables}] : ({body} => {inner}))" if variables else f"({body} => {inner})"]
-        if operator == "PRP":
-            there = self._worlds[arguments[1]]
-            return [f"(! [{there}] : (holds({self._term(arguments[0])},{there}) => {inner}))"]
-        if operator in _MODALS:
-            return [_MODALS[operator].format(self._worlds[arguments[0]], world, inner)]
-        return [f"(~ {inner})" if operator == "NOT" else f"({self._some([arguments[0]])} | {inner})"]
-
-    def _relation(self, operator: str, world: str, first: str, second: str) -> list[str]:
-        """Each part of a group has the group's role, and "is" between two things equates them."""
-        if second == '"?"':
-            return []
-        if operator == "Co-Theme" and first in self._copulas and first in self._themes:
-            operator, first = "EQU", self._themes[first]
-        if operator in ("EQU", "NEQ"):
-            return [f"{self._term(first)} {'=' if operator == 'EQU' else '!='} {self._term(second)}"]
-        others = self._parts.get(second, [second]) if operator in ROLES and first[0] in "es" else [second]
+    def _identities(self, box: Box) -> list[str]:
         return [
-            f"{_atom('r_', operator)}({world},{self._term(first)},{self._term(other)})" for other in others
+            f"{self._variables[one]} = {self._described(one)}"
+            for one in box.referents
+            if one.definite and one in self._variables
         ]
+
+    def _described(self, referent: Referent) -> str:
+        """Tom's "his dog" is not Bill's."""
+        assert referent.definite
+        others = (link.dependent.itself for link in referent.links if link.kind == "owner")
+        owners = ",".join(self._term(one) for one in others if one.constant or one in self._variables)
+        name = symbol("the_", referent.definite.description.removeprefix("the "))
+        return f"{name}_OF{owners.count(',') + 1}({owners})" if owners else name
+
+    def _open(self, box: Box) -> list[str]:
+        for one in box.referents:
+            if not (one.same_as or one.constant):
+                self._variables[one] = self._variable(one.sort.upper())
+        return [self._variables[one] for one in box.referents if one in self._variables]
+
+    def _variable(self, letter: str) -> str:
+        self._count += 1
+        return f"{letter}{self._count}"
+
+    def _conditions(self, box: Box, world: str) -> list[str]:
+        parts = [self._condition(condition, box, world) for condition in box.conditions]
+        # "The tall men sing" is not about just any men.
+        kinds = (one for one in box.referents if one.definite and one.definite.is_generic)
+        parts += [f"{self._term(one)} = {self._described(one)}" for one in kinds]
+        return list(dict.fromkeys(filter(None, parts)))
+
+    def _box(self, box: Box, world: str, consequent: Box | None = None) -> str:
+        variables, body = self._open(box), _all_of(self._conditions(box, world))
+        if consequent:
+            body = f"({body} => {self._box(consequent, world)})"
+        for one in box.referents:
+            self._variables.pop(one, None)
+        return f"(! [{','.join(variables)}] : {body})" if consequent and variables else _some(variables, body)
+
+    def _condition(self, condition: Condition, home: Box, world: str) -> str:
+        operator, arguments, word, tense = condition
+        self.said.update(word.places if word else ())
+        boxes = [one for one in arguments if isinstance(one, Box)]
+        if not boxes:
+            return self._atom(condition, home, f"{symbol('at_', tense)}({world})" if tense else world)
+        self._is_flat = False
+        if operator in ("NOT", "IMP"):
+            inner = self._box(boxes[0], world, *boxes[1:])
+            return f"(~ {inner})" if operator == "NOT" else inner
+        if operator == "DIS":
+            return f"({' | '.join(self._box(box, world) for box in boxes)})"
+        assert word
+        there = self._variable("W")
+        inner = self._box(boxes[0], there)
+        if operator == "PRP":
+            arrow = "=>" if word.kind is Kind.VERB and word.lemma in CLOSED_UNDER_CONSEQUENCE else "<=>"
+            return f"(! [{there}] : (holds({self._term(arguments[0])},{there}) {arrow} {inner}))"
+        modal = (
+            "if"
+            if word.category.result.is_modifier or not word.operator
+            else CLIPPED.get(word.text, word.lemma)
+        )
+        if modal == "if":
+            self.definitions[axioms.ACTUAL_CASE] = None
+        return _MODALS[operator].format(there, f"accessible({symbol('c_', modal)},{world},{there})", inner)
+
+    def _atom(self, condition: Condition, home: Box, world: str) -> str:
+        operator, arguments, word, _ = condition
+        if operator.islower() and "_" not in operator:  # a concept of the grammar's own
+            if operator not in ("person", "location", "group", "reason", "manner"):
+                return ""
+            operator, arguments = "Someone" if operator == "person" else f"is_{operator}", arguments[1:]
+        first, last = arguments[0], arguments[-1]
+        if "?" in (last, getattr(last, "sort", "")) and home.context is not Context.EMBEDDED:
+            return ""  # any answer will do
+        if operator == "Quantity" and last in ("+", "-") and word and isinstance(first, Referent):
+            arguments = (
+                first,
+                _standard_of(word, first.word or word),
+            )
+        terms = [self._term(one) for one in arguments]
+        self._define(operator, arguments, word)
+        if operator in _FORMS:
+            return _FORMS[operator].format(world, *terms)
+        name = symbol("", operator)
+        return f"{name}({world},{','.join(terms)})"
+
+    def _define(self, operator: str, arguments: Sequence[object], word: Word | None) -> None:
+        needed: list[str | None] = []
+        if operator in ("LES", "LEQ", "Exceeds", "Reaches"):
+            needed += axioms.ORDER
+        if operator in ("Exceeds", "Reaches"):
+            needed.append(axioms.holds_of_greater_degrees(str(arguments[0])))
+        if operator in ("Quantity", "EQU") and isinstance(arguments[1], str):
+            needed.append(axioms.place_among_numbers(arguments[1]))
+        if (
+            operator[:2] == "n_"
+            and word
+            and ("noun.person" in word.classes[:1] or word.lemma in english.PERSONS)
+        ):
+            needed.append(axioms.is_someone(symbol("n_", word.lemma)))
+        self.definitions |= dict.fromkeys(filter(None, needed))
+
+    def _term(self, argument: Referent | Box | str) -> str:
+        if not isinstance(argument, Referent):
+            return symbol("c_", str(argument))
+        referent = argument.itself
+        for word in filter(None, (argument.word, referent.word)):
+            self.said.update(*(one.places for one in (word.phrase if word.is_generic else [word])))
+        if referent.box and not referent.constant:
+            if referent not in self._variables:
+                raise UnclearError("a phrase refers to something outside its scope")
+            return self._variables[referent]
+        name = symbol("c_", referent.constant or referent.sort)
+        is_pronoun = referent.word is not None and referent.word.text in english.PRONOUNS
+        if is_pronoun:  # "he saw him" speaks of two
+            alike = self._pronouns.setdefault(name, [])
+            alike += [referent] * all(one.word is not referent.word for one in alike)
+            name += "_AGAIN" * next(n for n, one in enumerate(alike) if one.word is referent.word)
+        if referent.concept in _PEOPLE[: 2 if is_pronoun else 3] or referent.sort.startswith(
+            ("speaker", "hearer")
+        ):
+            is_single = referent.sort not in ("speakers", "hearer")
+            self.definitions[_all_of([f"someone({name})", *[f"single({name})"] * is_single])] = None
+        return name

@@ -3,9 +3,18 @@
 from ccgparse.english import function_words as english
 from ccgparse.english.numbers import BOUNDS
 from ccgparse.grammar.category import atomic
-from ccgparse.semantics.drs.discourse import NOBODY, Box, Referent
+from ccgparse.semantics.drs.discourse import NOBODY, Box, Context, Referent
+from ccgparse.semantics.drs.embedding import complement, form_of, proposition, scope_of
 from ccgparse.semantics.drs.frames import OWN, Arguments, Bound
-from ccgparse.semantics.drs.terms import Property, Quantifier, both, individual, nothing, restrict
+from ccgparse.semantics.drs.terms import (
+    Property,
+    Quantifier,
+    both,
+    individual,
+    nothing,
+    restrict,
+    unrestricted,
+)
 from ccgparse.semantics.drs.words import Kind, Word
 
 
@@ -37,7 +46,7 @@ def count(word: Word, box: Box, referent: Referent) -> None:
         box.add(word, "Quantity", referent, word.value)
         return
     true, named = (box.classify(word, box.new(), "quantity") for _ in range(2))
-    comparison, is_reversed = BOUNDS[word.operator]
+    comparison, is_reversed = BOUNDS.get(word.operator, (word.operator, False))
     box.add(word, "Quantity", referent, true)
     box.add(word, comparison, *((named, true) if is_reversed else (true, named)))
     box.add(word, "EQU", named, word.value)
@@ -77,51 +86,67 @@ def link_arguments(word: Word, arguments: Arguments, box: Box, bound: Bound) -> 
     for slot in frame.phrases:
         box.link(word, "complement", own, bound[slot])
     for slot in frame.clauses:
-        clause = arguments.filled(slot, bound)
-        if OWN in frame.slots[slot].fillers:
-            clause(box, nothing)
+        category, _, fillers = frame.slots[slot]
+        if OWN in fillers and (not word.is_strict or form_of(category) == "that"):
+            arguments.filled(slot, bound)(box, nothing)
         else:
-            box.link(word, "proposition", own, proposition(word, box, clause))
-
-
-def proposition(word: Word, box: Box, clause: Quantifier) -> Referent:
-    referent = box.new("p", word)
-    clause(box.inner(word, "PRP", referent, keeps_tense=True), nothing)
-    return referent
+            complement(box, own, arguments, slot, bound)
 
 
 def determined(word: Word, determiner: str, noun: Property) -> Quantifier:
-    def quantifier(box: Box, then: Property) -> None:
+    """`word` is the determiner, or else the noun."""
+    head = word.noun or word
+    determiner = head.determiner or determiner
+
+    def quantifier(box: Box, then: Property) -> object:
+        for adverb in head.outer:
+            box = scope_of(adverb, box)
+        is_definite = determiner in english.DEFINITE or word.pos == "PRP$"
+        if head.is_generic and not is_definite:
+            return unrestricted(then)(box, Referent(f"kind {head.description}", None, head))
+        if is_definite and word.is_strict and (earlier := _mentioned(head, box)):
+            noun(box, earlier)
+            return then(box, earlier)
         restrictor = scope = box
-        if determiner in english.DEFINITE or word.pos == "PRP$":
+        if is_definite or (head.kind is Kind.NAME and head is word and not determiner):
             restrictor = box.presuppose()
-        elif determiner in english.UNIVERSAL:
+        elif determiner in english.UNIVERSAL or (determiner == "any" and _is_free_choice(word, box)):
             restrictor, scope = box.imply(word)
         elif determiner in english.NEGATIVE:
             restrictor = scope = box.inner(word, "NOT")
         referent = restrictor.new()
+        if is_definite:
+            referent.definite, referent.noun = head, noun if head.pos in ("NNS", "NNPS") else None
         if word.pos == "PRP$":
             restrictor.link(word, "owner", referent, pronoun(word, box))
         noun(restrictor, referent)
         if determiner in ("which", "what"):
             restrictor.add(word, "Name", referent, "?")
-        restrict(restrictor, referent, then)(scope, referent)
+        elif word.is_strict and word.pos != "PRP$" and determiner not in english.PLAIN_DETERMINERS:
+            restrictor.add(word, "Quantity", referent, determiner)
+        if restrictor.is_presupposed and not is_definite and not word.is_strict:
+            return then(box, referent)  # what else is said of a name is not presupposed
+        return restrict(restrictor, referent, then)(scope, referent)
 
     return quantifier
 
 
+def _is_free_choice(word: Word, box: Box) -> bool:
+    return word.is_strict and box.context is Context.PLAIN
+
+
+def _mentioned(head: Word, box: Box) -> Referent | None:
+    """In "if a farmer owns a donkey, the donkey is fed", no donkey is taken for granted."""
+    for one in box.discourse.referents if len(head.phrase) == 2 else ():
+        is_local = one.box and one.box.above and not one.box.is_presupposed
+        if is_local and one.word and one.word is not head and one.word.lemma == head.lemma and box.sees(one):
+            return one
+    return None
+
+
 def bare(head: Word, noun: Property) -> Quantifier:
     """A noun with no determiner, by its head word: a name is presupposed, and "nobody" brings its own."""
-    if head.text in english.QUANTIFIERS:
-        return determined(head, english.QUANTIFIERS[head.text][0], noun)
-    if head.kind is not Kind.NAME:
-        return determined(head, "", noun)
-
-    def name(box: Box, then: Property) -> None:
-        noun(presupposed := box.presuppose(), referent := presupposed.new())
-        then(box, referent)
-
-    return name
+    return determined(head, english.QUANTIFIERS.get(head.text, ("", ""))[0], noun)
 
 
 def possessed(word: Word, owner: Quantifier, noun: Property) -> Quantifier:
@@ -133,11 +158,15 @@ def possessed(word: Word, owner: Quantifier, noun: Property) -> Quantifier:
 
 def pronoun(word: Word, box: Box) -> Referent:
     if word.text in english.SPEAKERS:
-        return Referent(english.SPEAKERS[word.text], None, word)
+        is_several = word.is_strict and word.text.startswith(("we", "us", "our"))
+        return Referent(english.SPEAKERS[word.text] + "s" * is_several, None, word)
     presupposed = box.presuppose()
-    referent = presupposed.classify(
-        word, presupposed.new("x", word), english.PRONOUNS.get(word.text, "entity")
-    )
+    referent = presupposed.new("x", word)
+    referent.concept = english.PRONOUNS.get(word.text, "entity")
+    if word.is_strict:
+        referent.constant = word.text if word.text in english.DEMONSTRATIVES else f"that {referent.concept}"
+    else:
+        presupposed.classify(word, referent, referent.concept)
     if word.text not in english.DEMONSTRATIVES:
         box.discourse.pronouns.append(referent)
     return referent
@@ -147,7 +176,8 @@ def noun_phrase(word: Word, arguments: Arguments) -> Quantifier:
     """For a category that gives NP without taking N: a pronoun, a free relative, or a noun by itself."""
     if arguments.frame.clauses and word.kind is Kind.FUNCTION:
         if not word.places:  # a gerund
-            return arguments.filled(arguments.frame.clauses[0], {})
+            clause = arguments.filled(arguments.frame.clauses[0], {})
+            return (lambda box, then: then(box, proposition(word, box, clause))) if word.is_strict else clause
         return determined(word, word.text if word.text in english.UNIVERSAL else "", noun(word, arguments))
     if word.kind is Kind.SILENT or word.pos == "EX" or word.category.feature in ("expl", "thr"):
         return individual(NOBODY)

@@ -14,6 +14,14 @@ _IN_A_SYMBOL = str.maketrans(
 
 
 def clauses_of(discourse: Discourse) -> list[Clause]:
+    writer = _Writer()
+    for box in (*project(discourse), discourse.main):
+        writer.write(box)
+    return list(writer.clauses.values())
+
+
+def project(discourse: Discourse) -> list[Box]:
+    """The presuppositions that hold of the whole sentence. The others are moved to where they arose."""
     presupposed = [box for box in discourse.presupposed if box.conditions]
     while box := _unprojectable(discourse.main, presupposed):
         presupposed.remove(box)
@@ -22,10 +30,7 @@ def clauses_of(discourse: Discourse) -> list[Clause]:
             home = home.above
         assert home
         _move(box, home)
-    writer = _Writer()
-    for box in (*presupposed, discourse.main):
-        writer.write(box)
-    return list(writer.clauses.values())
+    return presupposed
 
 
 def _within(box: Box) -> Iterator[Box]:
@@ -99,7 +104,7 @@ class _Writer:
                     self._add(box, condition)
 
     def _add(self, box: Box, condition: Condition) -> None:
-        operator, arguments, word = condition
+        operator, arguments, word, _ = condition
         key = self._name(box, "b"), _symbol(operator), tuple([self._argument(box, one) for one in arguments])
         places = word.places if word else ()
         if earlier := self.clauses.get(key):

@@ -89,6 +89,12 @@ def restrict(box: Box, referent: Referent, then: Property) -> Property:
     return then
 
 
+def unrestricted(then: Property) -> Property:
+    while isinstance(then, Restricted):
+        then = then.then
+    return then
+
+
 def lifted(
     category: Category,
     term: Term,

@@ -1,11 +1,15 @@
 """The terms of the words that head a clause: verbs, adjectives, auxiliaries and question words."""
 
+from functools import partial
+
 from ccgparse.english import function_words as english
-from ccgparse.grammar.category import atomic
+from ccgparse.english.commitment import of_complement
+from ccgparse.grammar.category import Category, atomic
 from ccgparse.semantics.drs.discourse import Box, Referent
+from ccgparse.semantics.drs.embedding import complement, form_of
 from ccgparse.semantics.drs.frames import OWN, Arguments, Bound, Frame
-from ccgparse.semantics.drs.nominals import describe, determined, proposition
-from ccgparse.semantics.drs.terms import Modifier, Property, Quantifier, both, individual, nothing
+from ccgparse.semantics.drs.nominals import describe, determined
+from ccgparse.semantics.drs.terms import Modifier, Property, Quantifier, both, individual
 from ccgparse.semantics.drs.words import Kind, Word
 from ccgparse.semantics.relations.slots import Role
 
@@ -13,7 +17,13 @@ _TENSES = {"past": "TPR", "present": "EQU", "future": "TPR"}
 _KINDS = {Role.SUBJECT: "subject", Role.OBJECT: "object", Role.SECOND_OBJECT: "second object"}
 
 
-def _tensed(word: Word, box: Box, then: Property) -> Property:
+def tensed(word: Word, box: Box, then: Property) -> Property:
+    def mark(_: Box, event: Referent) -> None:
+        if event.box:
+            event.tense = f"{word.tense} {event.tense}".strip()
+
+    if word.is_strict:
+        return both(mark, then)
     if word.operator not in _TENSES:
         return then
     home = box.tense_box
@@ -37,17 +47,31 @@ def predicate(word: Word, arguments: Arguments) -> Quantifier:
         for slot in frame.phrases:
             if kind := _link_kind(word, frame, slot):
                 box.link(word, kind, event, bound[slot])
-        for slot in frame.clauses:
-            _complement(
-                word, box, event, arguments.filled(slot, bound), frame.slots[slot].category.target.feature
-            )
+        actual = [slot for slot in frame.clauses if _is_actual(word, frame.slots[slot].category)]
+        for slot in actual:
+            kind = f"{frame.slots[slot].category.target.feature} clause"
+            arguments.filled(slot, bound)(box, partial(_link_clause, word, kind, event))
         then(box, event)
+        for slot in frame.clauses:
+            if slot not in actual:
+                complement(box, event, arguments, slot, bound)
 
     def sentence(box: Box, then: Property) -> None:
-        tensed = _tensed(word, box, then)
-        arguments.bind(box, lambda box, bound: happen(box, bound, tensed))
+        at_its_time = tensed(word, box, then)
+        arguments.bind(box, lambda box, bound: happen(box, bound, at_its_time))
 
     return sentence
+
+
+def _is_actual(word: Word, clause: Category) -> bool:
+    """The Meaning Bank gives no box to a state, or to an event that does happen."""
+    form = form_of(clause)
+    is_implied = form != "that" and of_complement(word.lemma, form).if_affirmed
+    return not word.is_strict and (form == "state" or bool(is_implied))
+
+
+def _link_clause(word: Word, kind: str, event: Referent, box: Box, other: Referent) -> None:
+    box.link(word, kind, event, other)
 
 
 def _link_kind(word: Word, frame: Frame, slot: int) -> str | None:
@@ -59,21 +83,13 @@ def _link_kind(word: Word, frame: Frame, slot: int) -> str | None:
     is_raised = word.lemma in english.RAISING_TO_OBJECT or any(
         c.category.target.feature == "dcl" for c in clauses
     )
-    if role is Role.OBJECT and clauses and is_raised:
+    if role is Role.OBJECT and clauses and is_raised and not word.is_strict:
         return None
     return (
         "second object"
         if role is Role.OBJECT and frame.core.feature == "pss"
         else _KINDS.get(role, "complement")
     )
-
-
-def _complement(word: Word, box: Box, event: Referent, clause: Quantifier, feature: str) -> None:
-    is_actual = word.lemma in english.IMPLICATIVES and feature in ("b", "ng", "to", "pss")
-    if is_actual or feature in ("adj", "pss"):
-        clause(box, lambda box, other: box.link(word, f"{feature} clause", event, other))
-    else:
-        box.link(word, "proposition", event, proposition(word, box, clause))
 
 
 def auxiliary(word: Word, arguments: Arguments) -> Quantifier:
@@ -85,14 +101,17 @@ def auxiliary(word: Word, arguments: Arguments) -> Quantifier:
             box = box.inner(word, word.operator)
         if word.is_negated:
             box = box.inner(word, "NOT")
-        arguments.filled(clause, bound)(box, then)
-        for other in arguments.frame.clauses[1:]:  # "It is wise to wait"
-            if not arguments.fills_a_gap(other):
-                proposition(word, box, arguments.filled(other, bound))
+
+        def with_its_subject(box: Box, state: Referent) -> None:  # "it is wise to wait"
+            for other in arguments.frame.clauses[1:]:
+                if not arguments.fills_a_gap(other):
+                    complement(box, state, arguments, other, bound)
+
+        arguments.filled(clause, bound)(box, both(then, with_its_subject))
 
     def sentence(box: Box, then: Property) -> None:
-        tensed = _tensed(word, box, then)
-        arguments.bind(box, lambda box, bound: in_scope(box, bound, tensed))
+        at_its_time = tensed(word, box, then)
+        arguments.bind(box, lambda box, bound: in_scope(box, bound, at_its_time))
 
     return sentence
 
@@ -151,7 +170,7 @@ def other_clause(word: Word, arguments: Arguments) -> Quantifier:
         for slot in arguments.frame.phrases:
             box.link(word, _KINDS.get(arguments.frame.slots[slot].role, "complement"), own, bound[slot])
         for slot in arguments.frame.clauses:
-            arguments.filled(slot, bound)(box, nothing)
+            complement(box, own, arguments, slot, bound)
         then(box, own)
 
     return lambda box, then: arguments.bind(box, lambda box, bound: say(box, bound, then))

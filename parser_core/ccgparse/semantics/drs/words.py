@@ -1,9 +1,12 @@
 """The units that have a meaning: single words, and the names, numbers and compounds of several."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ccgparse.english.commitment import Commitment
 from ccgparse.grammar.category import Category
 
 
@@ -41,7 +44,24 @@ class Word:
     value: str = ""  # a number in digits, or a name's title
     operator: str = ""  # a number's bound, a date's part, or a verb's tense or modality
     is_negated: bool = False  # a modal that takes the negation after it as its own
+    commitment: Commitment | None = None  # of a word that puts what it modifies into a box of its own
+    noun: Word | None = None  # a determiner's
+    # Of a noun that heads a phrase:
+    phrase: Sequence[Word] = ()
+    governor: Word | None = None  # the word whose subject or object it is
+    determiner: str = ""  # one that stands among its modifiers, as "all" may
+    outer: tuple[Word, ...] = ()  # adverbs that stand there too, and take scope over the determiner
+    # Of a word that is read for a proof:
+    is_strict: bool = False
+    tense: str = ""  # with any aspect: "past progressive"
+    clause_truth: bool | None = None  # of the clause that a conjunction opens
+    is_generic: bool = False  # a noun that stands for its whole kind
+    acts_together: bool = False  # a noun of which the sentence may say what holds of no single member
 
     @property
     def letter(self) -> str:
         return LETTERS.get(self.kind, "n")
+
+    @property
+    def description(self) -> str:
+        return " ".join(word.text for word in self.phrase or [self] if not word.category.is_punctuation)
