@@ -76,7 +76,7 @@ def test_the_bounds_are_the_cheapest_tags_and_arcs_that_are_left_open(seed):
     ]
     (arcs,) = random_arcs([n_words], seed)
     scores = with_arcs(make_beam([word.items() for word in words]), [arcs])
-    decoder.decode(from_tokens([["w"] * n_words]), scores, ceiling=0)
+    decoder.decode(from_tokens([["w"] * n_words]), scores)
     lattice = decoder.space.lattice
 
     for context, bits in enumerate(np.unpackbits(TABLES.contexts, axis=1, bitorder="little")):

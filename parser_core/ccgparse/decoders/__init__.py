@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError, ModelError, explaining_cache_errors
 from ccgparse.decoders.forests.model import load_parse_model, parse_model_path
-from ccgparse.derivations.results import UNSETTLED, RankedParses, Status
+from ccgparse.derivations.results import RankedParses, Status
 
 if TYPE_CHECKING:
     from ccgparse.decoders.options import Constraints, SearchOptions
@@ -35,17 +35,10 @@ class Decoder(Protocol):
         options: "SearchOptions" = ...,
         constraints: "Sequence[Constraints | None] | None" = None,
         seconds: float = ...,
-        ceiling: float = ...,
     ) -> RankedParses:
         """Parse each sentence, under its own entry of `constraints`. None has any effect on another.
 
         A pass that spends its `Allowance` of `seconds` ends there, and the later sentences get no rows.
-
-        A finite `ceiling` says that each word's list of categories may stop that many nats below its best.
-        A parse that costs less, counting arcs and rules too, is then the very one that longer lists give.
-        The search of any other sentence stops at the ceiling. `unsettled_sentences` finds those: they have
-        no result, so search them again with longer lists, and splice them in. Give a ceiling only if
-        `options.takes_ceiling`. Constraints, roots and beams all work with one.
         """
 
 
@@ -54,14 +47,11 @@ class DecoderEntry(NamedTuple):
     effort: int  # roughly how many default searches it costs
     ranks: bool = False  # whether it can give more than one parse
     needs_parse_model: bool = False
-    takes_ceiling: bool = False  # see `Decoder.decode`
 
 
 DEFAULT_DECODER = "astar"
 DECODERS = {
-    DEFAULT_DECODER: DecoderEntry(
-        "ccgparse.decoders.astar.decoder:load", effort=1, ranks=True, takes_ceiling=True
-    ),
+    DEFAULT_DECODER: DecoderEntry("ccgparse.decoders.astar.decoder:load", effort=1, ranks=True),
     "cky": DecoderEntry("ccgparse.decoders.forests.decoder:load", effort=3),
     "combined": DecoderEntry("ccgparse.decoders.forests.decoder:load", effort=4, needs_parse_model=True),
 }
@@ -96,11 +86,6 @@ def load_decoder(name: str, folder: "ModelFolder", tables: "Tables") -> Decoder:
     with explaining_cache_errors():
         decoder: Decoder = resolve_name(DECODERS[name].loader)(name, folder, tables)
     return decoder
-
-
-def unsettled_sentences(ranked: RankedParses) -> NDArray[np.int32]:
-    """Those with no parse under the search's ceiling."""
-    return ranked.sentences[ranked.parses.status == UNSETTLED]
 
 
 def sentences_to_widen(ranked: RankedParses) -> NDArray[np.int32]:

@@ -65,11 +65,6 @@ class SearchOptions:
         searches = (2 + self.nbest // 5 if self.nbest > 1 else 1) + (4 if is_wide else 0)
         return searches * DECODERS[self.decoder].effort
 
-    @property
-    def takes_ceiling(self) -> bool:
-        """Whether the search can work on short lists: see `Decoder.decode`."""
-        return self.nbest == 1 and DECODERS[self.decoder].takes_ceiling
-
     def unless_usual(self) -> "SearchOptions | None":
         return None if self == USUAL_SEARCH else self
 

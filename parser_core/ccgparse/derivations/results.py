@@ -30,10 +30,6 @@ class Status(IntEnum):
     ERROR = 4
 
 
-# In place of a status, until the sentence is searched again: see `Decoder.decode`. No user sees it.
-UNSETTLED = len(Status)
-
-
 class FilledSlot(NamedTuple):
     """The word at `argument` fills slot `slot` of the category of the word at `head`."""
 

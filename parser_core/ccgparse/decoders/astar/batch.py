@@ -25,7 +25,7 @@ from ccgparse.decoders.common.lattice import (
 )
 from ccgparse.decoders.common.outputs import SearchOutput
 from ccgparse.decoders.common.rule_index import Grammar
-from ccgparse.derivations.results import MAX_WORDS, NONE, UNSETTLED, Status
+from ccgparse.derivations.results import MAX_WORDS, NONE, Status
 
 FRAGMENT_PENALTY = 3 * UNITS_PER_NAT
 _STEPS_BETWEEN_PAUSES = 100_000
@@ -66,7 +66,7 @@ def search_batch(
             n_trees = _find_trees(space, grammar, settings, given, first, end, outcome)
             for tree in range(n_trees):
                 best_score -= space.chart.items[space.trees.stack[tree]]["cost"] / UNITS_PER_NAT
-            outcome["score"] = best_score if n_trees else 0.0
+            outcome["score"] = best_score
             nodes = output.nodes[output.node_bounds[number] :]
             n_nodes = write_trees(
                 space.trees, grammar, given, first, n_trees, nodes, output.categories[first:]
@@ -93,7 +93,7 @@ def _find_trees(
         can_widen = load_sentence(lattice, grammar, given, first, end, width, is_for_fragments)
         max_cost = FRAGMENT_PENALTY if is_for_fragments else min(settings.max_cost, UNREACHABLE - 1)
         attempt = Attempt(n_words, settings.unary_penalty, settings.epsilon, settings.max_steps, max_cost)
-        goal = search(chart, lattice, grammar, attempt, settings.ceiling)
+        goal = search(chart, lattice, grammar, attempt)
         outcome["steps"] += chart.counts[0]["steps"]
         if goal != NULL_ROW:
             outcome["status"] = Status.PARSED.value
@@ -101,8 +101,7 @@ def _find_trees(
             outcome["cost"], outcome["is_widened"] = chart.items[goal]["cost"], width > settings.beam
             space.trees.stack[0] = goal
             return 1
-        if min(settings.max_cost, settings.ceiling) < UNREACHABLE:
-            outcome["status"] = UNSETTLED
+        if settings.max_cost < UNREACHABLE:
             return 0
         if is_for_fragments:
             break

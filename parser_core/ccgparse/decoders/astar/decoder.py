@@ -16,7 +16,7 @@ from ccgparse.decoders.astar.chart import new_chart
 from ccgparse.decoders.astar.nbest import Ranker
 from ccgparse.decoders.common.inputs import NO_LIMITS, WIDEST_BEAM, BatchSearch, SearchSettings, check_scores
 from ccgparse.decoders.common.items import Trees
-from ccgparse.decoders.common.lattice import UNITS_PER_NAT, UNREACHABLE, new_lattice
+from ccgparse.decoders.common.lattice import UNITS_PER_NAT, new_lattice
 from ccgparse.decoders.common.outputs import NODES_PER_WORD, SearchOutput, new_output
 from ccgparse.decoders.common.rule_index import index_rules, with_roots
 from ccgparse.decoders.constraints import constrain_beam, span_limits
@@ -30,7 +30,6 @@ from ccgparse.model.scores import DEFAULT_BEAM, Scores
 from ccgparse.text.batch import TokenBatch, bounds_of
 
 _MOST_STEPS = 10_000_000
-_ROUNDING = 1e-4  # in nats; a tagger cuts its lists in 32 bits, so it may drop a tag just under the ceiling
 
 
 def load(name: str, folder: ModelFolder, tables: Tables) -> "AStarDecoder":
@@ -90,14 +89,8 @@ class AStarDecoder:
         options: SearchOptions = USUAL_SEARCH,
         constraints: Sequence[Constraints | None] | None = None,
         seconds: float = UNLIMITED,
-        ceiling: float = math.inf,
     ) -> RankedParses:
         search = self.prepare(batch, scores, options, constraints)
-        if ceiling < math.inf:
-            if options.nbest > 1:
-                raise InputError("a search with a ceiling finds one parse, so nbest must be 1")
-            units = min(int((ceiling - _ROUNDING) * UNITS_PER_NAT), UNREACHABLE - 1)
-            search = search._replace(settings=search.settings._replace(ceiling=units))
         with self._lock:
             output = self.search(search, seconds)
             if options.nbest == 1:

@@ -14,7 +14,7 @@ from ccgparse.grammar.rules import Rule
 
 
 @routine
-def search(chart: Chart, lattice: Lattice, grammar: Grammar, attempt: Attempt, ceiling: int) -> int:
+def search(chart: Chart, lattice: Lattice, grammar: Grammar, attempt: Attempt) -> int:
     """Return the item of the cheapest complete parse, or NULL_ROW if the agenda or the steps run out.
 
     Items leave the agenda in order of cost plus outside bound. The bound is consistent, so an item
@@ -23,9 +23,6 @@ def search(chart: Chart, lattice: Lattice, grammar: Grammar, attempt: Attempt, c
 
     An item has one bound as a left child and one as a right child. It is finished at the lower, and
     comes back late to take the other role, which the search often ends before.
-
-    The search also ends where the agenda reaches `ceiling`. Up to there it takes the same steps in the
-    same order, whatever tags the words have at that cost or more.
     """
     n_words = attempt.n_words  # on the agenda, the words' numbers stand for their next tags, and items follow
     clear(chart, n_words)
@@ -35,7 +32,7 @@ def search(chart: Chart, lattice: Lattice, grammar: Grammar, attempt: Attempt, c
 
     while True:
         priority, number = peek(chart.agenda)
-        if priority >= ceiling or chart.counts[0]["steps"] >= attempt.max_steps:
+        if priority >= UNREACHABLE or chart.counts[0]["steps"] >= attempt.max_steps:
             return NULL_ROW
         if number <= n_words:
             _offer_next_tag(chart, lattice, grammar, attempt, number)

@@ -33,7 +33,6 @@ class SearchSettings(NamedTuple):
     # Below UNREACHABLE, one attempt is made and no more. With no roots, it leaves every item that a
     # parse of this cost could use in the chart.
     max_cost: int = UNREACHABLE
-    ceiling: int = UNREACHABLE  # below UNREACHABLE, a sentence with no cheaper parse is left unsettled
 
 
 class SearchInput(NamedTuple):

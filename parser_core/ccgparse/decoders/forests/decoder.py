@@ -1,6 +1,5 @@
 """What runs behind `--decoder cky` and `--decoder combined`."""
 
-import math
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
@@ -98,12 +97,9 @@ class ChartDecoder:
         options: SearchOptions = USUAL_SEARCH,
         constraints: Sequence[Constraints | None] | None = None,
         seconds: float = UNLIMITED,
-        ceiling: float = math.inf,
     ) -> RankedParses:
         if options.nbest > 1:
             raise InputError("a chart decoder finds one parse, so nbest must be 1")
-        if ceiling < math.inf:
-            raise InputError("a chart decoder takes no ceiling")
         search = self._astar.prepare(batch, scores, options, constraints)
         with self._lock:
             return self._astar.finish(search, self._search(search, seconds))
