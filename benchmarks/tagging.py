@@ -7,12 +7,12 @@ from numba import njit
 from numpy.typing import NDArray
 
 from benchmarks.bench import Bench
+from ccgparse.base.alignment import aligned_empty
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import WIDE_BEAM, ShortLists
 from ccgparse.taggers.lstm.product_code import Shape
 from ccgparse.taggers.lstm.products import (
     LEVELS,
-    aligned_empty,
     fastest_levels,
     multiply,
     product_of_shape,

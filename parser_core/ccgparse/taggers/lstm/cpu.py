@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from ccgparse.base.alignment import aligned_empty
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import ARCS, CATEGORIES, DEFAULT_BEAM, Scores
 from ccgparse.taggers.assembly import beam_width, blank_scores, require_labels
@@ -12,7 +13,7 @@ from ccgparse.taggers.lstm.cpu_cell import Slots, run_cell
 from ccgparse.taggers.lstm.cpu_heads import best_labels, category_lists
 from ccgparse.taggers.lstm.cpu_inputs import Inputs, word_products
 from ccgparse.taggers.lstm.cpu_weights import prepare
-from ccgparse.taggers.lstm.products import Integers, Levels, aligned_empty, fastest_levels
+from ccgparse.taggers.lstm.products import Integers, Levels, fastest_levels
 from ccgparse.text.batch import TokenBatch
 
 LOOKED_UP_WORDS = 16384

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.base.alignment import aligned_empty
 from ccgparse.base.kernels import inlined_math, math_kernel
 from ccgparse.model.scores import ARC_BEAM, ShortLists
 from ccgparse.taggers.assembly import beam_width
 from ccgparse.taggers.lstm.activations import Floats
 from ccgparse.taggers.lstm.cpu_pruning import NO_LOGIT, keep_best, new_scratch
-from ccgparse.taggers.lstm.products import Integers, Matrix, aligned_empty, multiply, padded
+from ccgparse.taggers.lstm.products import Integers, Matrix, multiply, padded
 from ccgparse.taggers.lstm.simd import WIDTH, load, spread, store, total
 
 _WIDTH = np.float32(beam_width(ARC_BEAM))

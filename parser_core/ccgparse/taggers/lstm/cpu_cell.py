@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.base.alignment import aligned_empty
 from ccgparse.base.kernels import inlined_math, math_kernel, routine
 from ccgparse.taggers.lstm.activations import HALF, ONE, Floats, small_tanh, tanh, tanh_ratio
 from ccgparse.taggers.lstm.cpu_inputs import Inputs
-from ccgparse.taggers.lstm.products import Integers, Matrix, aligned_empty, multiply
+from ccgparse.taggers.lstm.products import Integers, Matrix, multiply
 from ccgparse.taggers.lstm.simd import WIDTH, load, prefetch, store
 
 SLOTS = 18

@@ -5,19 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.base.alignment import aligned_empty
 from ccgparse.base.kernels import inlined_math, math_kernel
 from ccgparse.model.scores import ShortLists
 from ccgparse.taggers.lstm.activations import Floats
 from ccgparse.taggers.lstm.cpu_pruning import NO_LOGIT, find_above, keep_best, new_scratch
-from ccgparse.taggers.lstm.products import (
-    SHORTS,
-    Integers,
-    Matrix,
-    aligned_empty,
-    multiply,
-    product,
-    scale_rows,
-)
+from ccgparse.taggers.lstm.products import SHORTS, Integers, Matrix, multiply, product, scale_rows
 from ccgparse.taggers.lstm.simd import WIDTH, greatest, load, spread, store, total
 
 _BLOCK_ROWS = 24

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.base.alignment import aligned_empty
 from ccgparse.base.kernels import kernel
 from ccgparse.taggers.lstm.activations import Floats
-from ccgparse.taggers.lstm.products import Integers, Matrix, aligned_empty, product, scale_rows
+from ccgparse.taggers.lstm.products import Integers, Matrix, product, scale_rows
 from ccgparse.text.features import SHAPE_COLUMN, WORD_COLUMN
 
 _BLOCK_ROWS = 256

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.base.alignment import aligned_empty
 from ccgparse.model.folder import ModelFolder, Weights
 from ccgparse.model.heads import HEADS, Head
 from ccgparse.model.settings import NetworkSettings
@@ -17,7 +18,7 @@ from ccgparse.taggers.lstm.cpu_cell import CellWeights
 from ccgparse.taggers.lstm.cpu_heads import CategoryWeights, LabelWeights
 from ccgparse.taggers.lstm.cpu_inputs import InputWeights
 from ccgparse.taggers.lstm.cpu_pruning import NO_LOGIT
-from ccgparse.taggers.lstm.products import SHORTS, Integers, Levels, aligned_empty, padded, quantise
+from ccgparse.taggers.lstm.products import SHORTS, Integers, Levels, padded, quantise
 from ccgparse.text.features import AFFIX_KINDS
 
 

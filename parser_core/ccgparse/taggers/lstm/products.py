@@ -14,7 +14,7 @@ from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ccgparse.base.alignment import aligned_empty as aligned_empty
+from ccgparse.base.alignment import aligned_empty
 from ccgparse.base.errors import InputError
 from ccgparse.base.kernels import kernel, math_kernel
 from ccgparse.taggers.lstm.product_code import PANEL, Operands, Shape, shapes_for, write_product
