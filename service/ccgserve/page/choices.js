@@ -12,7 +12,7 @@ function percent(probability) {
   return `${(100 * probability).toFixed(probability < 0.1 ? 1 : 0)}%`;
 }
 
-function tagRow(at, { category, probability }, isChosen, isForced) {
+function tagRow(at, { category, probability }, isChosen, isForced, isLikely) {
   const button = html(
     "button",
     { type: "button", name: at, value: category, "aria-pressed": isForced },
@@ -20,31 +20,28 @@ function tagRow(at, { category, probability }, isChosen, isForced) {
     html("span", { class: "faint" }, isForced ? "forced" : percent(probability)),
   );
   button.style.setProperty("--share", `${100 * probability}%`);
-  return html("li", isChosen ? { "aria-current": "true" } : {}, button);
+  return html("li", { class: isLikely ? "" : "unlikely", ...(isChosen ? { "aria-current": "true" } : {}) }, button);
 }
 
 export function tagCards({ words, categories, multitags }, forced) {
   return words.map((text, i) => {
-    // A parse that needed a wider beam can have a category that is not listed.
-    const tags = multitags[i].some((tag) => tag.category === categories[i])
-      ? multitags[i]
-      : [...multitags[i], { category: categories[i], probability: 0 }];
-    const rows = tags
-      .filter(
-        (tag, rank) =>
-          (rank < TAGS_SHOWN && tag.probability >= LEAST_SHOWN) || tag.category === categories[i],
-      )
-      .map((tag) => tagRow(i, tag, tag.category === categories[i], tag.category === forced[i]));
-    return html("li", {}, word(text), html("ul", {}, ...rows));
+    const likely = multitags[i].slice(0, TAGS_SHOWN).filter((tag) => tag.probability >= LEAST_SHOWN);
+    // A category that was searched for, or that needed a wider beam, may not be listed at all.
+    const own = multitags[i].find((tag) => tag.category === categories[i]) ?? { category: categories[i], probability: 0 };
+    const rows = [...new Set([...likely, own])].map((tag) =>
+      tagRow(i, tag, tag === own, tag.category === forced[i], likely.includes(tag)),
+    );
+    const other = html("button", { type: "button", name: i, class: "other", "aria-label": `Other category for ${text}` }, "other…");
+    return html("li", {}, html("div", { class: "word-row" }, word(text), other), html("ul", {}, ...rows));
   });
 }
 
-/** How a parse differs from the best: links that it adds and drops. In full, also slots and categories. */
+/** How a parse differs from the best: links that it adds and drops. In full, all of them, and categories too. */
 function difference(parse, best, inFull) {
   const { words } = best;
   const isRepeated = (i) => words.indexOf(words[i]) !== words.lastIndexOf(words[i]);
   const named = (i) => [word(words[i]), isRepeated(i) ? html("sub", {}, i + 1) : ""];
-  const link = ({ head, slot, argument }) => [...named(head), `\u00a0${inFull ? slot : ""}→\u00a0`, ...named(argument)];
+  const link = ({ head, slot, argument }) => [...named(head), `\u00a0${slot}→\u00a0`, ...named(argument)];
   function listed(opening, items) {
     const shown = inFull ? items : items.slice(0, CHANGES_SHOWN);
     const more = items.length > shown.length ? `\u00a0+${items.length - shown.length}` : "";

@@ -6,21 +6,21 @@ import { hasKey } from "./server.js";
 /** Makes a task whose new run cancels the last, and that waits out a busy, starting or absent server. */
 export function latestOnly(task) {
   let controller = null;
-  return async function run() {
+  return async function run(...given) {
     controller?.abort();
     const { signal } = (controller = new AbortController());
     try {
-      await task(signal);
+      await task(signal, ...given);
       byId("error").textContent = "";
     } catch (error) {
       if (signal.aborted) return;
       showError(error);
-      if (error.retrySeconds) setTimeout(() => signal.aborted || run(), 1000 * error.retrySeconds);
+      if (error.retrySeconds) setTimeout(() => signal.aborted || run(...given), 1000 * error.retrySeconds);
     }
   };
 }
 
-export function showError(error) {
+function showError(error) {
   if (error.status === 401) {
     byId("error").textContent = hasKey() ? "The server did not accept that key." : "";
     byId("key-form").hidden = false;

@@ -1,135 +1,102 @@
 // The controls change the state, and the state says what to ask of the server and show.
 
-import { byId, counted } from "./dom.js";
-import { latestOnly, showError } from "./errors.js";
+import { EXAMPLE, analyse, answer, decoderOf, forgetText, splitText } from "./asking.js";
+import { searchCategories } from "./category_search.js";
+import { carryOver, choose, clear, force, undo } from "./corrections.js";
+import { byId } from "./dom.js";
+import { latestOnly } from "./errors.js";
 import { copyOutput, download } from "./saving.js";
-import { Refusal, describeModel, parse, useKey } from "./server.js";
-import { showModel, showOutput, showParse, showText } from "./showing.js";
-import { constraintsOf, readState, writeState } from "./state.js";
+import { describeModel, parse, useKey } from "./server.js";
+import { showAnalysis, showFailure, showModel, showOutput, showText, showWaiting } from "./showing.js";
+import { readState, writeState } from "./state.js";
 import { watchThroughput } from "./throughput.js";
-
-const EXAMPLE = "Which book did you say she wanted to read?";
-const NBEST = 5;
-const MAX_CHARACTERS = 10_000;
-const TEXT_FIELDS = ["status", "words", "offsets", "multitags"];
-const PARSE_FIELDS = ["reason", "words", "categories", "root", "score", "dependencies", "tree", "multitags"];
 
 let model = null;
 let state = null;
-let shownRequest = null; // for the one parse on the screen
-let drawn = null;
-const last = {};
+let edit = null; // new text, which joins the state once it is known where the corrections go
+let shown = null; // the analysis on the screen
 
-/** Each kind of request keeps its last answer, so that a change asks only for what it affects. */
-async function answer(kind, body, signal, read) {
-  const key = JSON.stringify(body);
-  if (last[kind]?.key !== key) {
-    const started = performance.now();
-    const reply = await (await parse(body, signal)).text();
-    signal.throwIfAborted();
-    last[kind] = { key, value: read ? read(JSON.parse(reply), performance.now() - started) : reply };
-  }
-  return last[kind].value;
-}
-
-/** Splits the text, and gives a request for each sentence alone: what is drawn is then what is exported. */
-async function splitText(signal) {
-  const text = state.text ?? EXAMPLE;
-  if (text.length > MAX_CHARACTERS) {
-    throw new Refusal(`this page takes up to ${counted(MAX_CHARACTERS, "character")}; the API takes more`);
-  }
-  if (!model) showModel((model = await describeModel(signal)));
-  const decoder = model.decoders.includes(state.decoder) ? state.decoder : model.default_decoder;
-  byId("decoder").value = decoder;
-  byId("format").value = model.formats.includes(state.format) ? state.format : "auto";
-  const options = { decoder, abbreviations: state.abbreviations.split(/[\s,]+/).filter(Boolean) };
-  const body = { text, ...options, line_breaks: Boolean(state.lineBreaks), fields: TEXT_FIELDS };
-  const { sentences, milliseconds } = await answer("text", body, signal, (reply, milliseconds) => ({ ...reply, milliseconds }));
-  const characters = [...text];
-  const whole = {
-    ...options,
-    sentences: sentences.map(({ offsets }) => characters.slice(offsets[0][0], offsets.at(-1)[1]).join("")),
-    constraints: sentences.map((_, i) => constraintsOf(state, i + 1)),
-    nbest: model.nbest_decoders.includes(decoder) ? NBEST : 1,
-  };
-  return { sentences, milliseconds, whole };
-}
-
-async function showAnalysis(signal) {
-  const { sentences, milliseconds, whole } = await splitText(signal);
-  const at = Math.max(Math.min(state.sentence, sentences.length) - 1, 0);
-  if (!sentences.length) return showText(sentences, at, milliseconds);
-  const one = { ...whole, sentences: [whole.sentences[at]], constraints: [whole.constraints[at]] };
-  const parses = await answer("parses", { ...one, fields: PARSE_FIELDS }, signal, ({ sentences: [best] }) => {
-    // A forced word has only that category, and the others must stay on offer.
-    const { multitags } = sentences[at].multitags.length === best.words.length ? sentences[at] : best;
-    return [best, ...(best.alternatives ?? [])].map((other) => ({ ...best, ...other, multitags }));
+async function takeEdit(signal) {
+  const before = await splitText(state, model, signal).catch((error) => {
+    if (error.retrySeconds) throw error;
+    return { sentences: [] };
   });
-  const rank = Math.min(state.parse, parses.length);
-  showText(sentences, at, milliseconds);
-  if (drawn?.parses !== parses || drawn.rank !== rank) {
-    drawn = { parses, rank };
-    byId("drs").textContent = "";
-    showParse(parses, rank - 1, one.constraints[0]?.categories ?? {});
-  }
-  shownRequest = { ...one, rank };
-  return { whole, one };
+  forgetText(); // Parse always asks the server
+  const after = await splitText({ ...state, ...edit }, model, signal);
+  const carried = carryOver(state, before.sentences, after.sentences);
+  byId("dropped").hidden = carried.forced.length === state.forced.length;
+  writeState((state = { ...state, ...edit, ...carried }));
+  edit = null;
+}
+
+async function showSentence(signal) {
+  if (!model) showModel((model = await describeModel(signal)));
+  if (edit) await takeEdit(signal);
+  byId("decoder").value = decoderOf(state, model);
+  byId("format").value = model.formats.includes(state.format) ? state.format : "auto";
+  const { sentences, milliseconds } = await splitText(state, model, signal);
+  shown = sentences.length ? await analyse(state, model, sentences, signal) : null;
+  showText(sentences, shown?.number, milliseconds);
+  if (shown) showAnalysis(shown);
+}
+
+async function fillOutput({ whole, one, shown }, signal) {
+  const [format, allParses] = [byId("format").value, byId("all-parses").checked];
+  const allSentences = byId("all-sentences").checked && !byId("all-sentences").disabled;
+  const wanted = allSentences ? { ...whole, ...(allParses ? {} : { nbest: 1 }) } : allParses ? one : shown;
+  showOutput(await answer("output", { ...wanted, format }, signal), format);
+}
+
+async function fillMeaning(request, signal) {
+  byId("meaning").hidden = !model.pos_tags.length;
+  if (!model.pos_tags.length) return;
+  byId("drs").textContent = await answer("drs", { ...request, format: "drs" }, signal);
 }
 
 const refresh = latestOnly(async (signal) => {
-  showOutput(null);
-  byId("status").textContent = "Parsing…";
-  const requests = await showAnalysis(signal).catch((error) => {
-    if (!signal.aborted) {
-      byId("result").hidden = byId("sentence").hidden = true; // it shows another text
-      byId("status").textContent = "";
-    }
+  showWaiting();
+  await showSentence(signal).catch((error) => {
+    if (!signal.aborted) showFailure();
     throw error;
   });
-  if (!requests) return;
-  const [format, allParses] = [byId("format").value, byId("all-parses").checked];
-  const allSentences = byId("all-sentences").checked && !byId("all-sentences").disabled;
-  const wanted = allSentences ? { ...requests.whole, ...(allParses ? {} : { nbest: 1 }) } : allParses ? requests.one : shownRequest;
-  showOutput(await answer("output", { ...wanted, format }, signal), format);
-  byId("meaning").hidden = !model.pos_tags.length;
-  if (model.pos_tags.length) byId("drs").textContent = await answer("drs", { ...shownRequest, format: "drs" }, signal);
+  if (shown) await Promise.all([fillOutput(shown.requests, signal), fillMeaning(shown.requests.shown, signal)]);
 });
 
-function change(changes, isStep = false) {
-  writeState((state = { ...state, ...changes }), { isStep });
+const save = latestOnly(async (signal, request) => download(await parse({ ...request, format: "auto" }, signal), "auto"));
+
+/** Until the next sentence comes, the one on the screen must not be taken for it, or corrected in its place. */
+function leaveSentence() {
+  byId("result").inert = byId("dropped").hidden = true;
+}
+
+function change(changes) {
+  writeState((state = { ...state, ...changes }));
   refresh();
 }
 
+const correct = (correction, ...details) => change(correction(state, shown.number, ...details));
+
 function submitText() {
-  const given = { text: byId("text").value, abbreviations: byId("abbreviations").value, lineBreaks: +byId("line-breaks").checked };
-  const isSame = Object.keys(given).every((name) => given[name] === state[name]);
-  delete last.text;
-  change(isSame ? {} : { ...given, sentence: 1, parse: 1, forced: [] }, true);
+  edit = { text: byId("text").value, abbreviations: byId("abbreviations").value, lineBreaks: +byId("line-breaks").checked };
+  leaveSentence();
+  refresh();
 }
 
 function followAddress() {
-  state = readState();
+  [state, edit] = [readState(), null];
   byId("text").value = state.text ?? EXAMPLE;
   byId("abbreviations").value = state.abbreviations;
   byId("line-breaks").checked = state.lineBreaks;
+  byId("search").close();
   if (state.text === null) byId("text").select(); // so that typing replaces the example
+  leaveSentence();
   refresh();
 }
 
-function force(button) {
-  const [sentence, at] = [byId("sentence").selectedIndex + 1, Number(button.name) + 1];
-  const others = state.forced.filter((one) => one[0] !== sentence || one[1] !== at);
-  const isForced = button.getAttribute("aria-pressed") === "true";
-  change({ forced: isForced ? others : [...others, [sentence, at, button.value]], parse: 1 }, true);
-}
-
-function undo() {
-  const newest = state.forced.findLast((one) => one[0] === byId("sentence").selectedIndex + 1);
-  change({ forced: state.forced.filter((one) => one !== newest), parse: 1 }, true);
-}
-
-async function saveForTraining() {
-  download(await (await parse({ ...shownRequest, format: "auto" })).text(), "auto");
+function pickCategory(button) {
+  const at = Number(button.name);
+  if (button.value) correct(force, at, button.getAttribute("aria-pressed") === "true" ? "" : button.value);
+  else searchCategories(shown.parses[0].words[at], model.categories, (category) => correct(force, at, category));
 }
 
 const on = (id, type, listener) => byId(id).addEventListener(type, listener);
@@ -156,17 +123,21 @@ on("key-form", "submit", (event) => {
   byId("text").select();
   refresh();
 });
+on("sentence", "change", ({ target }) => {
+  leaveSentence();
+  change({ sentence: target.selectedIndex + 1 });
+});
 on("line-breaks", "change", submitText);
 on("abbreviations", "change", submitText);
-on("decoder", "change", ({ target }) => change({ decoder: target.value, parse: 1 }));
-on("sentence", "change", ({ target }) => change({ sentence: target.selectedIndex + 1, parse: 1 }));
-on("parses", "change", ({ target }) => change({ parse: Number(target.value) + 1 }));
+on("decoder", "change", ({ target }) => change({ decoder: target.value }));
+on("parses", "change", ({ target }) => correct(choose, Number(target.value) + 1));
 on("format", "change", ({ target }) => change({ format: target.value }));
-on("tags", "click", ({ target }) => target.closest("button") && force(target.closest("button")));
-on("undo", "click", undo);
-on("save", "click", () => saveForTraining().catch(showError));
-on("all-parses", "change", refresh);
-on("all-sentences", "change", refresh);
+on("tags", "click", ({ target }) => target.closest("button") && pickCategory(target.closest("button")));
+on("undo", "click", () => correct(undo));
+on("clear", "click", () => correct(clear));
+on("save", "click", () => save(shown.requests.shown));
+on("all-parses", "change", () => refresh());
+on("all-sentences", "change", () => refresh());
 on("copy", "click", copyOutput);
 on("download", "click", () => download(byId("output").value, byId("format").value));
 addEventListener("popstate", followAddress);

@@ -1,6 +1,8 @@
 // Calls to the server. Addresses are relative, so that a proxy can put the page under a prefix.
 
 const RETRY_SECONDS = 2;
+const PATIENCE_SECONDS = 60;
+const GATEWAY_STATUSES = [502, 503, 504];
 const headers = { "Content-Type": "application/json" };
 
 export class Refusal extends Error {
@@ -17,23 +19,30 @@ export function useKey(key) {
 
 export const hasKey = () => "Authorization" in headers;
 
-async function call(path, request) {
-  const reply = await fetch(path, { headers, ...request }).catch(() => {
-    throw new Refusal("the server cannot be reached", 0, RETRY_SECONDS);
-  });
-  if (reply.ok) return reply;
-  const body = await reply.json().catch(() => null); // a proxy's errors are not ours
-  const message = body?.error?.message ?? `the server answered ${reply.status}`;
-  throw new Refusal(message, reply.status, Number(reply.headers.get("Retry-After")));
+async function refusalOf(reply) {
+  const own = (await reply.json().catch(() => null))?.error?.message; // a proxy's errors are not ours
+  const isAbsent = !own && GATEWAY_STATUSES.includes(reply.status);
+  const retrySeconds = Number(reply.headers.get("Retry-After")) || (isAbsent ? RETRY_SECONDS : 0);
+  return new Refusal(own ?? `the server answered ${reply.status}`, reply.status, retrySeconds);
 }
 
-export const describeModel = async (signal) => (await call("v1/model", { signal })).json();
+/** Gives the reply's text. */
+async function call(path, signal, request = {}) {
+  const patience = AbortSignal.timeout(1000 * PATIENCE_SECONDS);
+  function lost() {
+    const cause = patience.aborted ? `has not answered in ${PATIENCE_SECONDS} seconds` : "cannot be reached";
+    throw new Refusal(`the server ${cause}`, 0, RETRY_SECONDS);
+  }
+  const reply = await fetch(path, { headers, signal: AbortSignal.any([signal, patience]), ...request }).catch(lost);
+  if (!reply.ok) throw await refusalOf(reply);
+  return reply.text().catch(lost);
+}
 
-export const parse = (body, signal) =>
-  call("v1/parse", { method: "POST", body: JSON.stringify(body), signal });
+export const describeModel = async (signal) => JSON.parse(await call("v1/model", signal));
+
+export const parse = (body, signal) => call("v1/parse", signal, { method: "POST", body: JSON.stringify(body) });
 
 export async function sentencesSoFar(signal) {
-  const metrics = await (await call("metrics", { signal })).text();
-  const counts = [...metrics.matchAll(/^ccg_sentences_total\{.*\} (\S+)/gm)];
+  const counts = [...(await call("metrics", signal)).matchAll(/^ccg_sentences_total\{.*\} (\S+)/gm)];
   return counts.reduce((sum, match) => sum + Number(match[1]), 0);
 }

@@ -4,6 +4,7 @@ import { dependencyRows, drawArcs, lackedBy } from "./arcs.js";
 import { parseChoices, tagCards } from "./choices.js";
 import { drawDerivation } from "./derivation.js";
 import { byId, counted, html } from "./dom.js";
+import { holdingStill } from "./steady.js";
 import { zoomFigures } from "./zoom.js";
 
 const MARKS = { too_long: "[too long] ", fragments: "[fragments] ", error: "[failed] " };
@@ -15,7 +16,18 @@ export function showModel(model) {
   byId("decoder").replaceChildren(...options(model.decoders));
 }
 
-export function showText(sentences, chosen, milliseconds) {
+export function showWaiting() {
+  byId("status").textContent = "Parsing…";
+  byId("result").setAttribute("aria-busy", true);
+  showOutput(null);
+}
+
+export function showFailure() {
+  byId("status").textContent = "";
+  if (byId("result").inert) byId("result").hidden = true;
+}
+
+export function showText(sentences, number, milliseconds) {
   const words = sentences.reduce((sum, sentence) => sum + sentence.words.length, 0);
   const tooLong = sentences.filter((sentence) => sentence.status === "too_long").length;
   const size = `${counted(sentences.length, "sentence")}${tooLong ? ` (${tooLong} too long)` : ""}`;
@@ -24,43 +36,59 @@ export function showText(sentences, chosen, milliseconds) {
     : "Type a sentence to parse.";
   const label = (one, i) => `${i + 1}. ${MARKS[one.status] ?? ""}${one.words.slice(0, 12).join(" ")}`;
   byId("sentence").replaceChildren(...options(sentences.map(label)));
-  byId("sentence").selectedIndex = chosen;
+  byId("sentence").selectedIndex = number - 1;
   byId("sentence").hidden = byId("all-sentences").disabled = sentences.length < 2;
   byId("result").hidden = !sentences.length;
+  byId("result").inert = false;
+  byId("result").removeAttribute("aria-busy");
 }
 
-let listed = null;
+/** Why there is no full parse, and which corrections are at fault. */
+function showTrouble({ free, parses: [best], corrections: { usable, unusable } }) {
+  const named = ([at, category]) => `${at in best.words ? `“${best.words[at]}”` : `word ${at + 1}`} as ${category}`;
+  const conflicts = !best.root && free.status === "parsed" && usable.length > 0;
+  const reason = conflicts ? `no parse fits your corrections (${usable.map(named).join(", ")})` : best.reason;
+  const lack = ([at]) => (at in best.words ? "the model has no such category" : "the sentence has no such word");
+  byId("reason").textContent = [
+    ...(reason ? [`${best.tree ? "Only fragments" : "Not parsed"}: ${reason}.`] : []),
+    ...unusable.map((one) => `The correction of ${named(one)} is left out: ${lack(one)}.`),
+  ].join(" ");
+  byId("trouble").hidden = !byId("reason").textContent;
+  byId("clear").hidden = !usable.length && !unusable.length;
+}
 
-/** `forced` has the categories that the user chose, by word. */
-export function showParse(parses, rank, forced) {
-  const [best] = parses;
-  const chosen = parses[rank];
-  byId("reason").textContent = best.reason ? `${best.tree ? "Only fragments" : "Not parsed"}: ${best.reason}.` : "";
-  byId("analysis").hidden = !best.tree;
-  byId("all-parses").disabled = parses.length < 2;
-  byId("save").disabled = !best.root;
-  byId("undo").disabled = !Object.keys(forced).length;
-  if (!best.tree) return;
-  if (listed !== parses) {
-    byId("parses").replaceChildren(...parseChoices((listed = parses)));
+let drawn = {};
+
+function drawParse({ parses, rank, corrections }) {
+  const [best, chosen] = [parses[0], parses[rank - 1]];
+  if (drawn.parses !== parses) {
+    byId("parses").replaceChildren(...parseChoices(parses));
     byId("derivation").scrollLeft = byId("arcs").scrollLeft = 0;
   }
-  byId("parses").querySelectorAll("input")[rank].checked = true;
-  // The derivation above changes height; what was clicked should stay under the pointer, and keep the focus.
-  const focused = document.activeElement;
-  const anchor = focused.closest("#tags, #parses");
-  const top = anchor?.getBoundingClientRect().top;
+  drawn = { parses, rank };
+  byId("parses").querySelectorAll("input")[rank - 1].checked = true;
   const changed = lackedBy(best, chosen);
   byId("derivation").replaceChildren(drawDerivation(chosen));
   byId("arcs").replaceChildren(drawArcs(chosen, changed));
   byId("changed-legend").hidden = !changed.length;
   byId("dependencies").replaceChildren(...dependencyRows(chosen));
-  byId("tags").replaceChildren(...tagCards(chosen, forced));
+  byId("tags").replaceChildren(...tagCards(chosen, Object.fromEntries(corrections.usable)));
+  byId("drs").replaceChildren();
   zoomFigures();
   revealChange();
-  if (anchor) scrollBy(0, anchor.getBoundingClientRect().top - top);
-  const twin = (button) => button.name === focused.name && button.value === focused.value;
-  [...byId("tags").querySelectorAll("button")].find(twin)?.focus({ preventScroll: true });
+}
+
+export function showAnalysis(analysis) {
+  const { parses, rank, corrections } = analysis;
+  const [best] = parses;
+  holdingStill(() => {
+    showTrouble(analysis);
+    byId("analysis").hidden = !best.tree;
+    if (best.tree && (drawn.parses !== parses || drawn.rank !== rank)) drawParse(analysis);
+  });
+  byId("all-parses").disabled = parses.length < 2;
+  byId("save").disabled = !best.root;
+  byId("undo").disabled = !corrections.canUndo;
 }
 
 /** In a long sentence, the arc that sets a parse apart can be far to one side. */

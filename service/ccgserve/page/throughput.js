@@ -11,7 +11,7 @@ const rates = [];
 let before = null;
 
 function show(rate) {
-  const figure = rate.toLocaleString("en", { maximumFractionDigits: rate < 10 ? 1 : 0 });
+  const figure = rate.toLocaleString("en", { notation: "compact" });
   byId("rate").textContent = rate ? `${figure} sentences/s` : "idle";
   if (rates.unshift(rate) > POINTS) rates.pop();
   const top = Math.max(...rates, 10);

@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 
-const SMALLEST_FIT = 0.7; // 9-pixel type; only the slider goes below it
+const MOST_ROUNDS = 10;
 
 export function zoomFigures() {
   const fits = byId("fit").checked;
@@ -11,8 +11,8 @@ export function zoomFigures() {
     if (!figure) continue;
     let zoom = (figure.style.zoom = fits ? 1 : byId("zoom").value / 100);
     // Text does not shrink exactly in step, so it may take a few rounds.
-    for (let round = 0; round < 4 && fits && frame.scrollWidth > frame.clientWidth; round++) {
-      zoom = figure.style.zoom = Math.max(SMALLEST_FIT, (zoom * 0.99 * frame.clientWidth) / frame.scrollWidth);
+    for (let round = 0; round < MOST_ROUNDS && fits && frame.scrollWidth > frame.clientWidth; round++) {
+      zoom = figure.style.zoom = (zoom * 0.99 * frame.clientWidth) / frame.scrollWidth;
     }
     byId("zoom").value = 100 * zoom;
   }

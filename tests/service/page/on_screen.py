@@ -20,6 +20,28 @@ def submit(page, text):
     expect(page.locator("#status")).not_to_have_text("Parsing…")
 
 
+def settle(page):
+    """Waits for the last things to be drawn."""
+    expect(page.locator("#copy")).to_be_enabled()
+    expect(page.locator("#drs")).not_to_be_empty()
+
+
+def search_for(page, word, category):
+    settle(page)
+    page.get_by_label(f"Other category for {word}").click()
+    page.fill("#query", category)
+    page.locator("#found button").first.click()
+    expect(page.locator("#tags [aria-pressed=true]", has_text=category)).to_be_visible()
+
+
+def categories_of(page):
+    return page.locator("#tags [aria-current] .category")
+
+
+def overflow(page, selector):
+    return page.eval_on_selector(selector, "box => box.scrollWidth - box.clientWidth")
+
+
 def parse_of(api, text, **options):
     return api.post("/v1/parse", json={"text": text, "fields": FIELDS, **options}).json()["sentences"][0]
 
@@ -33,7 +55,7 @@ def assert_draws(page, parse):
     words = parse["words"]
     expect(page.locator("#derivation th")).to_have_text(words)
     expect(page.locator("#arcs .word")).to_have_text(words)
-    expect(page.locator("#tags [aria-current] .category")).to_have_text(parse["categories"])
+    expect(categories_of(page)).to_have_text(parse["categories"])
     steps = page.evaluate("""() => {
         const boxes = [...document.querySelectorAll(".derivation th")].map((x) => x.getBoundingClientRect());
         const before = (x) => boxes.filter((box) => box.left + box.width / 2 < x).length;

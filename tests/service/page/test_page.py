@@ -6,7 +6,18 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.service.page.on_screen import AMBIGUOUS, KEY, LONG, RELATIVE_CLAUSE, assert_draws, parse_of, submit
+from tests.service.page.on_screen import (
+    AMBIGUOUS,
+    KEY,
+    LONG,
+    RELATIVE_CLAUSE,
+    assert_draws,
+    overflow,
+    parse_of,
+    submit,
+)
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_files_are_open_and_under_a_strict_policy(server):
@@ -113,21 +124,10 @@ def test_fifty_words_on_a_narrow_screen(page, api):
     page.locator("#arcs").scroll_into_view_if_needed()
     expect(page.locator(".arc.changed circle").first).to_be_in_viewport()
     page.click("summary")
-
-    def overflow(selector):
-        return page.eval_on_selector(selector, "box => box.scrollWidth - box.clientWidth")
-
-    assert overflow("html") == 0
+    assert overflow(page, "html") == 0
     page.focus("#derivation")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#derivation")).not_to_have_js_property("scrollLeft", 0)
-    page.set_viewport_size({"width": 1280, "height": 720})
-    page.check("#fit")
-    assert page.locator(".derivation .category").first.bounding_box()["height"] > 9
-    before = overflow("#derivation")
-    page.fill("#zoom", "20")
-    assert before > overflow("#derivation") == overflow("#arcs") == 0
-    expect(page.locator("#fit")).not_to_be_checked()
 
 
 def test_input_that_gives_no_single_parse_is_explained(page):
@@ -143,28 +143,6 @@ def test_input_that_gives_no_single_parse_is_explained(page):
     page.select_option("#sentence", index=1)
     expect(page.locator("#derivation th")).to_have_text(["Birds", "sing", "."])
     expect(page.locator("#reason")).to_be_hidden()
-
-
-def test_it_waits_out_a_busy_server_and_reports_a_lost_one(page):
-    busy = {"error": {"code": "overloaded", "message": "the queue is full", "field": None}}
-    page.route(
-        "**/v1/parse", lambda route: route.fulfill(status=429, json=busy, headers={"Retry-After": "1"})
-    )
-    submit(page, "Birds sing.")
-    expect(page.get_by_role("alert")).to_have_text("The queue is full. Trying again…")
-    page.unroute("**/v1/parse")
-    expect(page.locator("#derivation th")).to_have_text(["Birds", "sing", "."])
-    page.route("**/v1/parse", lambda route: route.abort())
-    submit(page, "Owls hunt.")
-    expect(page.get_by_role("alert")).to_contain_text("The server cannot be reached.")
-    page.unroute("**/v1/parse")
-    expect(page.locator("#derivation th")).to_have_text(["Owls", "hunt", "."])
-    expect(page.locator("#error")).to_be_hidden()
-    page.set_viewport_size({"width": 800, "height": 300})
-    page.route("**/v1/parse", lambda route: route.abort())
-    page.locator("#output").scroll_into_view_if_needed()
-    page.select_option("#format", "xml")
-    expect(page.get_by_role("alert")).to_be_in_viewport()
 
 
 def test_the_rate_follows_other_clients(page, api):

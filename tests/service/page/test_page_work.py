@@ -1,11 +1,17 @@
 """Exporting, linking to and correcting a parse, in a real browser."""
 
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from ccgparse.grammar.derivation import leaves
 from ccgparse.treebank.auto import read_auto
 from tests.service.page.on_screen import AMBIGUOUS, KEY, LONG, assert_draws, parse_of, submit
 
+pytestmark = pytest.mark.slow
+
+LINK = r"\w+\s\d?→\s\w+"
 TEXT = f"Owls 🦉 hunt. Mice run. {AMBIGUOUS}"
 
 
@@ -52,7 +58,7 @@ def test_a_category_is_forced_saved_and_undone(page, api):
     free = parse_of(api, AMBIGUOUS)
     other = next(tag["category"] for tag in free["multitags"][4] if tag["category"] != free["categories"][4])
     submit(page, AMBIGUOUS)
-    page.locator("#tags > li").nth(4).locator("li:not([aria-current]) button").first.click()
+    page.locator("#tags > li").nth(4).locator("ul li:not([aria-current]) button").first.click()
     assert_draws(page, parse_of(api, AMBIGUOUS, constraints=[{"categories": {"4": other}}]))
     (saved,) = read_auto(downloaded(page, "#save"))
     assert leaves(saved)[4].category.text == other
@@ -71,8 +77,11 @@ def test_the_sentence_stays_when_the_decoder_changes(page):
 def test_alternatives_have_labels_of_their_own_that_show_lost_links(page):
     for text in AMBIGUOUS, LONG:
         submit(page, text)
-        labels = page.locator("#parses label > span:not(.score)").all_text_contents()
+        labels = page.locator("#parses label > span:not(.score)").all_inner_texts()
         assert len(set(labels)) == len(labels) > 2 and any("without" in label for label in labels)
+        for label in labels:
+            added, _, dropped = (set(re.findall(LINK, part)) for part in label.partition("without "))
+            assert not added & dropped
 
 
 def test_typing_replaces_the_example_and_the_meaning_is_drawn(page, parser):
