@@ -3,6 +3,7 @@
 from importlib.metadata import version
 
 from fastapi import Request, Response
+from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import PlainTextResponse
 from fastapi_offline import FastAPIOffline
 from prometheus_client.exposition import choose_encoder
@@ -48,6 +49,8 @@ def create_app(
         title="ccgserve",
         version=version("ccgparse"),
         summary="A CCG parser for English.",
+        servers=[{"url": "."}],
+        docs_url=None,
         redoc_url=None,
         static_url="/docs/static",
     )
@@ -115,6 +118,17 @@ def create_app(
     async def prometheus_metrics(request: Request) -> Response:
         encode, media_type = choose_encoder(request.headers.get("accept", ""))
         return Response(encode(metrics.registry), media_type=media_type)
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> Response:
+        """Its addresses are relative, as is that of `servers`, so that it works under a proxy's prefix."""
+        return get_swagger_ui_html(
+            title=app.title,
+            openapi_url="openapi.json",
+            swagger_js_url="docs/static/swagger-ui-bundle.js",
+            swagger_css_url="docs/static/swagger-ui.css",
+            swagger_favicon_url="page/icon.svg",
+        )
 
     add_page(app)
 

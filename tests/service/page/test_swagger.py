@@ -1,12 +1,19 @@
 """/docs in headless Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 
-def test_each_example_works_with_nothing_from_elsewhere(browser_context, client):
-    url, asked = str(client.base_url).rstrip("/"), []
+@pytest.mark.slow
+def test_each_example_works_under_a_prefix_with_nothing_from_elsewhere(browser_context, client):
+    url, asked = f"{str(client.base_url).rstrip('/')}/prefix", []
     page = browser_context.new_page()
-    page.on("request", lambda request: asked.append(request.url))
+
+    def strip_prefix(route):
+        asked.append(route.request.url)
+        route.continue_(url=route.request.url.replace("/prefix/", "/", 1))
+
+    page.route("**", strip_prefix)
     page.goto(f"{url}/docs")
     operations = page.locator(".opblock")
     expect(operations).to_have_count(len(client.get("/openapi.json").json()["paths"]), timeout=60_000)
