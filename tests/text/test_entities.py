@@ -68,6 +68,8 @@ def test_a_batch_gives_what_a_plain_loop_gives(seed):
         ("₹/O 40/O", [[("MONEY", 0, 2)]]),
         ("of/O ¥/O 8/B-CARDINAL billion/I-CARDINAL", [[("MONEY", 1, 4)]]),
         ("$/O 5/B-MONEY", [[("MONEY", 1, 2)]]),
+        ("of/O £/I-MONEY 5/I-MONEY", [[("MONEY", 1, 3)]]),
+        ("about/B-MONEY £/I-MONEY 5/I-MONEY", [[("MONEY", 0, 3)]]),
         ("Q1/O 1999/B-CARDINAL sales/O", [[("DATE", 0, 2)]]),
         ("in/O €/O | 40/O", [[], []]),
         ("Q/O 4/O £/O sign/O", [[]]),
@@ -76,4 +78,4 @@ def test_a_batch_gives_what_a_plain_loop_gives(seed):
 def test_a_sign_before_a_number_decides_what_the_tags_missed(text, expected):
     pairs = [[word.split("/") for word in sentence.split()] for sentence in text.split("|")]
     words, tags = ([[pair[column] for pair in sentence] for sentence in pairs] for column in (0, 1))
-    assert found(tags, ["O", "B-MONEY", "B-DATE", "B-CARDINAL", "I-CARDINAL"], words) == expected
+    assert found(tags, ["O", "B-MONEY", "I-MONEY", "B-DATE", "B-CARDINAL", "I-CARDINAL"], words) == expected

@@ -48,7 +48,10 @@ class EntityScheme:
         begins, only_continues = self._begins[tags], self._only_continues[tags]
         numbers, signs = _numbers_with_signs(batch)
         for label, keys in self._signs.items():
-            missed = numbers[np.isin(signs, keys) & (labels[numbers] != label)]
+            own = numbers[np.isin(signs, keys)]
+            follows_entity = labels[own - 2] != _OUTSIDE  # whose B- tag may serve, as in "about $5"
+            has_start = begins[own] | (labels[own - 1] == label) & (begins[own - 1] | follows_entity)
+            missed = own[(labels[own] != label) | ~has_start]
             scales = missed[missed + 1 < len(tags)] + 1  # such as "million"
             labels[scales[only_continues[scales]]] = labels[missed - 1] = labels[missed] = label
             begins[missed - 1], only_continues[missed - 1], begins[missed] = True, False, False
