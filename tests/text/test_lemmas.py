@@ -32,7 +32,7 @@ def folder(tmp_path):
         "Herons/NNS/heron", "ponies/NNS/pony", "flipped/VBD/flip", "Every/DT/every",  # by rule
         "movies/NNS/movie", "raked/VBD/rake", "barked/VBD/bark",  # a known lemma picks the rule
         "is/NN/be",  # a wrong tag
-        "Owls/NNP/Owls", "DNA/NN/DNA", "s/NNS/s", "teh/DT/teh", "/NN/",  # left alone
+        "Owls/NNP/Owls", "DNA/NN/DNA", "-L/NN/-L", "s/NNS/s", "teh/DT/teh", "/NN/",  # left alone
     ],
 )  # fmt: skip
 def test_lemma(folder, case):

@@ -69,7 +69,7 @@ class Lemmatiser:
         if lower.endswith("in'"):
             return self.lemma(word[:-1] + "g", tag)
         exceptions = self.exceptions.get(tag, {})
-        if found := exceptions.get(spelling) or (tag not in PROPER_TAGS and exceptions.get(lower)):
+        if found := exceptions.get(spelling) or (None if tag in PROPER_TAGS else exceptions.get(lower)):
             return found
         known = self.known.get(class_of(tag), ())
         cased, first = word if keeps_case(word, tag) else word.lower(), None
@@ -124,11 +124,11 @@ def straighten(word: str) -> str:
 
 
 def keeps_case(word: str, tag: str) -> bool:
-    """Names do, and so do acronyms and addresses, whose capitals do not come from their position."""
+    """Names do, and so do acronyms, addresses, flags and emoticons, whose capitals do not come from their position."""
     if tag in PROPER_TAGS:
         return True
     is_acronym = class_of(tag) == "NN" and len(word) <= 4 and word[:2].isupper()
-    return is_acronym or "@" in word or "://" in word
+    return is_acronym or "@" in word or "://" in word or word.startswith(("-", ":", ";", "="))
 
 
 def load_lemmatiser(folder_path: Path) -> Lemmatiser:
