@@ -79,8 +79,8 @@ class Lemmatiser:
             first = first or guess
         if tag not in PROPER_TAGS:
             is_mistagged = class_of(tag) == "VB" and tag != verb_tag(lower)
-            if is_mistagged and (found := self.lemma(word, verb_tag(lower))) in known:
-                return found
+            if is_mistagged and (verb := self.lemma(word, verb_tag(lower))) in known:
+                return verb
             if found := self.usual.get(lower):
                 return found
             if tag in INFLECTED_TAGS and (parts := _PREFIXED.fullmatch(cased)):
@@ -124,7 +124,7 @@ def straighten(word: str) -> str:
 
 
 def keeps_case(word: str, tag: str) -> bool:
-    """Names do, and so do acronyms, addresses, flags and emoticons, whose capitals do not come from their position."""
+    """Names do, and so do acronyms, addresses, flags and emoticons: no position gave them capitals."""
     if tag in PROPER_TAGS:
         return True
     is_acronym = class_of(tag) == "NN" and len(word) <= 4 and word[:2].isupper()
