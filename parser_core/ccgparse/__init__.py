@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ccgparse.api.parser import Parser
     from ccgparse.decoders.options import Constraints
     from ccgparse.results.arrow import arrow_schema
-    from ccgparse.results.meaning import Argument, Drs, Predicate, Relation
+    from ccgparse.results.meaning import Argument, Drs, Modifier, Predicate, Relation
     from ccgparse.results.sentence import Dependency, Entity, Sentence, Tag
     from ccgparse.results.tree import Tree
 
@@ -22,6 +22,7 @@ __all__ = [
     "Entity",
     "InputError",
     "ModelError",
+    "Modifier",
     "Parser",
     "Predicate",
     "Relation",
@@ -35,7 +36,7 @@ __all__ = [
 _LAZY = {
     "Parser": "api.parser",
     **dict.fromkeys(["Dependency", "Entity", "Sentence", "Tag"], "results.sentence"),
-    **dict.fromkeys(["Argument", "Drs", "Predicate", "Relation"], "results.meaning"),
+    **dict.fromkeys(["Argument", "Drs", "Modifier", "Predicate", "Relation"], "results.meaning"),
     "Tree": "results.tree",
     "arrow_schema": "results.arrow",
     "Constraints": "decoders.options",

@@ -1,5 +1,6 @@
 """The reply to `documents`: an object for each, as a line of a stream would hold it."""
 
+from ccgparse.formats import FORMATS
 from ccgserve.chunks import Chunk, Chunker, chunk_of
 
 
@@ -7,7 +8,7 @@ class ByDocument:
     """In place of a `Chunker`. It runs in the front end, since it must see the records in order."""
 
     def __init__(self, format: str, gzip: bool) -> None:
-        self._gzip = gzip
+        self._gzip, self._with_id = gzip, FORMATS[format].with_id
         self._each = Chunker(format, gzip, in_line=True)
         self._opening, self._closing = self._each.opening(b""), self._each.closing().rstrip()
         self._document = self._sentence = 0  # that the next record belongs to
@@ -23,7 +24,7 @@ class ByDocument:
                 break
             if not self._sentence:
                 parts += b"," if self._document else b"", self._opening
-            parts.append(self._each.join(own, self._sentence))
+            parts.append(self._each.join(self._with_id(self._document, own), self._sentence))
             start, self._sentence = start + len(own), self._sentence + len(own)
             if len(own) == left:
                 parts.append(self._closing)

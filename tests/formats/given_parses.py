@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ccgparse.decoders.astar.decoder import AStarDecoder
-from ccgparse.derivations.analysis import HEADS, Analysis
+from ccgparse.derivations.analysis import GRAPH, HEADS, PREDICATES, RELATIONS, Analysis
 from ccgparse.derivations.heads import find_heads
 from ccgparse.formats import FORMATS
 from ccgparse.formats.sentences import parses_of
@@ -13,6 +13,9 @@ from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import build_tables
 from ccgparse.model.scores import Scores, ShortLists
 from ccgparse.semantics.drs.lexicon import Lexicon
+from ccgparse.semantics.graph.building import GraphBuilder
+from ccgparse.semantics.predicates.step import PredicateFinder
+from ccgparse.semantics.relations.step import find_relations
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.lemmas import Lemmatiser
 
@@ -46,8 +49,14 @@ _LEMMATISER = Lemmatiser(exceptions={}, suffixes={"NNS": {"s": [(1, "")]}}, know
 _LEXICON = Lexicon(lemmas={}, classes=[], places={}, genders={})
 
 
-def analysed(*arrays):
-    return Analysis(*arrays, {HEADS: find_heads(Analysis(*arrays))})
+def analysed(legend, *arrays):
+    """With every step."""
+    analysis = Analysis(*arrays, found := {})
+    found[HEADS] = find_heads(analysis)
+    found[GRAPH] = GraphBuilder(legend.category_names, legend.pos_tags)(analysis)
+    found[RELATIONS] = find_relations(analysis)
+    found[PREDICATES] = PredicateFinder(legend.pos_tags, legend.entities, legend.lemmatiser)(analysis)
+    return analysis
 
 
 class Given:
@@ -64,7 +73,9 @@ class Given:
             ShortLists.certain(np.array([lexicon.index(category) for category in categories], np.int16)),
             pos=np.array([_POS_TAGS.index(tag) for tag in pos], np.uint8),
         )
-        self.analysis = analysed(batch, scores, AStarDecoder(tables).decode(batch, scores).parses)
+        self.analysis = analysed(
+            self.legend, batch, scores, AStarDecoder(tables).decode(batch, scores).parses
+        )
 
     def parse(self, sentence=0):
         return [*parses_of(self.legend, self.analysis)][sentence]

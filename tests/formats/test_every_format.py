@@ -17,6 +17,7 @@ from tests.formats.samples import AWKWARD_WORDS, awkward, deepest, every_rule, t
 
 SVG = "{http://www.w3.org/2000/svg}"
 STATUSES = ["parsed", "empty", "fragments", "too_long", "parsed"]
+WITH_NO_RECORD = {"conll": ["empty"], "facts": ["empty", "too_long"]}
 
 
 def merged(name):
@@ -35,7 +36,7 @@ def test_streaming_gives_the_same_document(name):
     records = with_failures().records(name)
     assert len(records) == len(STATUSES)
     assert [bool(record) for record in records] == [
-        status != "empty" or name != "conll" for status in STATUSES
+        status not in WITH_NO_RECORD.get(name, ()) for status in STATUSES
     ]
     streamed = b"".join(FORMATS[name].stream([records[:2], [], records[2:]]))
     assert streamed.decode() == with_failures().document(name)

@@ -13,6 +13,7 @@ PROPERTY_TESTS = [
     "tests/text/test_word_features.py",
     "tests/taggers/lstm/test_cpu_tagger.py",
     "tests/formats/test_writers.py",
+    "tests/semantics/test_any_derivation.py",
 ]
 # These start other processes, or are slow in unoptimised code and reach no other index.
 LEFT_OUT = "not megabyte and not import_torch"

@@ -4,7 +4,6 @@ import re
 import pytest
 
 from ccgparse.base.errors import InputError
-from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.semantics.relations.notation import TYPES, Relation, format_relation, parse_relation
 from tests.formats.given_parses import Given
 
@@ -12,7 +11,7 @@ from tests.formats.given_parses import Given
 def relations(sentence):
     parse = Given(sentence).parse()
     assert parse.is_full
-    return {format_relation(relation, parse.words)[1:-1] for relation in relations_of(parse)}
+    return {format_relation(relation, parse.words)[1:-1] for relation in parse.relations}
 
 
 WHILE_NOUN = r"owls when|(NP\NP)/(S[pss]\NP) fed|S[pss]\NP sleep|IV"

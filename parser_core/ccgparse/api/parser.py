@@ -108,7 +108,8 @@ class Parser:
         """What `ccgparse parse --format FORMAT` prints, for each document if there are `documents`."""
         sources, output = self._work(text, format, request)
         if request.get("documents") is not None:
-            return [FORMATS[format].document(own).decode() for own in self._by_document(sources, output)]
+            form, documents = FORMATS[format], enumerate(self._by_document(sources, output))
+            return [form.document(form.with_id(index, own)).decode() for index, own in documents]
         return FORMATS[format].document(chain.from_iterable(self._engine.stream(sources, output))).decode()
 
     def close(self) -> None:

@@ -116,6 +116,8 @@ routine = njit(**_PART)
 unordered = njit(fastmath={"reassoc", "contract", "nnan", "nsz"}, **_PART)
 # Called on the hot path, where passing a tuple of arrays costs more than the function's own work.
 inlined = njit(forceinline=True, **_PART)
+# Returns part of an array, which Numba otherwise allows only where it counts references.
+viewing = njit(inline="always", **_PART)
 
 # For the network, whose values are always finite. Sums keep their order, so a result never depends on its
 # position.

@@ -25,7 +25,6 @@ from ccgparse.formats import check_options, legend_of
 from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import MODEL_HELP, ModelFolder
-from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.taggers import TAGGERS, Tagger, load_tagger
 from ccgparse.text.lemmas import load_lemmatiser
 from ccgparse.treebank.conllu import read_conllu
@@ -149,7 +148,7 @@ def _score_grs(paths: list[Path], folder: ModelFolder, args: argparse.Namespace)
         raise _no_sentences(paths)
     tagger = _tagger(folder, args.device)
     parses = _parses([gold.words for gold in golds], tagger, folder, args.decoder)
-    return score_relations(golds, list(map(relations_of, parses)))
+    return score_relations(golds, [parse.relations for parse in parses])
 
 
 def _score_clf(paths: list[Path], folder: ModelFolder, args: argparse.Namespace) -> Report:

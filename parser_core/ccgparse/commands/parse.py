@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     reading = chosen_reading(args, inputs.types)
     if args.id_field is not None and args.format not in ORIGIN_WRITERS:
         raise InputError(
-            f"the format {args.format} has no place for --id-field: use json, or `ccgparse corpus`"
+            f"the format {args.format} has no place for --id-field: use json, facts or `ccgparse corpus`"
         )
     if args.constraints and reading.input == "text":
         raise InputError("--constraints has a line for each input line, so it needs --input lines or tokens")
@@ -86,7 +86,7 @@ def run(args: argparse.Namespace) -> None:
         workers = None if size is None else _workers_for(size * output.effort)
     with (
         open_output(args.output, in_use) as out,
-        closing(open_engine(folder, args.device, workers, output.decoder)) as engine,
+        closing(open_engine(folder, args.device, workers, output)) as engine,
         ExitStack() as stack,
     ):
         runs = inputs.with_origins(args.format, engine.stream(sources, output))

@@ -36,7 +36,7 @@ class LocalRunner:
         shards = (shard for group, files in groups.items() for shard in read_shards(job, group, files, skip))
         with (
             keeping_to(job.arithmetic, self.model.tagger),
-            closing(open_engine(self.model, self.device, self.workers, job.output.decoder)) as engine,
+            closing(open_engine(self.model, self.device, self.workers, job.output)) as engine,
         ):
             yield from parse_shards(engine, job, shards)
 

@@ -13,7 +13,7 @@ from ccgparse.corpus.inputs import file_digest
 from ccgparse.corpus.job import CorpusJob, Shard
 from ccgparse.corpus.storage import WORK, job_file, write_json
 from ccgparse.formats import FORMATS
-from ccgparse.formats.writer import JSON_LINES, XML
+from ccgparse.formats.writer import CSV, JSON_LINES, XML
 from ccgparse.reading.blocks import Traced
 from ccgparse.reading.origins import ORIGIN_WRITERS, index_lines, with_origins
 
@@ -80,7 +80,9 @@ def _suffix(job: CorpusJob) -> str:
     if job.parquet:
         return "parquet"
     media_type = FORMATS[job.output.format].media_type
-    return {"application/json": "jsonl", JSON_LINES: "jsonl", XML: "xml"}.get(media_type, job.output.format)
+    return {"application/json": "jsonl", JSON_LINES: "jsonl", XML: "xml", CSV: "csv"}.get(
+        media_type, job.output.format
+    )
 
 
 def _counting(parsed: Iterable[ParsedBlock], receipt: Receipt) -> Iterator[ParsedBlock]:

@@ -10,7 +10,7 @@ from ccgparse.text.batch import TokenBatch
 # A field or a format asks for these by name, as it does for a tagger's labels, such as POS.
 LEMMAS = "lemmas"  # a model's lemma rules
 MEANINGS = "meanings"  # a model's lexicon of meanings
-HEADS = "heads"  # a step
+HEADS, GRAPH, RELATIONS, PREDICATES = "heads", "graph", "relations", "predicates"  # steps
 
 
 class Analysis(NamedTuple):

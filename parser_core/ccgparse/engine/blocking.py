@@ -11,15 +11,17 @@ from typing import Protocol
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.platforms import require_posix
-from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.caller import Caller
 from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.engine.messages import EngineError
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
+from ccgparse.pipeline.steps import compiled_steps
 from ccgparse.pipeline.warm_up import starting
 from ccgparse.taggers import load_tagger
+
+_USUAL = Output()
 
 
 class BlockingEngine(Protocol):
@@ -30,15 +32,18 @@ class BlockingEngine(Protocol):
 
 
 def open_engine(
-    folder: ModelFolder, device: str, workers: int | None, decoder: str = DEFAULT_DECODER
+    folder: ModelFolder, device: str, workers: int | None, output: Output = _USUAL
 ) -> BlockingEngine:
-    """`decoder` is loaded now, and any other when it is first needed."""
+    """What `output` needs is loaded now, and anything else when it is first needed."""
     if workers is not None and workers < 0:
         raise InputError(f"the number of workers cannot be negative: {workers}")
     if workers == 0:
-        return _InProcess(folder, device, decoder)
+        return _InProcess(folder, device, output.decoder)
     require_posix("parsing with workers")
-    return _Background(folder, EngineSettings(device=device, workers=workers, warm_decoder=decoder))
+    decoder, steps = output.decoder, compiled_steps(output)
+    return _Background(
+        folder, EngineSettings(device=device, workers=workers, warm_decoder=decoder, warm_steps=steps)
+    )
 
 
 class _InProcess:

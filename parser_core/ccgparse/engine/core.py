@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ccgparse.base.hardware import DeviceError, cuda_device, usable_cores
 from ccgparse.decoders import DEFAULT_DECODER
 from ccgparse.engine.caller import Caller, Collector, Receiver
-from ccgparse.engine.decoder_compiler import DecoderCompiler
+from ccgparse.engine.late_compiler import LateCompiler
 from ccgparse.engine.messages import EngineError, Failure, Pack, Report, Setup, Task
 from ccgparse.engine.observer import Observer
 from ccgparse.engine.pieces import as_records, piece_of
@@ -28,6 +28,7 @@ class EngineSettings:
     is_shared: bool = False  # by callers who must not hold each other up, so slices are bounded in time
     warm_nbest: bool = False
     warm_decoder: str = DEFAULT_DECODER
+    warm_steps: tuple[str, ...] = ()
 
 
 class Engine:
@@ -43,6 +44,7 @@ class Engine:
             cuda_device(settings.device) or self._without_gpu,
             ranks=settings.warm_nbest,
             decoder=settings.warm_decoder,
+            steps=settings.warm_steps,
             max_wait=settings.max_wait,
             patience=settings.task_timeout / 2,  # which leaves a worker the time to tag for itself
         )
@@ -50,7 +52,7 @@ class Engine:
         self._tagger = Pool("tagger", self._observer)
         self._tagger_socket: TaggerSocket | None = None
         self._scheduler: Scheduler | None = None
-        self._compiler: DecoderCompiler | None = None
+        self._compiler: LateCompiler | None = None
         self._stopped = asyncio.Event()
         self._error = EngineError("the parser is closed")
 
@@ -104,7 +106,7 @@ class Engine:
             self._tagger_socket = TaggerSocket()
             await self._start_tagger()
         for_workers = self._tagger_socket.for_workers if self._tagger_socket and self.setup.device else None
-        self._compiler = DecoderCompiler(self.setup._replace(tagger_socket=for_workers))
+        self._compiler = LateCompiler(self.setup._replace(tagger_socket=for_workers))
         # A side lane tags on the CPU, and a worker has no copy of a heavy tagger.
         has_side_lane = self._settings.is_shared and not TAGGERS[self.folder.tagger].is_heavy
         await self._workers.start(
@@ -147,8 +149,8 @@ class Engine:
             raise EngineError("the parser has not started")
         if not source.items and not source.constraints:
             return
-        if output.decoder not in self._compiler.ready and self.running:
-            await self._compiler.compile(output.decoder)
+        for name in self._compiler.missing(output) if self.running else ():
+            await self._compiler.compile(name)
         try:
             await Submission(self._scheduler, caller, receiver).run(
                 piece_of(source, self.costed(output), pack)

@@ -29,6 +29,7 @@ class Setup(NamedTuple):
     device: str | None = None  # the tagger process's PyTorch device, or None if there is no such process
     ranks: bool = False  # warm the n-best kernel too, which otherwise loads when it is first needed
     decoder: str = DEFAULT_DECODER  # and likewise this decoder
+    steps: tuple[str, ...] = ()  # and these steps
     max_wait: float = 0.01  # seconds that a bucket may wait for more sentences
     patience: float = 60.0  # seconds after which a worker takes the tagger process for hung
     threads: int = 1  # that its libraries may start

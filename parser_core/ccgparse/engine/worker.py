@@ -64,7 +64,7 @@ class Worker:
             else TaggerLink(setup.tagger_socket, load_featuriser(folder), setup.patience)
         )
         tagger = link if link and TAGGERS[folder.tagger].is_heavy else load_tagger(folder)
-        self.pipeline = Pipeline(folder, tagger, decoder=setup.decoder, ranks=setup.ranks)
+        self.pipeline = Pipeline(folder, tagger, decoder=setup.decoder, ranks=setup.ranks, steps=setup.steps)
         self._held: list[_Group] = []
 
     def twin(self) -> Self:

@@ -16,6 +16,9 @@ WITHOUT_APOSTROPHE = {
 # Before their subject, these open a condition: "had she known".
 CONDITIONAL = ("should", "had", "were")
 
+# These and "to" together do an auxiliary's work.
+BEFORE_TO = word_set("have has had having got going gon used ought")
+
 # By the CCG feature of the verb that follows.
 AUXILIARIES = {
     "b": word_set("can ca could may might must shall sha should need will wo would 'll 'd do does did"),

@@ -68,7 +68,8 @@ COMPLEMENTS = {
             REPORTING: f"""{" ".join(SPEECH_VERBS)} {_BELIEVING} hear deny doubt dispute indicate imply rule
                 determine decide find specify sure confident certain convinced afraid concerned worried
                 allegation statement belief view opinion announcement suggestion warning speculation rumour
-                rumor assumption conclusion conviction assurance impression message word""",
+                rumor assumption conclusion conviction assurance impression message word show understand
+                figure point_out""",
             OPEN: """seem appear mean hope wish imagine pretend dream bet likely unlikely possible probable
                 hopeful chance possibility probability likelihood idea notion""",
             COMMANDING: "demand order require request recommend propose urge ask",
@@ -98,7 +99,8 @@ COMPLEMENTS = {
     "bare": _table({SUFFICIENT: f"{_PERCEIVING} make have help", IMPLYING: "dare"}),
     "ing": _table(
         {
-            REPORTING: "report deny admit claim accuse_of suspect_of charge_with blame_for quote_as",
+            REPORTING: """report deny admit claim accuse_of suspect_of charge_with blame_for quote_as
+                convict_of guilty_of suspicion_of""",
             OPEN: "consider imagine propose suggest recommend risk plan_on think_of aim_at",
             SUFFICIENT: f"""{_PERCEIVING} {" ".join(PHASES)} finish spend enjoy find catch leave remember
                 recall end_up sit stand lie come go result_in thank_for apologize_for apologise_for""",
@@ -115,6 +117,8 @@ COMPLEMENTS = {
         }
     ),
 }
+# These report that their clause is false.
+DISCLAIMING = word_set("deny dispute doubt")
 # What is so of a clause under these is so of all that follows from it. "Deny" and "regret" are not such.
 CLOSED_UNDER_CONSEQUENCE = word_set(f"{_PERCEIVING} think believe know say claim report manage able seem")
 # Their object need not exist.
@@ -147,7 +151,7 @@ ADJUNCTS = dict.fromkeys(ADVERBS | PREPOSITIONS, SUFFICIENT) | _table(
         REPORTING: "allegedly reportedly supposedly purportedly apparently seemingly ostensibly according",
         CONDITIONAL: "if unless whenever provided providing assuming supposing depending as_long_as",
         SUFFICIENT: """because 'cause although though whereas while whilst when where once lest so yet but
-            instead rather""",
+            instead rather not_only not_just not_merely or_not even_if as_if""",
     }
 )
 # What a conjunction or a preposition says of the clause that it opens.

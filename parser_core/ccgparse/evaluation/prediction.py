@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ccgparse.decoders import Decoder
 from ccgparse.decoders.astar.decoder import AStarDecoder
-from ccgparse.derivations.analysis import Analysis
+from ccgparse.derivations.analysis import GRAPH, RELATIONS, Analysis
 from ccgparse.derivations.results import NONE, RankedParses, Status, dependencies
 from ccgparse.evaluation.analysis import Link, Prediction, comparable
 from ccgparse.formats.sentences import Parse, parses_of
@@ -13,6 +13,8 @@ from ccgparse.formats.writer import Legend
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.scores import ENTITIES, POS, WIDE_BEAM
 from ccgparse.pipeline.plan import BatchPlan
+from ccgparse.semantics.graph.building import GraphBuilder
+from ccgparse.semantics.relations.step import find_relations
 from ccgparse.taggers import Tagger
 from ccgparse.text.batch import TokenBatch, from_tokens
 from ccgparse.text.tokeniser import tokenise_sentences
@@ -48,10 +50,13 @@ def predict_parses(
     pos_tags: Sequence[str],
     decoder: Decoder | None = None,
 ) -> Iterator[Parse]:
-    legend = Legend(tables.category_names, pos_tags)
+    """With their relations."""
+    legend, graph_of = Legend(tables.category_names, pos_tags), GraphBuilder(tables.category_names, pos_tags)
     labels = frozenset([POS] if pos_tags else [])
     for batch, scores, parses, *_ in _analysed(sentences, tagger, decoder or AStarDecoder(tables), labels):
-        yield from parses_of(legend, Analysis(batch, scores, parses))
+        analysis = Analysis(batch, scores, parses)
+        relations = find_relations(analysis._replace(found={GRAPH: graph_of(analysis)}))
+        yield from parses_of(legend, analysis._replace(found={RELATIONS: relations}))
 
 
 def parse_texts(texts: Sequence[str], tagger: Tagger, legend: Legend, decoder: Decoder) -> Iterator[Parse]:

@@ -13,7 +13,6 @@ from ccgparse.english.words import RELATIVE_PRONOUNS
 from ccgparse.evaluation.measures import Report, by_group, overall
 from ccgparse.formats.sentences import Parse
 from ccgparse.grammar.category import parse_category
-from ccgparse.semantics.relations.mapping import relations_of
 from ccgparse.semantics.relations.notation import SUBJECTS, Relation
 from ccgparse.semantics.relations.slots import is_predicate
 from ccgparse.text.lemmas import straighten
@@ -81,7 +80,7 @@ def _between_names(arcs: Iterable[Arc], tree: Sequence[GoldWord]) -> set[Arc]:
 def predicted_arcs(parse: Parse) -> Iterator[Arc]:
     if not parse.is_analysed:
         return
-    relations = relations_of(parse)
+    relations = parse.relations
     categories = list(map(parse_category, parse.categories))
     copulas = {i for i, word in enumerate(parse.words) if straighten(word).lower() in BE}
     function_words = {i for i, category in enumerate(categories) if not is_predicate(category)} | copulas

@@ -33,6 +33,7 @@ __all__ = [
     "check_options",
     "legend_of",
     "make_writer",
+    "reads_of",
 ]
 
 
@@ -59,7 +60,7 @@ class _Formats(Mapping[str, Format]):
 
 FORMATS = _Formats(
     "json tree auto deps grs supertags multitags conll deriv svg latex xml jigg prolog lambeq "
-    "drs clauses tptp"
+    "drs clauses tptp facts"
 )
 
 _shared_lemmatiser = lru_cache(1)(load_lemmatiser)
@@ -98,13 +99,18 @@ def legend_of(folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings
     return legend
 
 
+def reads_of(format: str, fields: Sequence[str] | None) -> frozenset[str]:
+    """The labels, steps and parts of a model that an output asks for."""
+    parts: list[Format | Field] = [FORMATS[format], *(FIELDS[name] for name in fields or ())]
+    return frozenset(name for part in parts for name in (*part.requires, *part.reads))
+
+
 def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder", tables: "Tables") -> Writer:
     """`fields` chooses the keys of `json`; None gives the usual ones."""
     from ccgparse.formats.json import JsonWriter  # loads Numba, which a client never needs
 
     check_options(format, fields, folder)
-    parts: list[Format | Field] = [FORMATS[format], *(FIELDS[name] for name in fields or ())]
-    reads = frozenset(name for part in parts for name in (*part.requires, *part.reads))
+    reads = reads_of(format, fields)
     legend = legend_of(folder, tables, lemmas=LEMMAS in reads, meanings=MEANINGS in reads)
     if fields is None:
         return Writer(FORMATS[format].writer(legend), reads, FORMATS[format].is_quick)

@@ -1,18 +1,29 @@
 """JSON Lines: one object a sentence, with the fields that were asked for."""
 
 from collections.abc import Callable, Collection
+from itertools import pairwise
 from operator import methodcaller
 
+import numpy as np
 import orjson
 
-from ccgparse.derivations.analysis import Analysis
+from ccgparse.derivations.analysis import RELATIONS, Analysis
 from ccgparse.formats.parts.compiled_json import COMPILED_FIELDS, CompiledJson
 from ccgparse.formats.parts.escaping import json_string, without_line_breaks
+from ccgparse.formats.parts.predicate_json import predicates_json
 from ccgparse.formats.sentences import Parse, parses_of
 from ccgparse.formats.writer import Format, Legend, merge_as_alternatives
-from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS
-from ccgparse.semantics.predicates import predicates_of
-from ccgparse.semantics.relations.mapping import relations_of
+from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS, spaced
+from ccgparse.semantics.relations.notation import Detail, Type
+
+_Producer = Callable[[Legend, Analysis], list[str]]  # a field's JSON for each sentence
+
+_TYPES = np.array([type.name.lower() for type in Type], object)
+_DETAILS = np.array(
+    [f'"subtype":null,"marker":{word}' for word in [*range(Detail.NONE), "null"]]
+    + [f'"subtype":"{detail.name.lower()}","marker":null' for detail in Detail if detail != Detail.NONE],
+    object,
+)
 
 
 def _multitags(parse: Parse) -> str:
@@ -25,23 +36,18 @@ def _multitags(parse: Parse) -> str:
     return f"[{','.join(f'[{tags}]' for tags in words)}]"
 
 
-def _relations(parse: Parse) -> str:
-    return _dumped(
-        [
-            {
-                "type": name,
-                "head": head,
-                "dependent": dependent,
-                "subtype": detail if isinstance(detail, str) and detail != "_" else None,
-                "marker": detail if isinstance(detail, int) else None,
-            }
-            for name, head, dependent, detail in (relations_of(parse) if parse.is_analysed else ())
-        ]
-    )
+def _relations(legend: Legend, analysis: Analysis) -> list[str]:
+    types, heads, dependents, details, bounds = analysis.found[RELATIONS]
+    columns = (_TYPES[types], heads, dependents, _DETAILS[details])
+    objects = [
+        f'{{"type":"{type}","head":{head},"dependent":{dependent},{detail}}}'
+        for type, head, dependent, detail in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+    return [f"[{','.join(objects[start:end])}]" for start, end in pairwise(bounds.tolist())]
 
 
-def _predicates(parse: Parse) -> str:
-    return _dumped(predicates_of(parse) if parse.is_analysed else [])
+def _text(parse: Parse) -> str:
+    return json_string(spaced(parse.words, parse.offsets))
 
 
 def _drs(parse: Parse) -> str:
@@ -54,13 +60,19 @@ def _dumped(value: object) -> str:
     return without_line_breaks(orjson.dumps(value, default=methodcaller("_asdict")).decode())
 
 
+def _by_sentence(of: Callable[[Parse], str]) -> _Producer:
+    return lambda legend, analysis: [*map(of, parses_of(legend, analysis))]
+
+
 # For each field that compiled code does not write.
-_PRODUCERS: dict[str, Callable[[Parse], str]] = {
-    "multitags": _multitags,
+_PRODUCERS: dict[str, _Producer] = {
+    "text": _by_sentence(_text),
+    "multitags": _by_sentence(_multitags),
     "relations": _relations,
-    "predicates": _predicates,
-    "drs": _drs,
+    "predicates": lambda legend, analysis: predicates_json(analysis),
+    "drs": _by_sentence(_drs),
 }
+_QUICK = {*COMPILED_FIELDS, "text", "relations", "predicates"}
 
 
 class JsonWriter:
@@ -72,7 +84,7 @@ class JsonWriter:
         compiled = [name for name in names if name in COMPILED_FIELDS]
         self._compiled = CompiledJson(legend, compiled) if compiled else None
         self._others = {name: _PRODUCERS[name] for name in names if name not in compiled}
-        self.is_quick = not self._others
+        self.is_quick = _QUICK.issuperset(names)
 
     def __call__(self, analysis: Analysis) -> list[bytes]:
         if self._compiled:
@@ -82,9 +94,11 @@ class JsonWriter:
             starts = [line[:-2] + b"," for line in records]
         else:
             starts = [b"{"] * analysis.batch.n_sentences
+        columns = [
+            [f'"{name}":{value}' for value in of(self._legend, analysis)] for name, of in self._others.items()
+        ]
         return [
-            start + ",".join(f'"{name}":{of(parse)}' for name, of in self._others.items()).encode() + b"}\n"
-            for start, parse in zip(starts, parses_of(self._legend, analysis), strict=True)
+            b"%b%b}\n" % (start, ",".join(own).encode()) for start, *own in zip(starts, *columns, strict=True)
         ]
 
 

@@ -6,11 +6,12 @@ from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ccgparse.derivations.analysis import Analysis
+from ccgparse.derivations.analysis import RELATIONS, Analysis
 from ccgparse.derivations.results import FilledSlot, Status, dependencies, derivations
 from ccgparse.formats.writer import Legend, Write, encoded
 from ccgparse.grammar.derivation import Derivation
 from ccgparse.model.scores import DEFAULT_BEAM, ENTITIES, POS
+from ccgparse.semantics.relations.notation import Relation
 from ccgparse.text.entities import EntitySpans
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class Parse:
     def __init__(
         self, legend: Legend, analysis: Analysis, sentence: int, all_entities: Callable[[], EntitySpans]
     ) -> None:
-        batch, scores, parses, _ = analysis
+        batch, scores, parses, self._found = analysis
         self._all_entities = all_entities
         self._legend, self._scores, self._parses, self._sentence = legend, scores, parses, sentence
         self._first, self._last = batch.sentence_bounds[sentence : sentence + 2].tolist()
@@ -85,6 +86,10 @@ class Parse:
     @cached_property
     def dependencies(self) -> list[FilledSlot]:
         return dependencies(self._parses, self._sentence)
+
+    @property
+    def relations(self) -> list[Relation]:
+        return self._found[RELATIONS].of(self._sentence)
 
     @cached_property
     def multitags(self) -> list[list[tuple[str, float]]]:

@@ -11,6 +11,7 @@ from ccgparse.text.lemmas import Lemmatiser
 
 PLAIN_TEXT = "text/plain; charset=utf-8"
 JSON_LINES = "application/x-ndjson"
+CSV = "text/csv; charset=utf-8"
 XML = "application/xml"
 
 # Stands for the sentence's number until records are joined. It is written as a byte that UTF-8
@@ -56,6 +57,8 @@ class Format(NamedTuple):
     assemble: Callable[[Sequence[bytes]], bytes] | None = None
     # For a document whose end depends on all that went before. It takes the parts, and gives them.
     revise: Callable[[Iterable[bytes]], Iterator[bytes]] | None = None
+    # Puts a document's id into its records, if they have a column for it.
+    with_id: Callable[[str | int, Sequence[bytes]], list[bytes]] = lambda id, records: list(records)
 
     def document(self, records: Iterable[bytes]) -> bytes:
         """The whole output, from all the records in input order."""

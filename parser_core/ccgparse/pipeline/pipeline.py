@@ -1,7 +1,7 @@
 """One batch from words to bytes: tokenise, tag, search, analyse and write, in a worker or the caller."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from functools import cache, lru_cache, partial
 from itertools import pairwise, takewhile
@@ -37,11 +37,18 @@ _ROWS_BETWEEN_PAUSES = 24
 class Pipeline:
     """Ready and warm once it is made. Not for use by two threads at once.
 
-    It warms the default decoder and `decoder`, and with `ranks` the n-best search. Others load on first use.
+    It warms the default decoder and `decoder`, `steps`, and with `ranks` the n-best search. The rest
+    loads on first use.
     """
 
     def __init__(
-        self, folder: ModelFolder, tagger: Tagger, *, decoder: str = DEFAULT_DECODER, ranks: bool = False
+        self,
+        folder: ModelFolder,
+        tagger: Tagger,
+        *,
+        decoder: str = DEFAULT_DECODER,
+        ranks: bool = False,
+        steps: Collection[str] = (),
     ) -> None:
         self.tagger = tagger
         self._folder = folder
@@ -58,6 +65,11 @@ class Pipeline:
             if ranks:
                 warm_up(self._decoder(DEFAULT_DECODER), tables, SearchOptions(nbest=2))
             compilation.report("the search (3 of 3)")
+            if steps:
+                plan = BatchPlan(
+                    batch, self._decoder(DEFAULT_DECODER), extra_labels=self._steps.labels(steps)
+                )
+                self._steps.run(plan.run(tagger), steps)
         self.take_tally()
 
     def _make_working_state(self) -> None:

@@ -6,18 +6,27 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from ccgparse.base.compiling import compiling
-from ccgparse.derivations.analysis import HEADS, Analysis
+from ccgparse.derivations.analysis import GRAPH, HEADS, PREDICATES, RELATIONS, Analysis
 from ccgparse.derivations.results import RankedParses
+from ccgparse.formats import reads_of
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import ENTITIES, POS
+from ccgparse.pipeline.options import Output
 
 
 class Step(NamedTuple):
     loader: str  # "module:function", which makes a function of an `Analysis` from a model folder and tables
     reads: tuple[str, ...] = ()  # the tagger's labels, and earlier steps
+    has_kernels: bool = True
 
 
-STEPS = {HEADS: Step("ccgparse.derivations.heads:load")}
+STEPS = {
+    HEADS: Step("ccgparse.derivations.heads:load", has_kernels=False),
+    GRAPH: Step("ccgparse.semantics.graph.building:load", (POS,)),
+    RELATIONS: Step("ccgparse.semantics.relations.step:load", (GRAPH,)),
+    PREDICATES: Step("ccgparse.semantics.predicates.step:load", (GRAPH, ENTITIES)),
+}
 
 
 class Steps:
@@ -40,6 +49,12 @@ class Steps:
             with compiling():
                 found[name] = self._loaded(name)(analysis)
         return analysis
+
+
+def compiled_steps(output: Output) -> tuple[str, ...]:
+    """Those that it reads itself, and that take long to compile."""
+    reads = reads_of(output.format, output.fields)
+    return tuple(name for name, step in STEPS.items() if step.has_kernels and name in reads)
 
 
 def _with_inputs(reads: Collection[str]) -> set[str]:

@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from ccgparse.base.errors import CcgError
+from ccgparse.formats import FORMATS
 from ccgparse.reading.records import Record
 
 Origin = dict[str, str | int | None]
@@ -18,8 +19,17 @@ def _in_json(origin: Origin, results: Sequence[bytes]) -> list[bytes]:
     return [b"%b,%b" % (start, result[1:]) for result in results]
 
 
+def _in_facts(origin: Origin, results: Sequence[bytes]) -> list[bytes]:
+    """A document with no id is named by its file and line."""
+    place = ":".join(str(value) for key, value in origin.items() if key != "id")
+    return FORMATS["facts"].with_id(place if origin["id"] is None else origin["id"], results)
+
+
 # The formats that have a place for an origin. Each function puts one into the results of one document.
-ORIGIN_WRITERS: dict[str, Callable[[Origin, Sequence[bytes]], list[bytes]]] = {"json": _in_json}
+ORIGIN_WRITERS: dict[str, Callable[[Origin, Sequence[bytes]], list[bytes]]] = {
+    "json": _in_json,
+    "facts": _in_facts,
+}
 
 
 def with_origins(

@@ -2,13 +2,46 @@
 
 from dataclasses import dataclass
 from html import escape
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from ccgparse.semantics.drs.clause_form import Clause
 from ccgparse.semantics.drs.drawing import draw
-from ccgparse.semantics.predicates import Argument, Predicate
 
-__all__ = ["Argument", "Drs", "Predicate", "Relation"]
+
+class Argument(NamedTuple):
+    """A phrase of the words from `start` up to `end`. A prepositional one is the preposition's object."""
+
+    role: Literal["subject", "object", "indirect_object", "prepositional", "clausal"]
+    head: int
+    start: int
+    end: int
+    offsets: tuple[int, int] | None
+    preposition: str | None = None
+
+
+class Modifier(NamedTuple):
+    """A phrase that says when, where, how, why or how much. Its other attributes are an argument's."""
+
+    kind: Literal["time", "place", "manner", "cause", "purpose", "amount", "other"]
+    head: int
+    start: int
+    end: int
+    offsets: tuple[int, int] | None
+    preposition: str | None = None
+
+
+class Predicate(NamedTuple):
+    """A verb with its phrases. Its lemma includes any particle. `source` says who claims a reported one."""
+
+    verb: int
+    lemma: str
+    negated: bool
+    modal: str | None
+    arguments: list[Argument]
+    stance: Literal["asserted", "possible", "conditional", "questioned", "commanded", "reported"]
+    source: Argument | None
+    modifiers: list[Modifier]
+    offsets: tuple[int, int] | None
 
 
 class Relation(NamedTuple):

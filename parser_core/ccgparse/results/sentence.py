@@ -1,16 +1,17 @@
 """What the Python API and the client return, and the one description of each field."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
-from operator import methodcaller
+from itertools import pairwise
+from operator import add, methodcaller
 from typing import Any, Literal, NamedTuple
 
 import orjson
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.gc_pause import gc_paused
-from ccgparse.derivations.analysis import LEMMAS, MEANINGS
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS, PREDICATES, RELATIONS
 from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.results.fields import Field, field
@@ -65,9 +66,15 @@ class Sentence:
     )
     dependencies: list[Dependency] = field("The slots that are filled. Words count from 0.", is_usual=True)
     tree: Tree | None = field("The derivation, or a tree of the fragments.", read=methodcaller("_read_tree"))
+    text: str = field(
+        "The sentence as it was written, with a space for each character between its words.",
+        read=methodcaller("_read_text"),
+    )
     multitags: list[list[Tag]] = field("Each word's likely categories, best first.")
-    relations: list[Relation] = field("Grammatical relations.", requires=(POS,))
-    predicates: list[Predicate] = field("Who did what to whom.", requires=(POS,), reads=(LEMMAS, ENTITIES))
+    relations: list[Relation] = field("Grammatical relations.", requires=(POS,), reads=(RELATIONS,))
+    predicates: list[Predicate] = field(
+        "Who did what to whom, and who says so.", requires=(POS,), reads=(PREDICATES,)
+    )
     drs: Drs = field("The meaning in logical form.", requires=(POS,), reads=(LEMMAS, ENTITIES, MEANINGS))
 
     def __init__(self, record: bytes) -> None:
@@ -101,6 +108,12 @@ class Sentence:
         shown = (f"{key}={self._json[key]!r}" for key in ("status", "words") if key in self._json)
         return f"Sentence({', '.join(shown)})"
 
+    def _read_text(self) -> str:
+        """The words and their offsets give it too."""
+        if "text" in self._json or not self._json.keys() >= {"words", "offsets"}:
+            return self._json_of("text")
+        return spaced(self.words, self.offsets)
+
     def _read_tree(self) -> Tree | None:
         with gc_paused():  # or the collector would walk JSON that is about to be dropped
             return tree_from_json(self._json_of("tree"), self._json.get("offsets"))
@@ -117,6 +130,14 @@ class Sentence:
 
 FIELDS = {name: value for name, value in vars(Sentence).items() if isinstance(value, Field)}
 DEFAULT_FIELDS = tuple(name for name in FIELDS if FIELDS[name].is_usual)
+
+
+def spaced(words: Sequence[str], offsets: Sequence[Sequence[int]] | None) -> str:
+    """The words as far apart as they were written. Given tokens have no offsets, and are a space apart."""
+    if not offsets or offsets[0][0] < 0:
+        return " ".join(words)
+    gaps = (" " * (after[0] - before[1]) for before, after in pairwise(offsets))
+    return words[0] + "".join(map(add, gaps, words[1:]))
 
 
 def chosen_fields(names: Collection[str]) -> list[str]:

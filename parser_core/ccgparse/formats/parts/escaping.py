@@ -1,6 +1,7 @@
 """Spellings of a word that keep it text, whatever it holds."""
 
 import json
+import re
 
 # Control characters become their pictures, such as ␛, or U+FFFD where Unicode has none.
 _VISIBLE = (
@@ -10,11 +11,14 @@ _VISIBLE = (
 )
 _LINE_BREAKS = (0x85, 0x2028, 0x2029)
 _IN_JSON = {code: f"\\u{code:04x}" for code in _LINE_BREAKS}
+_IN_CSV = _VISIBLE | dict.fromkeys([*b"\t\n\r", *_LINE_BREAKS], " ")
 _IN_XML = (
     _VISIBLE
     | {code: f"&#{code};" for code in (*b"\t\n\r", *_LINE_BREAKS)}
     | str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 )
+_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
+_NEEDS_QUOTES = re.compile('[",;]')
 
 
 def unspaced(word: str) -> str:
@@ -25,6 +29,15 @@ def unspaced(word: str) -> str:
 def in_xml(text: str) -> str:
     """For content, or an attribute between double quotes. XML cannot hold most control characters."""
     return text.translate(_IN_XML)
+
+
+def csv_cell(text: str) -> str:
+    """On one line. An apostrophe goes before what a spreadsheet would run as a formula."""
+    if not text.isprintable():
+        text = text.translate(_IN_CSV)
+    if _FORMULA.match(text):
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def json_string(text: str) -> str:

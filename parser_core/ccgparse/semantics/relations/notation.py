@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
 
@@ -13,6 +17,19 @@ TYPES = (*SUBJECTS, *_WITH_SUBTYPE, "conj", "aux", "det", "pmod", "dobj", "obj2"
 _WORD = re.compile(r".+_([1-9][0-9]{0,8})")
 
 
+class Type(IntEnum):
+    """The types that the parser gives, in the order in which it sorts them."""
+
+    AUX, CCOMP, CMOD, CONJ, CSUBJ, DET, DOBJ, IOBJ, NCMOD = range(9)
+    NCSUBJ, OBJ2, PCOMP, PMOD, TA, XCOMP, XMOD, XSUBJ = range(9, 17)
+
+
+class Detail(IntEnum):
+    """A lower number is that of a word."""
+
+    NONE, BAL, BRACK, COLON, COMMA, DASH, OBJ, POSS, PRT = range(256, 265)
+
+
 class Relation(NamedTuple):
     """Words count from 0."""
 
@@ -21,6 +38,25 @@ class Relation(NamedTuple):
     dependent: int
     # A subject's initial relation, or another relation's subtype: a label, or the word that marks it.
     detail: str | int = "_"
+
+
+class Relations(NamedTuple):
+    """Sentence i owns bounds[i]:bounds[i + 1], in the order of their dependents."""
+
+    types: NDArray[np.int64]
+    heads: NDArray[np.int64]
+    dependents: NDArray[np.int64]
+    details: NDArray[np.int64]
+    bounds: NDArray[np.int32]
+
+    def of(self, sentence: int) -> list[Relation]:
+        own = slice(self.bounds[sentence], self.bounds[sentence + 1])
+        rows = zip(*(column[own].tolist() for column in self[:4]), strict=True)
+        return [Relation(_NAMES[type], a, b, _LABELS.get(detail, detail)) for type, a, b, detail in rows]
+
+
+_NAMES = [type.name.lower() for type in Type]
+_LABELS = {detail.value: detail.name.lower() for detail in Detail} | {Detail.NONE.value: "_"}
 
 
 def format_relation(relation: Relation, words: Sequence[str]) -> str:

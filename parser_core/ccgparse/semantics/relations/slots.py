@@ -1,6 +1,6 @@
 """What each slot of a lexical category means, by the category's shape alone."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 
 from ccgparse.grammar.category import Category
@@ -10,7 +10,7 @@ _FRONTED_FEATURES = frozenset({"dcl", "q", "wq", "b", "intj", "frg", "adj", "pss
 _INVERTED_FEATURES = frozenset({"q", "inv"})
 
 
-class Role(Enum):
+class Role(IntEnum):
     SUBJECT = auto()
     OBJECT = auto()
     SECOND_OBJECT = auto()
@@ -20,6 +20,7 @@ class Role(Enum):
     MODIFIED = auto()
     DETERMINED = auto()
     POSSESSOR = auto()
+    ATTACHED = auto()  # of no slot: a rule made the word's phrase a modifier
     NONE = auto()
 
 
@@ -43,13 +44,6 @@ def is_predicate(category: Category) -> bool:
     return category.is_functor and (feature in _VERB_FEATURES | _INVERTED_FEATURES or feature == "adj")
 
 
-def modifier_type(category: Category) -> str:
-    """A modifier is named after what it takes besides the phrase that it modifies."""
-    roles = {role for role, _ in slots_of(category)}
-    names = {Role.CLAUSE: "cmod", Role.UNSATURATED: "xmod", Role.PREPOSITIONAL: "pmod"}
-    return next((name for role, name in names.items() if role in roles), "ncmod")
-
-
 def _functors(category: Category) -> list[Category]:
     return [*_functors(category.result), category] if category.is_functor else []
 
@@ -65,8 +59,9 @@ def _subject_slot(category: Category, arguments: list[Category]) -> int | None:
     is_fronted = first.target.feature in _FRONTED_FEATURES or first.atom == "PP"
     if _functors(category)[0].slash == "\\" and not is_fronted:
         return 1
-    # In a question, or after a quotation, the subject is the noun phrase next to the verb.
-    return max((slot for slot, part in enumerate(arguments, 1) if part.atom == "NP"), default=None)
+    # In a question, or after a quotation, the subject is the noun phrase before the verb, or else next to it.
+    nouns = [part for part in _functors(category) if part.argument.atom == "NP"]
+    return max((part.arity for part in [part for part in nouns if part.slash == "\\"] or nouns), default=None)
 
 
 def _role(part: Category) -> Role:

@@ -1,0 +1,1 @@
+"""Who did what to whom, and whether, when, where and on whose word."""
