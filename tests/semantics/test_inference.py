@@ -68,6 +68,10 @@ DO_NOT_FOLLOW = [
     "Ada and Tom weigh 150 kilos. Does Ada weigh 150 kilos?",
     "Tom denied that he stole a red car. Did Tom deny that he stole a car?",
     "Ada is tired, but Tom is not. Does a pig fly?",
+    "Some guests left. Did the guests leave?",
+    "Dumbo is a small elephant. Is Dumbo small?",
+    "Tom ran the race in two hours. Did Tom run the race in an hour?",
+    "Half of the tall cooks sang. Did half of the cooks sing?",
     "Tom sings? Does Tom sing?",
     "Tom sang. Did Tom sing? Did Ada dance?",
     "Tom sang. Did Ada dance? Did Tom sing?",
@@ -84,6 +88,7 @@ CONTRADICT = [
     "Tom almost drowned. Tom drowned.",
     "Ada is no longer a nurse. Ada is a nurse.",
     "Tom did not manage to escape. Tom escaped.",
+    "Ada prevented Tom from leaving. Tom left.",
     "Fewer than four guests arrived. Six guests arrived.",
 ]
 SUBJECTS = ["Tom", "Ada", "the cook", "she", "the tall pilot", "my brother"]

@@ -128,6 +128,8 @@ INTENSIONAL = word_set(
     hope_for wish_for call_for hunt_for long_for dream_of dream_about think_of think_about talk_about
     write_about worry_about believe_in"""
 )
+# Nor need the object of these, while they are under way.
+CREATING = word_set("build construct write compose bake knit invent create")
 # Nor need what one of these is of or about.
 REPRESENTATIONS = word_set(
     "picture drawing painting statue model story book film idea dream fear risk threat chance lack absence"

@@ -96,5 +96,7 @@ RELATIVE_ADJECTIVES = word_set(
     experienced mechanical comfortable moral hostile hollow untidy tight graceful organic military
     enthusiastic delicate lively"""
 )
+# Of those, these may be false of a thing taken by itself: a big ant is not big.
+DIMENSIONS = word_set("big large huge small little tiny tall short long heavy light fast slow")
 # These are judged against the noun with all its other modifiers: the first red car is not the first car.
 RANKING_ADJECTIVES = word_set("first last next only sole best worst")

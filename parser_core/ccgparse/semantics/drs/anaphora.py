@@ -58,7 +58,7 @@ def _fit(pronoun: Referent, other: Referent) -> int:
     """0 if they disagree, 2 if both say the same, and 1 if nothing speaks against it."""
     word, wanted = other.word, pronoun.concept
     assert word
-    is_plural = word.pos in ("NNS", "NNPS") or other.concept == "group" or PRONOUNS.get(word.text) == "person"
+    is_plural = word.is_plural or other.concept == "group" or PRONOUNS.get(word.text) == "person"
     is_person = other.concept in _PEOPLE or "noun.person" in word.classes[:1]
     if word.kind in (Kind.UNIT, Kind.DATE, Kind.NUMBER) or (
         other.concept == "location" and word.kind is not Kind.NAME

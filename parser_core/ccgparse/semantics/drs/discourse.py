@@ -43,6 +43,7 @@ class Referent:
         # For a proof:
         self.tense = ""
         self.governor: Referent | None = None  # whose tense it shares, if it has no finite verb
+        self.gap: Referent | None = None  # stands for the subject of a proposition that lacks one
         self.constant = ""
         self.definite: Word | None = None  # the noun of the description that picks it out
         self.noun: Callable[[Box, Referent], object] | None = None  # what each of its members is

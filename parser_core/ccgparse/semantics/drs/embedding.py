@@ -7,7 +7,7 @@ from ccgparse.english.function_words import MAYBE
 from ccgparse.grammar.category import Category
 from ccgparse.semantics.drs.discourse import NOBODY, Box, Referent
 from ccgparse.semantics.drs.frames import Arguments, Bound
-from ccgparse.semantics.drs.terms import Quantifier
+from ccgparse.semantics.drs.terms import Quantifier, individual
 from ccgparse.semantics.drs.words import Kind, Word
 
 HOLDS, FAILS = "Holds", "Fails"  # said of a proposition, for a proof
@@ -78,6 +78,26 @@ def complement(box: Box, head: Referent, arguments: Arguments, slot: int, bound:
     is_presupposed = commitment.if_affirmed and commitment.if_denied and form == "that"
     if outside is not box and commitment.if_denied is not None and (is_whole or is_presupposed):
         settle(word, outside, proposition(exact, outside, clause, head, aspect), commitment.if_denied)
+
+
+def open_proposition(preposition: Word, box: Box, arguments: Arguments) -> Referent:
+    """As in "from leaving", whose subject and tense only the verb that takes it can give."""
+    slot, gap = arguments.frame.clauses[0], Referent("whoever", None)
+    category = arguments.frame.slots[slot].category
+    if category.text == "S[ng]\\NP":
+        arguments = arguments.with_term(slot, arguments.terms[slot](individual(gap)), category.result)
+    content = proposition(preposition, box, arguments.filled(slot, {}), gap)
+    content.gap = gap
+    return content
+
+
+def close_proposition(verb: Word, box: Box, event: Referent, phrase: Referent, controller: Referent) -> None:
+    if not (phrase.marker and (gap := phrase.itself.gap)) or controller is NOBODY:
+        return
+    truth = of_complement(f"{verb.lemma} {phrase.marker.text}", "ing").if_affirmed
+    if truth is not None:
+        gap.same_as, gap.governor = controller, event
+        settle(verb, box, phrase.itself, truth)
 
 
 def _is_under_way(word: Word, form: str) -> bool:

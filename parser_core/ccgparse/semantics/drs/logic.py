@@ -65,7 +65,8 @@ class Translation:
         self.claim = _some(variables, _all_of(parts))
         if identities := [one for box in presupposed for one in self._identities(box)]:
             exact = _some(variables, _all_of([*identities, *parts]))
-            if not self._is_flat:  # the longer way would cost a prover too much
+            # Some men are not the men. And with boxes, the longer way would cost a prover too much.
+            if not self._is_flat or any(one.noun for box in presupposed for one in box.referents):
                 self.claim = exact
             else:  # "The cook sings" claims that some cook does, and that one is whom others call the cook.
                 self.definitions[f"({self.claim} => {exact})"] = None
@@ -97,9 +98,6 @@ class Translation:
 
     def _conditions(self, box: Box, world: str) -> list[str]:
         parts = [self._condition(condition, box, world) for condition in box.conditions]
-        # "The tall men sing" is not about just any men.
-        kinds = (one for one in box.referents if one.definite and one.definite.is_generic)
-        parts += [f"{self._term(one)} = {self._described(one)}" for one in kinds]
         return list(dict.fromkeys(filter(None, parts)))
 
     def _box(self, box: Box, world: str, consequent: Box | None = None) -> str:

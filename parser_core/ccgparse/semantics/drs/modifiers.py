@@ -8,7 +8,7 @@ from ccgparse.english.commitment import SUBORDINATORS
 from ccgparse.english.words import NEGATIONS, RELATIVE_WORDS
 from ccgparse.grammar.category import Category, atomic
 from ccgparse.semantics.drs.discourse import NOBODY, Box, Referent
-from ccgparse.semantics.drs.embedding import form_of, has_subject, proposition, settle
+from ccgparse.semantics.drs.embedding import form_of, has_subject, open_proposition, proposition, settle
 from ccgparse.semantics.drs.frames import Arguments, Bound
 from ccgparse.semantics.drs.nominals import count, describe, determined
 from ccgparse.semantics.drs.terms import (
@@ -227,7 +227,12 @@ def place(word: Word, box: Box, head: Referent, dependent: Referent, is_marker: 
         dependent = time
     if word.is_strict and word.text == "of" and dependent.noun and _is_a_part(head):
         dependent.noun(box, head)  # one of the tenors is a tenor
-    if word.is_strict and word.text == "of" and head.word and head.word.lemma in english.PROPORTIONS:
+    if (
+        word.is_strict
+        and word.text == "of"
+        and head.word
+        and not english.PROPORTIONS.isdisjoint(head.word.lemma.split("_"))
+    ):
         box.add(word, "Among", head, head.word.description)
     box.link(word, "complement", head, located(word, box, dependent), word if is_marker else None)
 
@@ -301,7 +306,7 @@ def preposition(word: Word, arguments: Arguments) -> Quantifier:
 
     def phrase(box: Box, bound: Bound, then: Property) -> None:
         if frame.clauses and word.is_strict:
-            then(box, proposition(word, box, arguments.filled(frame.clauses[0], bound)).marked(word))
+            then(box, open_proposition(word, box, arguments).marked(word))
         elif frame.clauses:
             arguments.filled(frame.clauses[0], bound)(box, lambda box, event: then(box, event.marked(word)))
         elif frame.phrases:

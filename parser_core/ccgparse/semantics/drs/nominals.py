@@ -102,7 +102,7 @@ def determined(word: Word, determiner: str, noun: Property) -> Quantifier:
         for adverb in head.outer:
             box = scope_of(adverb, box)
         is_definite = determiner in english.DEFINITE or word.pos == "PRP$"
-        if head.is_generic and not is_definite:
+        if head.is_generic:
             return unrestricted(then)(box, Referent(f"kind {head.description}", None, head))
         if is_definite and word.is_strict and (earlier := _mentioned(head, box)):
             noun(box, earlier)
@@ -116,7 +116,7 @@ def determined(word: Word, determiner: str, noun: Property) -> Quantifier:
             restrictor = scope = box.inner(word, "NOT")
         referent = restrictor.new()
         if is_definite:
-            referent.definite, referent.noun = head, noun if head.pos in ("NNS", "NNPS") else None
+            referent.definite, referent.noun = head, noun if head.is_plural else None
         if word.pos == "PRP$":
             restrictor.link(word, "owner", referent, pronoun(word, box))
         noun(restrictor, referent)

@@ -114,7 +114,7 @@ def _concept(box: Box, word: Word, referent: Referent, sentence: str) -> None:
         name = "a_" + " ".join(
             filter(None, [word.operator, word.text if referent.sort == "e" else word.lemma, *sorted(marks)])
         )
-        _standard(box, word, referent)
+        name += _standard(box, word, referent)
     _write(box, word, name, referent, referent)
 
 
@@ -136,20 +136,28 @@ def _verb(word: Word, links: list[Link], sentence: str) -> str:
 
 
 def _number(box: Box, word: Word, referent: Referent) -> None:
-    if word.pos in ("NNS", "NNPS"):
+    if word.is_plural:
         is_one = referent.word is not word and referent.word and referent.word.text in ("one", "each", "all")
         if box.context is not Context.DOWNWARD and referent.concept != "predicate" and not is_one:
             box.add(word, "Plural", referent)
-    elif (
-        word.acts_together
-        and not box.is_restrictor
-        and any(link.kind == "subject" for link in referent.links)
+    elif not box.is_restrictor and any(
+        _must_be_one(word, link) for link in referent.links if link.dependent is referent
     ):
         box.add(word, "Single", referent)
 
 
-def _standard(box: Box, word: Word, state: Referent) -> None:
-    """What an adjective is judged against: its noun, or for a superlative its noun's whole phrase."""
+def _must_be_one(noun: Word, link: Link) -> bool:
+    """What is so of two men is mostly so of a man, but what is done in two hours is not done in an hour."""
+    if noun.is_a_measure and noun.phrase and noun.phrase[0].text in ("a", "an"):
+        return not (link.marker and link.marker.text == "for")
+    return noun.acts_together and link.kind == "subject"
+
+
+def _standard(box: Box, word: Word, state: Referent) -> str:
+    """Write what an adjective is judged against: its noun, or for a superlative its noun's whole phrase.
+
+    Returns what its name must add, since a big ant is not simply big.
+    """
     for link in state.links:
         described = link.head if link.kind == "modifier" else link.dependent
         noun, is_about_it = described.word, link.kind in ("modifier", "subject") and described is not state
@@ -160,6 +168,10 @@ def _standard(box: Box, word: Word, state: Referent) -> None:
             _write(box, word, "Among", state, state, noun.description)
         elif not is_absolute and (link.kind == "modifier" or box.context is not Context.DOWNWARD):
             _write(box, word, "Among", state, state, noun.lemma)
+        is_of_all = link.kind == "subject" and described.box is not None and described.box.is_restrictor
+        if word.lemma in known.DIMENSIONS and "noun.person" not in noun.classes[:1] and not is_of_all:
+            return " for its kind"
+    return ""
 
 
 def _role(link: Link) -> str:

@@ -10,7 +10,6 @@ from ccgparse.english.words import NEGATIONS
 from ccgparse.semantics.drs.frames import frame_of
 from ccgparse.semantics.drs.words import Kind, Word
 
-_MEASURES = ("n23", "n28")  # WordNet's classes of quantities and of times
 # An upper bound denies a lower one.
 _DENIED = {
     **dict.fromkeys(["at most", "up to", "no more than"], "more than"),
@@ -26,9 +25,8 @@ def read_noun(head: Word, words: Sequence[Word]) -> None:
     for word in counts:
         _read_count(word, head, is_bare=is_bare)
     _read_all(head, words)
-    is_the_lot = phrase[0].text == "the" and head.pos in ("NNS", "NNPS")
     is_plain = head.kind is Kind.NOUN and not counts and not head.determiner
-    head.is_generic = is_plain and (is_bare or is_the_lot) and _is_said_of_a_kind(head, words)
+    head.is_generic = is_plain and is_bare and _is_said_of_a_kind(head, words)
     if phrase[0].text == "no" and phrase[0].before in ("with", "for") and head.kind is Kind.NOUN:
         # To ride with no helmet, or to leave for no reason, is still to do it.
         head.is_generic = words[phrase[0].places[0] - 1].category.target.atom in ("S", "PP")
@@ -37,7 +35,7 @@ def read_noun(head: Word, words: Sequence[Word]) -> None:
 
 def _read_all(head: Word, words: Sequence[Word]) -> None:
     """ "All the owls hunt" and "the owls are all hunting" speak of every owl."""
-    if head.pos not in ("NNS", "NNPS") or not head.phrase:
+    if not head.is_plural or not head.phrase:
         return
     first, end = head.phrase[0], head.phrase[-1].places[-1] + 1
     floating = [
@@ -63,7 +61,7 @@ def _read_count(word: Word, head: Word, *, is_bare: bool) -> None:
     elif word.text == "few" or (word.value == "0" and not word.operator and word is not head):
         head.determiner, word.kind = "no", word.kind if word.text == "few" else Kind.SILENT
     elif word.operator in _DENIED:
-        if head.kind is not Kind.NOUN or (head.classes and head.classes[0] in _MEASURES):
+        if head.kind is not Kind.NOUN or head.is_a_measure:
             head.outer += (replace(word, kind=Kind.ADVERB, lemma=word.operator, commitment=table.OPEN),)
         else:
             head.determiner, word.operator = "no", _DENIED[word.operator]
@@ -82,7 +80,7 @@ def _is_said_of_a_kind(head: Word, words: Sequence[Word]) -> bool:
     if "progressive" in verb.tense or (verb.text in BE and "PP" in verb.category.text):
         return False
     is_a_trait = verb.text in BE and "pss" not in verb.category.text
-    return verb.tense == "present" or verb.after in NEGATIONS or is_a_trait
+    return verb.tense in ("present", "future") or verb.after in NEGATIONS or is_a_trait
 
 
 def _may_be_collective(head: Word, words: Sequence[Word]) -> bool:

@@ -1,12 +1,13 @@
 """The terms of the words that head a clause: verbs, adjectives, auxiliaries and question words."""
 
 from functools import partial
+from itertools import pairwise
 
 from ccgparse.english import function_words as english
 from ccgparse.english.commitment import of_complement
 from ccgparse.grammar.category import Category, atomic
 from ccgparse.semantics.drs.discourse import Box, Referent
-from ccgparse.semantics.drs.embedding import complement, form_of
+from ccgparse.semantics.drs.embedding import close_proposition, complement, form_of
 from ccgparse.semantics.drs.frames import OWN, Arguments, Bound, Frame
 from ccgparse.semantics.drs.nominals import describe, determined
 from ccgparse.semantics.drs.terms import Modifier, Property, Quantifier, both, individual
@@ -47,6 +48,8 @@ def predicate(word: Word, arguments: Arguments) -> Quantifier:
         for slot in frame.phrases:
             if kind := _link_kind(word, frame, slot):
                 box.link(word, kind, event, bound[slot])
+        for other, slot in pairwise(frame.phrases):  # "prevented Tom from leaving"
+            close_proposition(word, box, event, bound[slot], bound[other])
         actual = [slot for slot in frame.clauses if _is_actual(word, frame.slots[slot].category)]
         for slot in actual:
             kind = f"{frame.slots[slot].category.target.feature} clause"

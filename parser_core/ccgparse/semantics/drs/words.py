@@ -63,5 +63,13 @@ class Word:
         return LETTERS.get(self.kind, "n")
 
     @property
+    def is_plural(self) -> bool:
+        return self.pos in ("NNS", "NNPS")
+
+    @property
+    def is_a_measure(self) -> bool:
+        return any(name in ("n23", "n28") for name in self.classes[:1])  # WordNet's quantities and times
+
+    @property
     def description(self) -> str:
         return " ".join(word.text for word in self.phrase or [self] if not word.category.is_punctuation)
