@@ -72,6 +72,8 @@ DO_NOT_FOLLOW = [
     "Dumbo is a small elephant. Is Dumbo small?",
     "Tom ran the race in two hours. Did Tom run the race in an hour?",
     "Half of the tall cooks sang. Did half of the cooks sing?",
+    "This toy is red. Is that toy red?",
+    "Tom enjoys singing. Is Tom singing?",
     "Tom sings? Does Tom sing?",
     "Tom sang. Did Tom sing? Did Ada dance?",
     "Tom sang. Did Ada dance? Did Tom sing?",

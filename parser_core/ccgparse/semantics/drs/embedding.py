@@ -62,7 +62,7 @@ def complement(box: Box, head: Referent, arguments: Arguments, slot: int, bound:
     if word is None:
         return
     clause, commitment = arguments.filled(slot, bound), of_complement(word.lemma.replace("_", " "), form)
-    aspect, is_bare = "progressive" * _is_under_way(word, form), _has_only(head, bound)
+    aspect, is_bare = _aspect(word, form), _has_only(head, bound)
     exact = replace(word, kind=Kind.FUNCTION)  # what follows from a verb's clause may be so under it too
     if word.is_strict and form == "whether":
         box.link(word, "question", head, proposition(exact, box, clause, head))
@@ -100,8 +100,11 @@ def close_proposition(verb: Word, box: Box, event: Referent, phrase: Referent, c
         settle(verb, box, phrase.itself, truth)
 
 
-def _is_under_way(word: Word, form: str) -> bool:
-    return word.lemma in PHASES or (form == "ing" and word.lemma not in ("finish", "avoid"))
+def _aspect(word: Word, form: str) -> str:
+    """Who began to cross was crossing. Who enjoys crossing need not be crossing now."""
+    if word.lemma not in PHASES and (form != "ing" or word.lemma in ("finish", "avoid")):
+        return ""
+    return "habitual progressive" if word.pos in ("VB", "VBP", "VBZ") else "progressive"
 
 
 def _has_only(head: Referent, bound: Bound) -> bool:

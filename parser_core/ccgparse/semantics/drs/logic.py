@@ -41,6 +41,14 @@ def _some(variables: Sequence[str], body: str) -> str:
     return f"(? [{','.join(variables)}] : {body})" if variables else body
 
 
+def _is_pointed_at(referent: Referent) -> bool:
+    """Some men are not the men, and a man is not that man."""
+    noun = referent.definite
+    return noun is not None and (
+        noun.is_plural or noun.description.partition(" ")[0] in english.DEMONSTRATIVES
+    )
+
+
 def _standard_of(amount: Word, noun: Word) -> str:
     """Most tall sailors need not be most sailors. Of few members, few are from any one place."""
     words = noun.description.split()
@@ -65,8 +73,8 @@ class Translation:
         self.claim = _some(variables, _all_of(parts))
         if identities := [one for box in presupposed for one in self._identities(box)]:
             exact = _some(variables, _all_of([*identities, *parts]))
-            # Some men are not the men. And with boxes, the longer way would cost a prover too much.
-            if not self._is_flat or any(one.noun for box in presupposed for one in box.referents):
+            # With boxes, the longer way would cost a prover too much.
+            if not self._is_flat or any(_is_pointed_at(one) for box in presupposed for one in box.referents):
                 self.claim = exact
             else:  # "The cook sings" claims that some cook does, and that one is whom others call the cook.
                 self.definitions[f"({self.claim} => {exact})"] = None

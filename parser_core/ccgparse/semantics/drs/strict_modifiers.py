@@ -64,8 +64,10 @@ def _of_conjunction(word: Word, words: Sequence[Word]) -> table.Commitment | Non
         return None
     if text in english.OF_TIME | {"where", "whilst"} and not is_episodic(words):
         return table.OPEN
-    word.clause_truth = table.SUBORDINATORS.get(text, table.OPEN).if_affirmed
-    if text in ("before", "after") and frame_of(word.category).slots[0].category.text == "S[dcl]":
+    is_finite = frame_of(word.category).slots[0].category.text == "S[dcl]"
+    if is_finite or text != "as":  # "without so much as knocking"
+        word.clause_truth = table.SUBORDINATORS.get(text, table.OPEN).if_affirmed
+    if text in ("before", "after") and is_finite:
         word.operator = "order" * _tells_of_moments(words)
     is_sure = text != "once" and table.ADJUNCTS.get(text, table.OPEN).if_affirmed
     return None if is_sure else table.OPEN
