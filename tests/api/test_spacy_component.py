@@ -117,6 +117,10 @@ def test_more_fields_and_filling_what_the_pipeline_lacks(shipped_model, parser):
     assert next(doc.sents)._.ccg.predicates[0].lemma == "hunt"
     assert [(word.tag_, word.lemma_) for word in doc[2:4]] == [("VBD", "hunt"), ("NNS", "mouse")]
     assert [(entity.text, entity.label_) for entity in doc.ents] == [("Mary Smith", "PERSON")]
+    _, second = nlp("Hello. Old  owls hunted in Kent.").sents
+    (hunt,) = second._.ccg.predicates
+    parts = [second.text[slice(*part.offsets)] for part in (hunt, *hunt.arguments, *hunt.modifiers)]
+    assert parts == ["hunted", "Old  owls", "Kent"]
     tagged = nlp.make_doc("Owls hunted.")
     tagged[0].tag_ = "mine"
     assert [(word.tag_, word.lemma_) for word in nlp(tagged)[:2]] == [("mine", "owl"), ("", "hunt")]

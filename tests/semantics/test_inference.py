@@ -4,6 +4,7 @@ import random
 import re
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,40 @@ def test_no_sentence_refutes_itself_or_proves_an_unrelated_one(parser):
 def test_no_sentence_is_consistent_with_its_denial(parser):
     for pair in generated(1, SUBJECTS, [""]):
         assert verdict(parser.render(sentences=list(pair), format="tptp")) == "Unsatisfiable", pair
+
+
+def embeddings():
+    """Of "Ada left", under words of every commitment, affirmed and denied."""
+    infinitives = "manage fail forget refuse want try happen dare decline plan"
+    clauses = "know regret realize prove say believe hope pretend"
+    frames = [("Ada", verb, "to leave") for verb in infinitives.split()]
+    frames += [("Tom", verb, "that Ada left") for verb in clauses.split()]
+    frames += [("Tom", "force", "Ada to leave"), ("Tom", "see", "Ada leave"), ("Ada", "avoid", "leaving")]
+    for subject, verb, rest in frames:
+        yield from (f"{subject} {auxiliary} {verb} {rest}." for auxiliary in ("did", "did not", "might"))
+    yield from (f"Ada {adverb} left." for adverb in ["never", "almost", "probably", "allegedly", "quietly"])
+    yield from (
+        f"Tom sang {word} Ada left." for word in ["because", "although", "after", "before", "if", "and"]
+    )
+    yield from [
+        "Nobody left.",
+        "Ada sang without leaving.",
+        "Ada was able to leave.",
+        "Ada was not able to leave.",
+    ]
+
+
+@pytest.mark.slow
+def test_what_the_logic_proves_of_an_event_is_what_its_predicate_asserts(parser):
+    proved = Counter()
+    for text in embeddings():
+        (sentence,) = parser.parse(text, fields=["predicates"])
+        found = [(one.stance, one.negated) for one in sentence.predicates if one.lemma == "leave"]
+        for is_negated, opposite in (False, "Ada did not leave."), (True, "Ada left."):
+            if verdict(parser.render(sentences=[text, opposite], format="tptp")) == "Unsatisfiable":
+                assert found == [("asserted", is_negated)], text
+                proved[is_negated] += 1
+    assert min(proved[False], proved[True]) >= 10
 
 
 def test_numbers_are_ordered_though_each_sentence_knows_only_its_own():

@@ -43,6 +43,8 @@ def described(parser, text):
         ("Smiling broadly, the cook bowed.", "smile", {"subject": "the cook"}),
         ("They accused the pilot of lying.", "lie", {"subject": "the pilot"}),
         ("The crew took an hour to load the ship.", "load", {"subject": "The crew", "object": "the ship"}),
+        ("What did the porter say?", "say", {"subject": "the porter", "object": "What"}),
+        ("She used a knife to cut the rope.", "cut", {"subject": "She", "object": "the rope"}),
         ("He threw the letters away.", "throw away", {"subject": "He", "object": "the letters"}),
         ("She has to sell the farm.", "have to sell", {"subject": "She", "object": "the farm"}),
         ("It is hard to tell the twins apart.", "tell apart", {"object": "the twins"}),
@@ -61,11 +63,12 @@ def predicate(parser, text, lemma):
 STANCES = {
     "asserted": """She left. She will leave. She is going to leave. She managed to leave. He regrets that
         she left. Does he know that she left? She was not only tired, she left. She left, didn't she? He
-        cried because she left. Did you see the woman who left? She did not fail to leave.""",
-    "asserted no": """She never left. Nobody left. No guest left. She failed to leave. She did not manage to
-        leave. She almost left. He paid without leaving. She stayed instead of leaving. She was not able to
-        leave. Neither Tom nor Ada left. She no longer leaves early. Not one guest has left. She has yet to
-        leave.""",
+        cried because she left. Did you see the woman who left? She did not fail to leave. Guests who left
+        did not pay. He asked why she left.""",
+    "asserted no": """She never left. She didnt leave. Nobody left. No guest left. She failed to leave. She
+        did not manage to leave. She almost left. He paid without leaving. She stayed instead of leaving.
+        She was not able to leave. Neither Tom nor Ada left. She no longer leaves early. Not one guest has
+        left. She has yet to leave.""",
     "possible": """She may leave. She probably left. She plans to leave. He called before she left. Nobody
         wants to leave. He did not say that she left. He fantasised that she left. She may manage to leave.
         Not every guest left. He said that she plans to leave.""",
@@ -116,6 +119,7 @@ def test_who_says_so(parser, text, source):
     [
         ("Oil rose 4% on Monday.", "rise", [("amount", None, "4%"), ("time", "on", "Monday")]),
         ("He sang quietly in Oslo.", "sing", [("manner", None, "quietly"), ("place", "in", "Oslo")]),
+        ("The storm struck Friday.", "strike", [("time", None, "Friday")]),
         ("We stayed because of the rain.", "stay", [("cause", "because of", "the rain")]),
         ("We ran in order to catch the bus.", "run", [("purpose", "in order", "to catch the bus")]),
         ("We ate after the guests left.", "eat", [("time", "after", "the guests left")]),

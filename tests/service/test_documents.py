@@ -23,6 +23,14 @@ def test_documents_are_answered_as_lines_of_a_stream_are(client, varied_sentence
 
 
 @pytest.mark.slow
+def test_the_facts_of_a_document_have_its_index(client):
+    body = {"documents": ["Owls hunt.", "We ran. We hid."], "format": "facts"}
+    tables = [one["output"] for one in client.post("/v1/parse", json=body, timeout=600).json()["documents"]]
+    rows = [[row.split(",")[:3] for row in table.splitlines()[1:]] for table in tables]
+    assert rows == [[["1", "0", "hunt"]], [["1", "1", "run"], ["2", "1", "hide"]]]
+
+
+@pytest.mark.slow
 def test_what_documents_cannot_be(client):
     for body, status, field in [
         ({"documents": ["Go.", None]}, 422, "documents[1]"),

@@ -8,7 +8,7 @@ Results are stored on tokens as plain values with relative positions, so they su
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
@@ -111,7 +111,22 @@ def _store(span: Span, words: list[Token], result: "Sentence") -> None:
     for word, category, word_links in zip(words, categories, links, strict=True):
         word._.ccg_category = category
         word._.ccg_stored_links = tuple(sorted(word_links))
-    span[0]._.ccg_stored_sentence = (len(span), json.dumps(result.to_dict()))
+    stored = result.to_dict()
+    for parse in (stored, *stored.get("alternatives", ())):
+        for predicate in parse.get("predicates", ()):
+            _place(predicate, words, span.start_char)
+    span[0]._.ccg_stored_sentence = (len(span), json.dumps(stored))
+
+
+def _place(predicate: dict[str, Any], words: list[Token], origin: int) -> None:
+    """The parser was given tokens, so it knows no offsets. These count from the start of the sentence."""
+
+    def offsets(start: int, end: int) -> tuple[int, int]:
+        return words[start].idx - origin, words[end - 1].idx + len(words[end - 1]) - origin
+
+    predicate["offsets"] = offsets(predicate["verb"], predicate["verb"] + 1)
+    for phrase in filter(None, [*predicate["arguments"], *predicate["modifiers"], predicate["source"]]):
+        phrase["offsets"] = offsets(phrase["start"], phrase["end"])
 
 
 def _sentence_of(span: Span) -> "Sentence | None":

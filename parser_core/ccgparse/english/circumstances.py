@@ -22,21 +22,21 @@ ADVERB_KINDS = _table(
         Kind.TIME: """when now then still always already often currently ever yet first ago later usually
             recently sometimes long previously soon longer before once immediately originally initially
             eventually earlier finally meanwhile anymore prior normally early late lately ultimately since
-            frequently historically repeatedly regularly next occasionally nowadays subsequently rarely seldom
-            forever twice briefly shortly last suddenly newly constantly temporarily afterwards afterward
-            after daily weekly monthly yearly annually overnight presently again never today tonight tomorrow
-            yesterday formerly someday sometime anytime sooner thereafter beforehand permanently asap promptly
-            instantly simultaneously typically no_longer so_far at_first at_last at_once right_now
-            right_away""",
+            frequently historically repeatedly regularly next occasionally nowadays subsequently rarely
+            seldom forever twice briefly shortly last suddenly newly constantly temporarily afterwards
+            afterward after daily weekly monthly yearly annually overnight presently again never today
+            tonight tomorrow yesterday formerly someday sometime anytime sooner thereafter beforehand
+            permanently asap promptly instantly simultaneously typically no_longer so_far at_first at_last
+            at_once right_now right_away""",
         Kind.PLACE: """where here there home online outside inside elsewhere somewhere anywhere everywhere
             nowhere above below overseas abroad worldwide nearby locally nationally nationwide herein
             upstairs downstairs indoors outdoors downtown underground overhead aboard ashore""",
         Kind.CAUSE: "why therefore thus hence consequently as_a_result",
         Kind.AMOUNT: """much more most less little enough greatly significantly slightly completely totally
             entirely fully partly partially somewhat considerably substantially a_lot a_bit a_little""",
-        Kind.OTHER: """so surely no yes please either neither both all each rather however though maybe
-            perhaps overall regardless anyways somehow personally primarily generally of_course at_least
-            at_all in_fact for_example for_instance in_addition in_general as_well by_the_way""",
+        Kind.OTHER: """so surely respectively no yes please either neither both all each rather however
+            though maybe perhaps overall regardless anyways somehow personally primarily generally of_course
+            at_least at_all in_fact for_example for_instance in_addition in_general as_well by_the_way""",
         Kind.MANNER: "how well better best hard together fast alone right wrong fine",
     }
 )
@@ -44,11 +44,11 @@ ADVERB_KINDS = _table(
 PREPOSITION_KINDS = _table(
     {
         Kind.TIME: "after before during since until till til following upon prior_to ahead_of pending",
-        Kind.PLACE: """in on at near under over around within between among amongst across along outside
+        Kind.PLACE: """in on at near under around within between among amongst across along outside
             inside above below behind beside beneath underneath throughout alongside off aboard atop
             in_front_of next_to""",
         Kind.MANNER: "with by via through like without",
-        Kind.CAUSE: "because_of in_response_to due_to thanks_to owing_to as_a_result_of on_account_of",
+        Kind.CAUSE: "because_of due_to thanks_to owing_to as_a_result_of on_account_of",
         Kind.PURPOSE: "for",
         Kind.OTHER: "according_to instead_of rather_than in_spite_of in_addition_to on_behalf_of in_terms_of",
     }
@@ -77,17 +77,17 @@ NOUN_KINDS = dict.fromkeys(TIMES, Kind.TIME) | _table(
     {
         Kind.TIME: """time today yesterday tomorrow tonight weekend season second summer winter spring autumn
             midnight noon dawn moment while period era age future past date occasion beginning meantime
-            semester p.m. a.m. pm am o'clock""",
+            semester life lifetime career p.m. a.m. pm am o'clock""",
         Kind.PLACE: "place spot",
         Kind.MANNER: "way manner fashion style",
-        Kind.CAUSE: "reason",
+        Kind.CAUSE: "reason response reaction protest retaliation",
         Kind.PURPOSE: "purpose",
         Kind.AMOUNT: "% percent cent point lot bit mile",
     }
 )
 # With a preposition of place, these are none: "in favour", "at risk".
 NO_PLACES = word_set(
-    """fact case order opinion mind term response addition part general particular favor favour support behalf
+    """fact case order opinion mind term addition part general particular favor favour support behalf
     basis effort attempt risk interest exchange return turn condition topic issue regard respect sense view
     suspicion light charge"""
 )
@@ -107,7 +107,7 @@ JUDGING = word_set(
 # With a clause after them, their "it" stands for nothing.
 RAISING = word_set("seem appear turn happen look sound")
 # Adverbs that make one verb with the verb before them, whatever their tags say.
-PARTICLES = word_set("away back aside apart out up down off over around along forward")
+PARTICLES = word_set("away back aside apart out up down off over around along forward ahead")
 # The object of the verb does what follows the preposition.
 OBJECT_CONTROL = frozenset(
     f"{verb} {preposition}"

@@ -90,7 +90,7 @@ COMPLEMENTS = {
                 appear tend pretend allow permit enable willing ready eager likely unlikely about due""",
             COMMANDING: f"{_ORDERING} warn forbid",
             IMPLYING: "manage bother dare remember happen get begin start commence",
-            SUFFICIENT: "force compel cause continue proceed turn_out prove use",
+            SUFFICIENT: "force compel cause continue proceed go_on turn_out prove use",
             NECESSARY: "able afford",
             DENYING: "fail forget neglect omit",
             PREVENTING: "refuse decline cease unable failure refusal inability",
@@ -112,7 +112,7 @@ COMPLEMENTS = {
     ),
     "state": _table(
         {
-            REPORTING: f"{_BELIEVING} call declare deem find",
+            REPORTING: f"{_BELIEVING} call declare deem find report",
             SUFFICIENT: "be become get grow turn remain stay keep leave make render go fall sit stand lie",
         }
     ),
@@ -144,7 +144,7 @@ ABOUT_KINDS = word_set("like love hate dislike fear prefer admire enjoy trust re
 # What an adverb, a preposition or a conjunction leaves of the clause that it modifies.
 ADJUNCTS = dict.fromkeys(ADVERBS | PREPOSITIONS, SUFFICIENT) | _table(
     {
-        DENYING: "not n't never no_longer neither nor",
+        DENYING: "not n't nt never no_longer neither nor",
         PREVENTING: "almost nearly",
         OPEN: """perhaps maybe probably possibly likely presumably potentially hopefully ideally arguably
             conceivably theoretically hypothetically virtually practically essentially basically effectively

@@ -93,6 +93,7 @@ class Tag:
     is_possessive: bool = among(["PRP$", "WP$"])
     is_expletive: bool = among(["EX"])
     is_preposition: bool = among(["IN", "TO"])
+    is_interjection: bool = among(["UH"])
     is_particle: bool = among(["RP"])
     is_adverb: bool = among(["RB", "RBR", "RBS", "JJ", "JJR"])
 

@@ -17,6 +17,7 @@ from ccgparse.english.truth_preserving import OF_CLAUSES, OF_DEGREE
 from ccgparse.english.verbs import NAMING_VERBS
 from ccgparse.semantics.graph.rows import Small, among, column, table_of
 from ccgparse.semantics.relations.notation import Detail
+from ccgparse.text.lemmas import straighten
 
 _TEXT_ADJUNCTS = {
     **dict.fromkeys(["(", "[", "-lrb-"], Detail.BRACK),
@@ -36,6 +37,7 @@ _NEGATIVE = [word for word, (some, _) in function_words.QUANTIFIERS.items() if s
 # An entry gives a commitment by its place here. The first is that of a word that is not listed.
 COMMITMENTS = [commitment.OPEN, *dict.fromkeys(value for table in _COMMITTING for value in table.values())]
 UNLISTED = 0
+_PARTING = "\udcff"  # which no word holds
 _known = {"", "/", "+", "vs."}  # with the conjunctions that no table has
 
 
@@ -85,6 +87,7 @@ class Entry:
     is_nor: bool = _in(["neither", "nor"])
     is_or: bool = _in(["or"])
     is_by: bool = _in(["by"])
+    is_with: bool = _in(["with"])
     is_it: bool = _in(["it"])
     helps_with_to: bool = _in(BEFORE_TO)
     is_going: bool = _in(["going", "gon"])
@@ -106,6 +109,7 @@ class Entry:
     advises: bool = _in(circumstances.ADVISING)
     raises: bool = _in(circumstances.RAISING)
     obliges: bool = _in(["have", "get", "ought"])
+    uses: bool = _in(["use"])
     names: bool = _in(NAMING_VERBS)
     changes: bool = _in(circumstances.VERBS_OF_CHANGE)
     spends: bool = _in(circumstances.SPENDING_TIME)
@@ -136,7 +140,7 @@ def lexicon() -> list[Entry]:
 
 def entries_of(spellings: list[str]) -> NDArray[np.int64]:
     """The number of each one's entry."""
-    folded = (word.lower().replace("’", "'") for word in spellings)
+    folded = straighten(_PARTING.join(spellings).lower()).split(_PARTING)
     return np.fromiter(map(_numbers().get, folded, repeat(UNLISTED)), np.int64, len(spellings))
 
 

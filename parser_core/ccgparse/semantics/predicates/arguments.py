@@ -4,8 +4,9 @@ from ccgparse.base.kernels import routine
 from ccgparse.derivations.results import NONE
 from ccgparse.english.circumstances import Kind
 from ccgparse.semantics.graph.categories import Feature
-from ccgparse.semantics.graph.sentence import Link, Sentence, Word, filler_of, links_of
+from ccgparse.semantics.graph.sentence import Link, Sentence, filler_of, links_of
 from ccgparse.semantics.predicates.control import subject_slot
+from ccgparse.semantics.predicates.kinds import kind_of_object
 from ccgparse.semantics.predicates.modifiers import list_objects
 from ccgparse.semantics.predicates.spans import Listing, Span, put, span_of
 from ccgparse.semantics.predicates.tables import DeepRole, Part
@@ -21,22 +22,18 @@ def list_arguments(s: Sentence, out: Listing) -> None:
         if link.role == role and not (link.slot.is_expletive or s.words[link.filler].tag.is_expletive):
             _put_argument(s, out, link, _deep_role(s, out.verb, Role.SUBJECT.value))
     for link in links_of(s, out.verb):
+        kind = kind_of_object(verb, s.words[link.filler])
         if link.role == Role.PREPOSITIONAL:
             list_objects(s, out, link.filler, Part.ARGUMENT)
-        elif link.role == Role.OBJECT and verb.lemma.changes and _is_amount(s.words[link.filler]):
+        elif link.role == Role.OBJECT and kind != Kind.UNLISTED:
             span = span_of(s, link.filler, out.verb, False)
-            put(out, Part.MODIFIER, Kind.AMOUNT.value, link.filler, span, Span(span.end, span.end))
+            put(out, Part.MODIFIER, kind, link.filler, span, Span(span.end, span.end))
         elif link.role != Role.SUBJECT and link.role < Role.MODIFIED:
             _put_argument(s, out, link, _deep_role(s, out.verb, link.role))
     if is_parenthesis(s, verb.opener) and filler_of(s, out.verb, Role.CLAUSE) == NONE:
         for link in s.links:
             if link.role == Role.ATTACHED and link.head == verb.opener:
                 _put_argument(s, out, link, DeepRole.CLAUSAL)
-
-
-@routine
-def _is_amount(word: Word) -> bool:
-    return word.entity.is_amount or word.lemma.noun_kind == Kind.AMOUNT
 
 
 @routine
@@ -65,7 +62,7 @@ def _put_argument(s: Sentence, out: Listing, link: Link, role: DeepRole) -> None
     if link.role == Role.CLAUSE and is_set_off and NONE < subject < out.verb < head:
         # Both halves of "The plant, she said, was closed".
         span = Span(min(span.start, span_of(s, subject, out.verb, True).start), span.end)
-    if filler.category.feature == Feature.QEM or filler.category.feature == Feature.WQ:
+    if is_clause and (filler.category.feature == Feature.QEM or filler.category.feature == Feature.WQ):
         inner = max(filler_of(s, head, Role.CLAUSE), filler_of(s, head, Role.UNSATURATED))
         head = head if inner == NONE or filler.is_helper else s.words[inner].main
     if not (is_clause and _is_within_another(s, out, link, span)):

@@ -32,6 +32,8 @@ def commitment_to(s: Sentence, at: int) -> tuple[int, int, bool]:
     above, form = s.words[word.above], s.words[word.opener].category.feature
     if s.words[word.opener].is_condition:
         return CONDITION, word.above, False
+    if form == Feature.QEM and s.words[word.opener].spelling.is_wh_adverb:
+        return FACTIVE, word.above, False  # whoever asks why she left grants that she did
     if form == Feature.QEM or above.category.feature == Feature.QEM or above.category.feature == Feature.WQ:
         return QUESTIONING, word.above, False
     if spender_of(s, at) != NONE:
@@ -45,6 +47,8 @@ def commitment_to(s: Sentence, at: int) -> tuple[int, int, bool]:
         if above.category.takes_a_clause and not above.is_verb and above.category.feature == Feature.DCL:
             return IMPLYING, word.above, False  # "only" in "not only did she win"
         return _to_complement(s, at, form), word.above, above.is_negated and above.category.is_predicate
+    if above.spelling.is_with and filler_of(s, word.above, Role.OBJECT) != NONE and form != Feature.TO:
+        return SUFFICIENT, word.above, False  # "with the police watching"
     governor = governor_of(s, at)
     selected = _by_form(joined(s.lexicon, s.words[governor].lemma, above.spelling), form)
     if selected != UNLISTED:

@@ -9,7 +9,7 @@ from ccgparse.semantics.graph.sentence import Sentence, Word, filler_of
 from ccgparse.semantics.predicates.ties import governor_of
 from ccgparse.semantics.relations.slots import Role
 
-_LONGEST_CHAIN = 6
+_LONGEST_CHAIN = 12
 
 
 @routine
@@ -42,12 +42,15 @@ def _controller(s: Sentence, verb: int) -> tuple[int, Role]:
         return (governor_of(s, noun), Role.SUBJECT) if is_time(s.words[noun]) else _owner(s, verb, noun)
     if _has_no_one_in_mind(s, verb, governor):
         return NONE, Role.SUBJECT
-    if filler_of(s, verb, Role.SUBJECT) != NONE:
-        return verb, Role.SUBJECT
+    subject, above = filler_of(s, verb, Role.SUBJECT), s.words[governor]
+    if subject != NONE:
+        is_shared = subject == filler_of(s, governor, Role.SUBJECT) and word.tie != Role.CLAUSE
+        is_a_tool = above.lemma.uses and subject == filler_of(s, governor, Role.OBJECT)
+        return governor if is_a_tool or (is_shared and form != Feature.DCL) else verb, Role.SUBJECT
     if filler_of(s, word.opener, Role.OBJECT) != NONE and form == Feature.FOR:  # "for her to leave"
         return word.opener, Role.OBJECT
     is_controlled = form != Feature.DCL and form != Feature.B and word.tie != Role.SUBJECT
-    return governor if is_controlled and s.words[governor].category.is_predicate else NONE, Role.SUBJECT
+    return governor if is_controlled and above.category.is_predicate else NONE, Role.SUBJECT
 
 
 @routine
@@ -59,25 +62,22 @@ def _describes_by_a_preposition(s: Sentence, word: Word) -> bool:
 
 @routine
 def _has_no_one_in_mind(s: Sentence, verb: int, governor: int) -> bool:
-    """As in "it is hard to tell", "we recommend waiting" and "it is said that"."""
+    """As in "it is said that", "we recommend waiting" and "it is hard to tell"."""
     word, above = s.words[verb], s.words[governor]
-    form, subject = s.words[word.opener].category.feature, s.words[filler_of(s, verb, Role.SUBJECT)]
-    if form == Feature.TO or form == Feature.NG:
-        adjective = s.words[filler_of(s, governor, Role.UNSATURATED)] if above.lemma.is_be else above
-        is_advised = (
-            form == Feature.NG and above.lemma.advises and filler_of(s, governor, Role.OBJECT) in (NONE, verb)
-        )
-        is_judged = adjective.spelling.is_tough and (subject.spelling.is_it or subject.main == NONE)
-        if (
-            is_advised
-            or is_judged
-            or (subject.spelling.is_it and above.lemma.is_be and word.tie == Role.ATTACHED)
-        ):
-            return True
-    is_impersonal = word.lemma.raises or (
-        word.category.feature == Feature.PSS and word.lemma.of_that != UNLISTED
-    )
-    return subject.spelling.is_it and is_impersonal and word.category.takes_a_clause
+    form, subject = s.words[word.opener].category.feature, filler_of(s, verb, Role.SUBJECT)
+    is_said = word.category.feature == Feature.PSS and word.lemma.of_that != UNLISTED
+    if s.words[subject].spelling.is_it and word.category.takes_a_clause and (is_said or word.lemma.raises):
+        return True
+    if form == Feature.NG and above.lemma.advises:
+        return filler_of(s, governor, Role.OBJECT) in (NONE, verb)
+    is_it = subject == NONE or s.words[subject].spelling.is_it
+    if not is_it or (form != Feature.TO and form != Feature.NG):
+        return False
+    if above.lemma.is_be or above.lemma.raises:
+        is_judged = s.words[filler_of(s, governor, Role.UNSATURATED)].spelling.is_tough
+        is_about_it = s.words[filler_of(s, governor, Role.SUBJECT)].spelling.is_it
+        return is_judged or (is_about_it and (word.tie == Role.ATTACHED or word.above != governor))
+    return above.spelling.is_tough
 
 
 @routine

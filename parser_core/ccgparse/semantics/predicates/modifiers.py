@@ -1,4 +1,4 @@
-"""A verb's modifiers and prepositional phrases, and what kind each is."""
+"""A verb's modifiers and prepositional phrases."""
 
 from ccgparse.base.kernels import routine
 from ccgparse.derivations.results import NONE
@@ -7,6 +7,7 @@ from ccgparse.semantics.graph.categories import Feature
 from ccgparse.semantics.graph.sentence import Link, Sentence, Word, filler_of, links_of, stands_for
 from ccgparse.semantics.predicates.commitments import FALSE, TRUTHS, is_relative
 from ccgparse.semantics.predicates.control import is_time
+from ccgparse.semantics.predicates.kinds import kind_after, kind_alone
 from ccgparse.semantics.predicates.spans import Listing, Span, put, span_of
 from ccgparse.semantics.predicates.tables import DeepRole, Part
 from ccgparse.semantics.predicates.ties import is_parenthesis
@@ -38,14 +39,16 @@ def _reaches(s: Sentence, link: Link, verb: int) -> bool:
     modifier, noun = s.words[link.head], s.words[filler_of(s, link.head, Role.OBJECT)]
     is_placing = modifier.phrase.preposition_kind == Kind.PLACE or modifier.phrase.adverb_kind == Kind.PLACE
     is_dating = modifier.phrase.adverb_kind == Kind.TIME or (is_placing and is_time(noun))
-    return is_dating or (is_placing and s.words[filler_of(s, verb, Role.SUBJECT)].tag.is_expletive)
+    is_there = word.lemma.is_be and s.words[filler_of(s, word.opener, Role.SUBJECT)].tag.is_expletive
+    return is_dating or (is_placing and is_there)
 
 
 @routine
 def _put_antecedent(s: Sentence, out: Listing) -> None:
     """The word above a clause may say when, where, how or why: "the day she left", "why she left"."""
     word = s.words[out.verb]
-    at = s.words[word.above].above if s.words[word.above].is_half_helper else word.above
+    clause = s.words[word.above] if s.words[word.above].is_half_helper else word
+    at = clause.opener if s.words[clause.opener].spelling.is_wh_adverb else clause.above
     above, kind = s.words[at], s.words[at].lemma.noun_kind
     if above.spelling.is_wh_adverb and (above.category.modifies or not above.category.has_several_roles):
         kind = above.spelling.adverb_kind
@@ -69,7 +72,8 @@ def _is_left_out(s: Sentence, at: int, verb: int) -> bool:
     is_bare = word.last_link == word.first_link + 1
     is_denial = TRUTHS[word.phrase.as_adjunct, 0] == FALSE and word.phrase.adverb_kind != Kind.TIME
     is_joining = word.spelling.is_coordinator or word.spelling.text_adjunct != 0 or is_relative(word)
-    is_joining |= word.spelling.is_so and word.phrase_end == at and not s.words[at + 1].category.introduces
+    if word.spelling.is_so and word.phrase_end == at:  # "so we can rest" gives a purpose
+        is_joining = s.words[s.words[filler_of(s, at, Role.CLAUSE)].main].modal == NONE
     is_source = at == s.words[verb].claimant or is_parenthesis(s, at)
     return at == s.words[verb].particle or (is_bare and is_denial) or is_joining or is_source
 
@@ -122,72 +126,31 @@ def _clause_after(s: Sentence, at: int) -> int:
 @routine
 def _put_object(s: Sentence, out: Listing, part: Part, head: int, span: Span, preposition: Span) -> None:
     last = s.words[preposition.end - 1]
-    kind = _kind_after(s, last, s.words[head])
+    kind, is_clause = kind_after(s, last, s.words[head]), s.words[head].category.is_predicate
     is_by = last.spelling.is_by and s.words[out.verb].category.feature == Feature.PSS
     if part == Part.SOURCE:
         put(out, part, DeepRole.PREPOSITIONAL.value, head, span, preposition)
-    elif is_by and kind == Kind.MANNER and not s.words[head].category.is_predicate:
+    elif is_by and not is_clause and kind != Kind.TIME and kind != Kind.AMOUNT:
         put(out, Part.ARGUMENT, DeepRole.SUBJECT.value, head, span, Span(head, head))
-    elif part == Part.ARGUMENT and kind != Kind.TIME:
+    elif part == Part.ARGUMENT and (is_clause or kind != Kind.TIME):
         put(out, part, DeepRole.PREPOSITIONAL.value, head, span, preposition)
     else:
         put(out, Part.MODIFIER, kind, head, span, preposition)
 
 
 @routine
-def _kind_after(s: Sentence, preposition: Word, head: Word) -> int:
-    entry = preposition.phrase
-    if head.category.is_predicate:
-        opener = s.words[head.opener]
-        is_finite = opener.category.feature == Feature.DCL or opener.category.feature == Feature.EM
-        if entry.is_as and is_finite and not opener.tag.is_past:
-            return Kind.CAUSE.value
-        return (entry.conjunction_kind if is_finite else entry.participle_kind) or Kind.OTHER.value
-    if entry.adverb_kind != Kind.UNLISTED and entry.preposition_kind == Kind.UNLISTED and entry.stem:
-        return entry.adverb_kind  # "of course"
-    kind = entry.preposition_kind or Kind.OTHER.value
-    if kind == Kind.CAUSE or kind == Kind.TIME:
-        return kind
-    if is_time(head):
-        return Kind.TIME.value
-    if head.entity.is_amount and (preposition.spelling.is_by or kind != Kind.MANNER):
-        return Kind.AMOUNT.value
-    if head.lemma.noun_kind != Kind.UNLISTED and head.lemma.noun_kind != Kind.AMOUNT:
-        return head.lemma.noun_kind
-    return Kind.OTHER.value if kind == Kind.PLACE and head.lemma.is_no_place else kind
-
-
-@routine
 def _put_alone(s: Sentence, out: Listing, at: int) -> None:
     """An adverb, a noun phrase, an infinitive or a participle."""
-    word, span = s.words[at], span_of(s, at, out.verb, True)
+    word = s.words[at]
+    span = span_of(s, at, out.verb, word.category.is_predicate)
     noun = max(filler_of(s, at, Role.DETERMINED), filler_of(s, at, Role.OBJECT))
     head = word.main if noun == NONE or word.category.is_predicate or word.is_helper else noun
-    is_later_conjunct = (
+    is_later_conjunct = word.category.is_predicate and (
         word.coordinator != NONE and s.nodes[s.words[word.coordinator].coordination].head != at
     )
-    kind = _kind_alone(word, s.words[head])
+    kind = kind_alone(word, s.words[head])
     # An interjection or a name says nothing of the event, and a participle has a row of its own.
     if not is_later_conjunct and (
         kind != Kind.OTHER or (word.tag.is_adverb and not word.category.is_predicate)
     ):
         put(out, Part.MODIFIER, kind, head, span, Span(head, head))
-
-
-@routine
-def _kind_alone(word: Word, head: Word) -> int:
-    if word.category.feature == Feature.TO:
-        return Kind.PURPOSE.value
-    if word.category.is_predicate or word.is_helper:
-        return Kind.OTHER.value
-    if is_time(head):
-        return Kind.TIME.value
-    if head.entity.is_amount:
-        return Kind.AMOUNT.value
-    listed = (
-        word.phrase.adverb_kind
-        or word.spelling.adverb_kind
-        or word.phrase.preposition_kind
-        or head.lemma.noun_kind
-    )
-    return listed or (Kind.MANNER.value if head.tag.is_adverb else Kind.OTHER.value)

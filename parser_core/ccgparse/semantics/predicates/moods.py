@@ -4,9 +4,10 @@ from ccgparse.base.kernels import routine
 from ccgparse.derivations.results import NONE
 from ccgparse.semantics.graph.categories import Feature
 from ccgparse.semantics.graph.lexicon import UNLISTED
-from ccgparse.semantics.graph.sentence import Sentence, Word
+from ccgparse.semantics.graph.sentence import Sentence, Word, filler_of
 from ccgparse.semantics.predicates.commitments import ASSERTED, COMMANDED, POSSIBLE, QUESTIONED
 from ccgparse.semantics.predicates.ties import is_question_tag
+from ccgparse.semantics.relations.slots import Role
 
 
 @routine
@@ -59,8 +60,11 @@ def quoter_of(s: Sentence, at: int) -> int:
         if other < at and (category.opens_a_quotation or category.closes_a_quotation):
             mark = other if category.opens_a_quotation else NONE
         elif other > at and (category.opens_a_quotation or category.closes_a_quotation):
-            mark = other if category.closes_a_quotation else mark  # it may have opened in an earlier sentence
+            # It may have opened in an earlier sentence.
+            mark = other if category.closes_a_quotation and s.words[other - 1].category.is_stop else mark
             break
+    if NONE < filler_of(s, at, Role.SUBJECT) < mark < at:  # only some words are quoted
+        return NONE
     for other in range(len(s.words) - 1):
         if mark != NONE and s.words[other].category.follows_a_quotation:
             return NONE if other == at else s.words[other].main

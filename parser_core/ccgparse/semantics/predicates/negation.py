@@ -15,6 +15,8 @@ def is_denied_by_a_phrase(s: Sentence, verb: int) -> bool:
         return True
     if is_inverted(s.words[word.opener]) and _follows_a_negative(s, word.opener):
         return True
+    if word.lemma.is_be and s.words[verb + 1].category.opens_a_quotation and s.words[verb + 2].phrase.is_not:
+        return True
     for link in links_of(s, verb):
         noun = filler_of(s, link.filler, Role.OBJECT) if link.role == Role.PREPOSITIONAL else link.filler
         is_nominal = noun != NONE and not link.slot.wants_a_clause

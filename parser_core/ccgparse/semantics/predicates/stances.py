@@ -87,7 +87,7 @@ def _describe(s: Sentence, word: Word, at: int) -> None:
         word.stance = CONDITIONAL
     elif is_set_off or is_definite or noun.tag.is_name or noun.category.makes_a_clause:
         _take_for_granted(word)
-    elif word.stance == ASSERTED and (noun.is_negated or is_negative(s, at)):
+    elif word.stance == ASSERTED and ((noun.is_negated and noun.tie != Role.SUBJECT) or is_negative(s, at)):
         word.stance = POSSIBLE
 
 

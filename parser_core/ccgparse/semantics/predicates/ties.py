@@ -106,7 +106,8 @@ def _follow(s: Sentence, link: Link) -> None:
         _tie(s, link.head, filler.main, link.role)
         if _is_particle(s, link.head, link.filler) and filler.particle == NONE:
             filler.particle = link.head
-        if (head.spelling.is_negative or head.spelling.is_one) and head.category.makes_a_nominal:
+        is_quantifier = head.category.makes_a_nominal and (head.spelling.is_negative or head.spelling.is_one)
+        if is_quantifier and filler.determiner == NONE:
             filler.determiner = link.head
     elif head.is_helper and link.role != Role.SUBJECT and link.role != Role.OBJECT:
         return
