@@ -7,7 +7,7 @@ import { byId } from "./dom.js";
 import { latestOnly } from "./errors.js";
 import { copyOutput, download } from "./saving.js";
 import { describeModel, parse, useKey } from "./server.js";
-import { showAnalysis, showFailure, showModel, showOutput, showText, showWaiting } from "./showing.js";
+import { showAnalysis, showFailure, showMeaning, showModel, showOutput, showText, showWaiting } from "./showing.js";
 import { readState, writeState } from "./state.js";
 import { watchThroughput } from "./throughput.js";
 
@@ -50,7 +50,12 @@ async function fillOutput({ whole, one, shown }, signal) {
 async function fillMeaning(request, signal) {
   byId("meaning").hidden = !model.pos_tags.length;
   if (!model.pos_tags.length) return;
-  byId("drs").textContent = await answer("drs", { ...request, format: "drs" }, signal);
+  const [predicates, boxes] = await Promise.all([
+    answer("predicates", { ...request, fields: ["predicates"] }, signal, ({ sentences }) => sentences[0].predicates),
+    answer("drs", { ...request, format: "drs" }, signal),
+  ]);
+  signal.throwIfAborted();
+  showMeaning(predicates ?? [], request.sentences[0], boxes);
 }
 
 const refresh = latestOnly(async (signal) => {

@@ -4,6 +4,7 @@ import { dependencyRows, drawArcs, lackedBy } from "./arcs.js";
 import { parseChoices, tagCards } from "./choices.js";
 import { drawDerivation } from "./derivation.js";
 import { byId, counted, html } from "./dom.js";
+import { predicateRows } from "./predicates.js";
 import { holdingStill } from "./steady.js";
 import { zoomFigures } from "./zoom.js";
 
@@ -73,6 +74,7 @@ function drawParse({ parses, rank, corrections }) {
   byId("changed-legend").hidden = !changed.length;
   byId("dependencies").replaceChildren(...dependencyRows(chosen));
   byId("tags").replaceChildren(...tagCards(chosen, Object.fromEntries(corrections.usable)));
+  byId("predicates").replaceChildren();
   byId("drs").replaceChildren();
   zoomFigures();
   revealChange();
@@ -96,6 +98,11 @@ function revealChange() {
   const frame = byId("arcs").getBoundingClientRect();
   const label = byId("arcs").querySelector(".changed circle")?.getBoundingClientRect();
   if (label) byId("arcs").scrollLeft += label.left - frame.left - frame.width / 2;
+}
+
+export function showMeaning(predicates, text, boxes) {
+  byId("predicates").replaceChildren(...predicateRows(predicates, text));
+  byId("drs").textContent = boxes;
 }
 
 /** Null while it is being fetched, so that nothing stale can be copied. */
