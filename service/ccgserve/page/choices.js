@@ -41,7 +41,7 @@ function difference(parse, best, inFull) {
   const { words } = best;
   const isRepeated = (i) => words.indexOf(words[i]) !== words.lastIndexOf(words[i]);
   const named = (i) => [word(words[i]), isRepeated(i) ? html("sub", {}, i + 1) : ""];
-  const link = ({ head, slot, argument }) => [...named(head), `\u00a0${slot}→\u00a0`, ...named(argument)];
+  const link = ({ head, slot, argument }) => [...named(head), "\u00a0", html("sup", {}, slot), "→\u00a0", ...named(argument)];
   function listed(opening, items) {
     const shown = inFull ? items : items.slice(0, CHANGES_SHOWN);
     const more = items.length > shown.length ? `\u00a0+${items.length - shown.length}` : "";

@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 /** Finds the focused control's place, before or after a redrawing. A word's card is replaced, so it goes by number. */
 function placeFinder(focused) {
   if (focused.closest("#tags")) return () => byId("tags").children[focused.name];
-  const card = focused.closest("#analysis .card");
+  const card = focused.closest("#result .card");
   return () => card;
 }
 
@@ -15,7 +15,7 @@ export function holdingStill(redraw) {
   const top = place()?.getBoundingClientRect().top;
   // A shorter page would scroll by itself, and so would one whose meaning is not drawn yet.
   const reachBottom = (more) => (document.body.style.minHeight = `${scrollY + innerHeight + more}px`);
-  reachBottom(0);
+  reachBottom(top === undefined ? -scrollY : 0);
   byId("derivation").style.marginBottom = 0;
   redraw();
   if (top === undefined) return;
