@@ -55,3 +55,12 @@ def test_records_give_their_ids(shipped_model, tmp_path):
     assert not main(["parse", str(source), *options, "--output", str(tmp_path / "out.csv")])
     found = [(row["sentence"], row["id"]) for row in rows((tmp_path / "out.csv").read_text())]
     assert found == [("1", "'=a,b"), ("1", "'=a,b"), ("2", "-7"), ("3", "3")]
+
+
+@pytest.mark.slow
+def test_a_corpus_job_writes_shards_of_csv(shipped_model, tmp_path):
+    (source := tmp_path / "in.jsonl").write_text('{"id": "a", "text": "Owls hunt mice."}\n')
+    options = ["--format", "facts", "--device", "cpu", "--model", str(shipped_model.path), "--workers", "1"]
+    assert not main(["corpus", str(source), *options, "--output", str(tmp_path / "job")])
+    (shard,) = (tmp_path / "job" / "shards").glob("*.csv")
+    assert [(row["id"], row["lemma"]) for row in rows(shard.read_text())] == [("a", "hunt")]

@@ -13,8 +13,8 @@ from ccgparse.english import circumstances, commitment, function_words, words
 from ccgparse.english.auxiliaries import AUXILIARIES, BE, BEFORE_TO, CONDITIONAL
 from ccgparse.english.circumstances import Kind
 from ccgparse.english.complements import TOUGH_ADJECTIVES
-from ccgparse.english.truth_preserving import OF_CLAUSES, OF_DEGREE
-from ccgparse.english.verbs import NAMING_VERBS
+from ccgparse.english.truth_preserving import OF_CLAUSES, OF_DEGREE, OF_OCCASIONS
+from ccgparse.english.verbs import NAMING_VERBS, SPEECH_VERBS, TAKING_A_HEARER
 from ccgparse.semantics.graph.rows import Small, among, column, table_of
 from ccgparse.semantics.relations.notation import Detail
 from ccgparse.text.lemmas import straighten
@@ -110,13 +110,17 @@ class Entry:
     raises: bool = _in(circumstances.RAISING)
     obliges: bool = _in(["have", "get", "ought"])
     uses: bool = _in(["use"])
+    speaks: bool = _in(SPEECH_VERBS)
+    takes_a_hearer: bool = _in(TAKING_A_HEARER)
     names: bool = _in(NAMING_VERBS)
     changes: bool = _in(circumstances.VERBS_OF_CHANGE)
     spends: bool = _in(circumstances.SPENDING_TIME)
     is_light: bool = _in(circumstances.LIGHT_VERBS)
     has_object_control: bool = _in(circumstances.OBJECT_CONTROL)
     is_no_place: bool = _in(circumstances.NO_PLACES)
-    adverb_kind: Small = _from(_SPEAKING_OF_CLAUSES | circumstances.ADVERB_KINDS)
+    adverb_kind: Small = _from(
+        _SPEAKING_OF_CLAUSES | dict.fromkeys(OF_OCCASIONS, Kind.TIME) | circumstances.ADVERB_KINDS
+    )
     preposition_kind: Small = _from(circumstances.PREPOSITION_KINDS)
     conjunction_kind: Small = _from(circumstances.CONJUNCTION_KINDS)
     participle_kind: Small = _from(circumstances.PARTICIPLE_KINDS)

@@ -10,7 +10,6 @@ from ccgparse.semantics.predicates.kinds import kind_of_object
 from ccgparse.semantics.predicates.modifiers import list_objects
 from ccgparse.semantics.predicates.spans import Listing, Span, put, span_of
 from ccgparse.semantics.predicates.tables import DeepRole, Part
-from ccgparse.semantics.predicates.ties import is_parenthesis
 from ccgparse.semantics.relations.slots import Role
 
 
@@ -30,10 +29,19 @@ def list_arguments(s: Sentence, out: Listing) -> None:
             put(out, Part.MODIFIER, kind, link.filler, span, Span(span.end, span.end))
         elif link.role != Role.SUBJECT and link.role < Role.MODIFIED:
             _put_argument(s, out, link, _deep_role(s, out.verb, link.role))
-    if is_parenthesis(s, verb.opener) and filler_of(s, out.verb, Role.CLAUSE) == NONE:
-        for link in s.links:
-            if link.role == Role.ATTACHED and link.head == verb.opener:
-                _put_argument(s, out, link, DeepRole.CLAUSAL)
+    if filler_of(s, out.verb, Role.CLAUSE) == NONE:
+        _put_claim(s, out)
+
+
+@routine
+def _put_claim(s: Sentence, out: Listing) -> None:
+    """One that is tied to the verb though it fills no slot."""
+    for at in range(len(s.words) - 1):
+        word = s.words[at]
+        if word.above == out.verb and word.tie == Role.CLAUSE:
+            span = span_of(s, word.opener, out.verb, True)
+            put(out, Part.ARGUMENT, DeepRole.CLAUSAL.value, at, span, Span(at, at))
+            return
 
 
 @routine

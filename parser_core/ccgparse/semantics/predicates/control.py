@@ -35,6 +35,13 @@ def _controller(s: Sentence, verb: int) -> tuple[int, Role]:
     if joined(s.lexicon, s.words[governor].lemma, s.words[word.above].spelling).has_object_control:
         is_passive = s.words[governor].category.feature == Feature.PSS
         return governor, Role.SUBJECT if is_passive else Role.OBJECT
+    before = s.words[word.opener - 1]
+    if (
+        form == Feature.TO
+        and before.phrase.stem != UNLISTED
+        and before.phrase.participle_kind == Kind.PURPOSE
+    ):
+        return governor_of(s, word.opener - 1), Role.SUBJECT  # "in order to"
     if form == Feature.TO and word.tie == Role.ATTACHED and not s.words[word.above].category.makes_a_clause:
         return _owner(s, verb, word.above)
     if _describes_by_a_preposition(s, word):  # "the cost of moving", "days after leaving"
@@ -49,7 +56,9 @@ def _controller(s: Sentence, verb: int) -> tuple[int, Role]:
         return governor if is_a_tool or (is_shared and form != Feature.DCL) else verb, Role.SUBJECT
     if filler_of(s, word.opener, Role.OBJECT) != NONE and form == Feature.FOR:  # "for her to leave"
         return word.opener, Role.OBJECT
-    is_controlled = form != Feature.DCL and form != Feature.B and word.tie != Role.SUBJECT
+    is_controlled = word.tie != Role.SUBJECT and (
+        form == Feature.NG or form == Feature.TO or form == Feature.PSS
+    )
     return governor if is_controlled and above.category.is_predicate else NONE, Role.SUBJECT
 
 

@@ -14,6 +14,8 @@ def kind_after(s: Sentence, preposition: Word, head: Word) -> int:
     entry = preposition.phrase
     if head.category.is_predicate:
         return _kind_of_clause(entry, s.words[head.opener]) or Kind.OTHER.value
+    if head.category.feature == Feature.QEM:
+        return Kind.OTHER.value
     if entry.adverb_kind != Kind.UNLISTED and entry.preposition_kind == Kind.UNLISTED and entry.stem:
         return entry.adverb_kind  # "of course"
     kind = entry.preposition_kind or Kind.OTHER.value

@@ -132,7 +132,7 @@ def _put_object(s: Sentence, out: Listing, part: Part, head: int, span: Span, pr
         put(out, part, DeepRole.PREPOSITIONAL.value, head, span, preposition)
     elif is_by and not is_clause and kind != Kind.TIME and kind != Kind.AMOUNT:
         put(out, Part.ARGUMENT, DeepRole.SUBJECT.value, head, span, Span(head, head))
-    elif part == Part.ARGUMENT and (is_clause or kind != Kind.TIME):
+    elif part == Part.ARGUMENT and (is_clause or kind != Kind.TIME or not last.phrase.preposition_kind):
         put(out, part, DeepRole.PREPOSITIONAL.value, head, span, preposition)
     else:
         put(out, Part.MODIFIER, kind, head, span, preposition)
