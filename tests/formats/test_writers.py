@@ -248,7 +248,7 @@ def test_pos_tags_are_asked_for_only_when_written(folder):
 
 def test_entities_are_asked_for_only_when_written(folder):
     asking = {name for name in FORMATS if "entities" in labels(name, None, folder)}
-    assert asking == {"xml", "prolog", "drs", "clauses", "tptp"}
+    assert asking == {"xml", "prolog", "drs", "clauses", "tptp", "facts"}
     assert labels("json", ["entities"], folder) == {"entities"}
     assert labels("json", ["pos", "tree"], folder) == {"pos"}
 
