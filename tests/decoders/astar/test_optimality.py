@@ -152,14 +152,8 @@ def test_a_sentence_does_not_depend_on_its_batch(tables):
 def test_kernels_stay_within_their_arrays(tmp_path):
     # Numba's cache does not know the setting, so the checked kernels need a cache of their own.
     environment = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
-    options = [
-        "-q",
-        "-x",
-        "-p",
-        "no:cacheprovider",
-        "-W",
-        "ignore:Cannot cache",
-    ]  # unoptimised code is not cached
+    # Unoptimised code is not cached, so the tests of what a new process loads would each compile it all.
+    options = ["-qx", "-p", "no:cacheprovider", "-W", "ignore:Cannot cache", "-k", "not loads"]
     tests = Path(__file__).parents[2]
     users = ["decoders", "derivations/test_constructions.py", "training/test_parse_model_learning.py"]
     command = [sys.executable, "-m", "pytest", *options, *(tests / name for name in users)]
