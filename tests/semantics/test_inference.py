@@ -38,6 +38,8 @@ FOLLOW = [
     "A tall man is riding a horse. Is the man riding a horse?",
     "Not only did Ada sing, she danced. Did Ada sing?",
     "Tom will not leave if Ada stays. Ada stays. Will Tom not leave?",
+    "Tom sang, and Ada agreed. Did Tom sing?",
+    "When Tom sang, Ada complained. Did Ada complain?",
     "Tom sang. Ada danced. Did Tom sing? Did Ada dance?",
 ]
 DO_NOT_FOLLOW = [
@@ -75,6 +77,11 @@ DO_NOT_FOLLOW = [
     "Half of the tall cooks sang. Did half of the cooks sing?",
     "This toy is red. Is that toy red?",
     "Tom enjoys singing. Is Tom singing?",
+    "The mayor stole the car, police have said. Did the mayor steal the car?",
+    "The mayor, it is alleged, stole the car. Did the mayor steal the car?",
+    "The mayor stole the car, or so police believe. Did the mayor steal the car?",
+    "The mayor stole the car, it is thought. Did the mayor steal the car?",
+    "That Tom sang is unlikely. Did Tom sing?",
     "Tom sings? Does Tom sing?",
     "Tom sang. Did Tom sing? Did Ada dance?",
     "Tom sang. Did Ada dance? Did Tom sing?",
@@ -201,6 +208,7 @@ def test_a_symbol_has_one_arity_in_any_text(parser):
     [
         ("Close the door.", "not parsed as a statement"),
         ("Ada or Tom said that " * 16 + "owls sing.", "parts"),
+        ("The mayor stole the car, police have said.", 'what "said" is said of'),
         ("", "not analysed"),
     ],
 )

@@ -66,14 +66,15 @@ STANCES = {
     "asserted": """She left. She will leave. She is going to leave. She managed to leave. He regrets that
         she left. Does he know that she left? She was not only tired, she left. She left, didn't she? He
         cried because she left. Did you see the woman who left? She did not fail to leave. Guests who left
-        did not pay. He asked why she left.""",
+        did not pay. He asked why she left. She left, and he agreed. When she left, he complained.""",
     "asserted no": """She never left. She didnt leave. Nobody left. No guest left. She failed to leave. She
         did not manage to leave. She almost left. He paid without leaving. She stayed instead of leaving.
         She was not able to leave. Neither Tom nor Ada left. She no longer leaves early. Not one guest has
         left. She has yet to leave.""",
     "possible": """She may leave. She probably left. She plans to leave. He called before she left. Nobody
         wants to leave. He did not say that she left. He fantasised that she left. She may manage to leave.
-        Not every guest left. He said that she plans to leave.""",
+        Not every guest left. He said that she plans to leave. That Tom left is unlikely.
+        The mayor left the town, or so police believe.""",
     "conditional": "If she leaves, he stays. If he stays, she leaves. Anyone who leaves is fined.",
     "questioned": "Did she leave? He asked whether she left. Who left? She left?",
     "commanded": "Leave the room. He told her to leave.",
@@ -108,6 +109,10 @@ def test_whether_it_happened(parser, text, expected):
         ("She reportedly left.", None),
         ("The guests have left, the porter has said.", "the porter"),
         ("“She left,” the porter told us.", "the porter"),
+        ("The mayor left the town, police have said.", "police"),
+        ("The mayor, it is alleged, left the town.", None),
+        ("There, it is said, she left her husband.", None),
+        ("She left the firm, the porter said, adding that she had paid.", "the porter"),
         ("“She left early.”", None),
     ],
 )

@@ -117,6 +117,14 @@ COMPLEMENTS = {
         }
     ),
 }
+_COMPLETE_ALONE = word_set(
+    """laugh cry scream shout yell sigh snap whisper swear joke protest plead continue answer respond read
+    testify post appear show mean dream pretend decide rule afraid concerned worried confident hopeful"""
+)
+# With no clause after them, these speak of the clause beside them: "It rose, she has said".
+NEEDING_A_CLAUSE = {
+    word for word, one in COMPLEMENTS["that"].items() if not one.if_affirmed
+} - _COMPLETE_ALONE
 # These report that their clause is false.
 DISCLAIMING = word_set("deny dispute doubt")
 # What is so of a clause under these is so of all that follows from it. "Deny" and "regret" are not such.

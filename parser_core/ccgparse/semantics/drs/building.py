@@ -15,6 +15,7 @@ from ccgparse.semantics.drs.discourse import MAX_PARTS, Context, Discourse, TooL
 from ccgparse.semantics.drs.labelling import label
 from ccgparse.semantics.drs.lexicon import Lexicon
 from ccgparse.semantics.drs.logic import Translation
+from ccgparse.semantics.drs.loose_claims import check_claims
 from ccgparse.semantics.drs.phrases import in_order_of_scope, read_phrases
 from ccgparse.semantics.drs.projection import clauses_of, project
 from ccgparse.semantics.drs.strict_labelling import label_strictly
@@ -70,6 +71,7 @@ def formulas_of(parse: ParsedSentence, lexicon: Lexicon) -> Formulas:
     is_asked = "?" in last or (is_a_question and parse.words[-1] not in (".", "!"))
     try:
         _check_mood(parse, is_asked=is_asked)
+        check_claims(parse)
         return _with_stack_for(len(parse.words), lambda: _translated(parse, lexicon, is_asked=is_asked))
     except (UnclearError, TooLargeError) as error:
         return Formulas("not_translated" if is_asked else "", is_asked, reason=str(error) or _TOO_LARGE)

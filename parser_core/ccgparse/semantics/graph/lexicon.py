@@ -93,6 +93,7 @@ class Entry:
     is_going: bool = _in(["going", "gon"])
     is_question_mark: bool = _in(["?", "??", "???", "?!", "!?"])
     ends_a_sentence: bool = _in([".", "!", ";"])
+    closes_a_bracket: bool = _in([")", "]", "-rrb-"])
     is_definite: bool = _in(function_words.DEFINITE, ["'s", "'"])
     is_universal: bool = _in(function_words.UNIVERSAL, ["everyone", "everybody", "everything"])
     is_any: bool = _in(["any", "anyone", "anybody", "anything", "whoever", "whatever"])
@@ -103,6 +104,8 @@ class Entry:
     is_so: bool = _in(["so"])
     is_yet: bool = _in(["yet"])
     is_do: bool = _in(["do", "does", "did"])
+    is_say: bool = _in(["say"])
+    is_that: bool = _in(["that"])
     is_as: bool = _in(["as"])
 
     is_tough: bool = _in(TOUGH_ADJECTIVES, circumstances.JUDGING)
@@ -111,6 +114,7 @@ class Entry:
     obliges: bool = _in(["have", "get", "ought"])
     uses: bool = _in(["use"])
     speaks: bool = _in(SPEECH_VERBS)
+    needs_a_clause: bool = _in(commitment.NEEDING_A_CLAUSE, ["reveal"])  # whose clause stays asserted
     takes_a_hearer: bool = _in(TAKING_A_HEARER)
     names: bool = _in(NAMING_VERBS)
     changes: bool = _in(circumstances.VERBS_OF_CHANGE)

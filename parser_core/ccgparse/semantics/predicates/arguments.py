@@ -7,6 +7,7 @@ from ccgparse.semantics.graph.categories import Feature
 from ccgparse.semantics.graph.sentence import Link, Sentence, filler_of, links_of
 from ccgparse.semantics.predicates.control import subject_slot
 from ccgparse.semantics.predicates.kinds import kind_of_object
+from ccgparse.semantics.predicates.loose_claims import is_before_its_speaker
 from ccgparse.semantics.predicates.modifiers import list_objects
 from ccgparse.semantics.predicates.spans import Listing, Span, put, span_of
 from ccgparse.semantics.predicates.tables import DeepRole, Part
@@ -97,6 +98,8 @@ def list_source(s: Sentence, out: Listing) -> None:
             preposition = link.filler if link.role == Role.PREPOSITIONAL and link.head == at else link.head
             if (is_its_own or preposition != link.head) and s.words[preposition].spelling.is_by:
                 _put_source(s, out, filler_of(s, preposition, Role.OBJECT), at)
+    elif is_before_its_speaker(s, at):
+        _put_source(s, out, filler_of(s, at, Role.OBJECT), at)
     elif claimant.category.is_predicate:
         holder, role = subject_slot(s, at)
         if not s.words[filler_of(s, holder, role)].spelling.is_it or claimant.is_verb:

@@ -85,10 +85,20 @@ def _describe(s: Sentence, word: Word, at: int) -> None:
     is_definite = determiner.spelling.is_definite or determiner.tag.is_possessive or is_relative(noun)
     if noun.spelling.is_any or determiner.spelling.is_any:
         word.stance = CONDITIONAL
+    elif _is_a_subject_clause(s, at):
+        word.stance = POSSIBLE
     elif is_set_off or is_definite or noun.tag.is_name or noun.category.makes_a_clause:
         _take_for_granted(word)
     elif word.stance == ASSERTED and ((noun.is_negated and noun.tie != Role.SUBJECT) or is_negative(s, at)):
         word.stance = POSSIBLE
+
+
+@routine
+def _is_a_subject_clause(s: Sentence, at: int) -> bool:
+    """In "That Tom sang is unlikely", the parser may take "that" for a thing that Tom sang."""
+    following = s.words[at + 1]
+    is_bare = not (following.spelling.is_relative or following.spelling.text_adjunct)
+    return s.words[at].spelling.is_that and s.words[at].category.is_noun_phrase and is_bare
 
 
 @routine

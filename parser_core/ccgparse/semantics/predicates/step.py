@@ -16,6 +16,7 @@ from ccgparse.semantics.graph.rows import table_of
 from ccgparse.semantics.graph.sentence import Graph, sentence_of
 from ccgparse.semantics.predicates.arguments import list_arguments, list_source
 from ccgparse.semantics.predicates.commitments import REPORTED
+from ccgparse.semantics.predicates.loose_claims import tie_loose_claims
 from ccgparse.semantics.predicates.modifiers import list_modifiers
 from ccgparse.semantics.predicates.spans import Listing
 from ccgparse.semantics.predicates.stances import settle_stances
@@ -89,6 +90,7 @@ def _find_verbs(graph: Graph, labels: _Labels, verbs: Rows) -> int:
             for word in s.words[:-1][spans[i, 1] : spans[i, 2]]:
                 word.entity = labels.kinds_of_entity[spans[i, 0]]
         tie_words(s)
+        tie_loose_claims(s)
         settle_stances(s)
         for at in range(len(s.words) - 1):
             word = s.words[at]

@@ -5,7 +5,6 @@ from ccgparse.derivations.results import NONE
 from ccgparse.grammar.rules import Rule
 from ccgparse.semantics.graph.categories import Feature
 from ccgparse.semantics.graph.lexicon import UNLISTED, joined
-from ccgparse.semantics.graph.phrases import next_head
 from ccgparse.semantics.graph.sentence import Link, Sentence, filler_of, mains_of, stands_for
 from ccgparse.semantics.relations.slots import Role
 
@@ -26,9 +25,6 @@ def tie_words(s: Sentence) -> None:
             _note_helper(s, at)
     for link in s.links:
         _follow(s, link)
-    for at in range(len(s.words) - 1):
-        if s.words[at].is_verb and s.words[at].lemma.speaks:
-            _tie_joined_claim(s, at)
     for word in s.words:
         above = s.words[word.above]
         if above.is_half_helper and word.tie == Role.UNSATURATED:
@@ -120,27 +116,6 @@ def _follow(s: Sentence, link: Link) -> None:
             filler.determiner = link.head
         if link.role != Role.DETERMINED or head.category.modifies:
             _tie(s, link.filler, head.main, link.role)
-
-
-@routine
-def _tie_joined_claim(s: Sentence, verb: int) -> None:
-    """No category lets "said" follow its claim in "It rose, she has said", so they are parsed as joined."""
-    word = s.words[verb]
-    comma = s.words[word.opener].coordinator
-    if word.opener == verb or not NONE < comma < verb or not s.words[comma].category.is_stop:
-        return
-    lacks_an_object = filler_of(s, verb, Role.OBJECT) == NONE or word.lemma.takes_a_hearer
-    if lacks_an_object and not (word.category.takes_a_clause or word.category.takes_a_verb_phrase):
-        node = s.nodes[s.words[comma].coordination]
-        head = node.head
-        while (
-            head != NONE
-            and head < comma
-            and node.category.feature == Feature.DCL
-            and not node.category.is_predicate
-        ):
-            _tie(s, head, verb, Role.CLAUSE.value)
-            head = next_head(s, node, head)
 
 
 @routine
