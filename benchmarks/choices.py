@@ -7,8 +7,9 @@ from typing import Any
 from benchmarks.bench import RATIO_SECONDS, Bench
 from ccgparse import Parser
 from ccgparse.decoders import offered_decoders
+from ccgparse.results.sentence import DEFAULT_FIELDS
 
-_FORMATS = ("json", "auto", "deps", "supertags", "conll", "clauses")
+_FORMATS = ("json", "auto", "deps", "supertags", "conll", "facts", "clauses")
 
 
 def decoders(bench: Bench) -> dict:
@@ -24,7 +25,8 @@ def decoders(bench: Bench) -> dict:
 
 def formats(bench: Bench) -> dict:
     """Raw sentences to the commonest formats, on one core."""
-    rates = _rates(bench, {name: {"format": name} for name in _FORMATS})
+    with_predicates = {"format": "json", "fields": [*DEFAULT_FIELDS, "predicates"]}
+    rates = _rates(bench, {name: {"format": name} for name in _FORMATS} | {"predicates": with_predicates})
     return {
         "sentences_per_second": rates,
         "over_json": {name: rate / rates["json"] for name, rate in rates.items()},
