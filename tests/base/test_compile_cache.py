@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = """
 from ccgparse.base.compiling import compiling
 from ccgparse.base.kernels import kernel, routine

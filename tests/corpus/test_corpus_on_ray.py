@@ -18,6 +18,8 @@ from ccgparse.base import hardware
 from ccgparse.corpus import ray_start
 from ccgparse.corpus.ray_stages import COLUMN, ModelReference, TaggingParser, row
 
+pytestmark = pytest.mark.slow
+
 SMALL = ("--shard-size", "12000")
 # The stages of a cluster with GPUs, with the CUDA tagger on CPU tensors.
 WITH_TAGGERS = """
@@ -68,7 +70,6 @@ def test_a_cluster_of_its_own_with_taggers_resumes_a_local_job(corpus, options, 
         assert statistics.mean(ours == theirs for ours, theirs in pairs) > 0.9
 
 
-@pytest.mark.slow
 def test_auto_tags_on_the_cpu_when_the_gpu_is_unusable(corpus, options, outcome, documents):
     local = corpus(text := documents(20), output="local")
     command = [sys.executable, "-c", WITH_A_BAD_GPU, "corpus", text, *options, "--output", "out"]

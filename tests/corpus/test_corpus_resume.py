@@ -17,6 +17,8 @@ from ccgparse.corpus.writing import Receipt
 from ccgparse.decoders.forests.model import load_parse_model, save_parse_model
 from ccgparse.decoders.options import SearchOptions
 
+pytestmark = pytest.mark.slow
+
 SMALL = ("--shard-size", "4000")
 
 

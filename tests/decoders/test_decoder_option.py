@@ -110,12 +110,14 @@ def test_a_damaged_parse_model_spoils_nothing_else(damaged_model, parser, tmp_pa
     assert output.read_text() == "earlier results"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("decoder", OTHERS)
 def test_warming_a_decoder_loads_every_kernel_that_it_needs(decoder, shipped_model, ambiguous_sentences):
     sentences = [*ambiguous_sentences, "Of the , and the the of"]
     subprocess.run([sys.executable, "-c", KERNELS, shipped_model.path, decoder, *sentences], check=True)
 
 
+@pytest.mark.slow
 def test_the_default_loads_no_other_decoder(shipped_model, parser):
     command = [sys.executable, "-c", LOADED, str(shipped_model.path)]
     assert subprocess.check_output(command, text=True).split() == ["ccgparse.decoders.forests.model"]

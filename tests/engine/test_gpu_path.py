@@ -12,6 +12,8 @@ from ccgparse.engine.messages import EngineError
 from ccgparse.pipeline.options import Output, Source
 from tests.engine.asking import expected, parse
 
+pytestmark = pytest.mark.slow
+
 FIELDS = ("status", "words", "pos", "categories")
 FAULTS_AT_START = {
     "old driver": "driver on your system is too old. Check",

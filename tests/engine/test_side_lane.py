@@ -6,6 +6,8 @@ import pytest
 
 from tests.engine.asking import expected, parse
 
+pytestmark = pytest.mark.slow
+
 COSTLY = ["This one is COSTLY."]
 
 

@@ -10,6 +10,8 @@ from ccgparse.experiments.folder import claimed
 from ccgparse.experiments.published import PUBLISHED
 from tests.experiments.toy_treebank import auto_text, raw_text
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("matplotlib")
 
 OUTPUTS = ("results.json", "report.md", "figure-3.svg")

@@ -14,7 +14,7 @@ from tests.formats.samples import AWKWARD_WORDS, EVERY_RULE, awkward, deepest, e
 from tests.formats.samples import with_failures as failures
 
 # The readers' own warnings, such as depccg's for files that it leaves open, are not ours to mend.
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
 WORDS = [[token.partition("|")[0] for token in sentence.split()] for sentence in EVERY_RULE]
 

@@ -20,6 +20,7 @@ def test_percentiles():
     assert percentiles([]) == {}
 
 
+@pytest.mark.slow
 def test_a_trial_run_writes_figures_and_plots(shipped_model, parser, varied_sentences, tmp_path):
     (tmp_path / "corpus.txt").write_text("\n".join(varied_sentences[:10]))
     command = [sys.executable, "-m", "benchmarks", tmp_path / "corpus.txt", "--model", shipped_model.path]

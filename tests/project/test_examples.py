@@ -15,6 +15,8 @@ import pytest
 from benchmarks.server import Server
 from ccgparse.commands.main import _argument_parser
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```(python|sh)( no-run)?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = {

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+pytestmark = pytest.mark.slow
+
 # The standard library imports these itself on Linux, so it goes first.
 LIKE_WINDOWS = """
 import asyncio, os, select, signal, socket, subprocess, sys

@@ -13,6 +13,8 @@ from serving import SMALL, chunk, metric, open_post, reply_on, stopped_workers, 
 from ccgserve.cli import read_settings
 from ccgserve.probe import server_port
 
+pytestmark = pytest.mark.slow
+
 STREAM = "/v1/parse/stream"
 CHUNKED = "Transfer-Encoding: chunked"
 LINE = chunk(json.dumps(SMALL).encode() + b"\n")

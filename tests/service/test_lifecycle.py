@@ -9,6 +9,8 @@ from serving import SMALL, wait_until
 
 from benchmarks.server import Server
 
+pytestmark = pytest.mark.slow
+
 
 def is_gone(process):
     with suppress(psutil.NoSuchProcess):

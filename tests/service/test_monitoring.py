@@ -15,6 +15,8 @@ import pytest
 import yaml
 from serving import program, wait_until
 
+pytestmark = pytest.mark.slow
+
 DEPLOY = Path(__file__).parents[2] / "service/deploy"
 RULES = yaml.safe_load((DEPLOY / "prometheus/alerts.yml").read_text())["groups"][0]["rules"]
 PANELS = json.loads((DEPLOY / "grafana/dashboards/ccgparse.json").read_text())["panels"]

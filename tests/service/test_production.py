@@ -12,6 +12,8 @@ from ccgparse.formats import FORMATS
 from ccgserve.compression import accepts_gzip
 from ccgserve.uvicorn_overrides import MAX_HEAD_BYTES
 
+pytestmark = pytest.mark.slow
+
 
 def occupy_the_stopped_worker(client):
     """What a worker has been handed cannot be called back, so it gets a text to split and none to parse."""

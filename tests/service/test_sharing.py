@@ -10,6 +10,8 @@ from random import Random
 import pytest
 from serving import SMALL, error_of, metric, open_post, processed, reply_on, stopped_workers, wait_until
 
+pytestmark = pytest.mark.slow
+
 BUDGET = 8 << 20
 # Sentences that are too long to search, and do not compress.
 BULKY = {

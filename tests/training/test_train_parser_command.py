@@ -11,6 +11,8 @@ from ccgparse.commands.main import main
 from ccgparse.decoders.forests.model import load_parse_model, parse_model_path
 from ccgparse.decoders.options import Constraints
 
+pytestmark = pytest.mark.slow
+
 NOUNS = ("owners", "farmers", "barns", "mills", "roads", "fields")
 CATEGORIES = dict(enumerate(["NP[nb]/N", "N", *[r"(NP\NP)/NP", "NP[nb]/N", "N"] * 2]))
 

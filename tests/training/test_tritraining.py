@@ -18,6 +18,8 @@ from ccgparse.training.tritraining.voters import RuleVoter, TeacherVoter
 from ccgparse.training.tritraining.votes import Ballot, Vote
 from ccgparse.treebank.corpus import Corpus
 
+pytestmark = pytest.mark.slow
+
 GOLD = Corpus(toy_sentences(200), Counter())
 PLAIN = ["N", TRANSITIVE, "N"]
 

@@ -6,10 +6,13 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
 from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
+
+pytestmark = pytest.mark.slow
 
 
 def maps_pytorch(pid):

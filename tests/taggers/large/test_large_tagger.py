@@ -19,6 +19,8 @@ from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.trainer import train
 from ccgparse.treebank.tagged import TaggedSentence
 
+pytestmark = pytest.mark.slow
+
 BATCH = tokenise_sentences(DEVICE_CHECK)
 
 

@@ -85,6 +85,7 @@ def test_arrays_that_do_not_fit_are_refused():
         )
 
 
+@pytest.mark.slow
 def test_products_are_right_without_modern_vector_instructions(tmp_path):
     code = f"import runpy; t = runpy.run_path({__file__!r}); t['assert_exact'](*t['usable_shapes']())"
     generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}

@@ -12,6 +12,8 @@ from ccgparse.commands.main import main
 from ccgparse.model.folder import ModelFolder
 from tests.training.toy_language import TRANSITIVE, toy_sentences
 
+pytestmark = pytest.mark.slow
+
 TEXT, CATEGORIES = "the owls hunt mice", ["NP/N", "N", TRANSITIVE, "N"]
 WITHOUT_TORCH = """
 import sys

@@ -10,6 +10,8 @@ from ccgparse.training.tritraining.voters import ModelVoter
 from ccgparse.treebank.corpus import read_corpus
 from tests.training.toy_language import TRANSITIVE, best_categories, toy_sentences
 
+pytestmark = pytest.mark.slow
+
 ON_NOUN, ON_VERB = r"(NP\NP)/NP", r"((S\NP)\(S\NP))/NP"
 
 
