@@ -45,7 +45,8 @@ def test_every_format_is_the_same_from_the_command_the_api_and_http(
         else:
             assert reply.text == expected
         if search == "nbest":
-            assert (expected == parser.render(sentences=LINES, format=format)) == (format == "multitags")
+            has_best_alone = expected == parser.render(sentences=LINES, format=format)
+            assert has_best_alone == (format in ("multitags", "facts"))
 
 
 def test_options_in_the_query_and_a_sentence_counts_once(client, parser):
