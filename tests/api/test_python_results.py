@@ -87,6 +87,7 @@ def test_a_monstrous_word_keeps_its_place_among_constrained_sentences(parser):
     assert parser.parse("x" * 5000, nbest=2)[0].to_dict()["alternatives"] == []
 
 
+@pytest.mark.slow
 def test_workers_keep_each_constraint_with_its_sentence(parser, shipped_model, varied_sentences):
     sentences = varied_sentences * 2
     constraints = [Constraints(**CROSSING) if i % 7 == 0 else None for i in range(len(sentences))]

@@ -225,6 +225,7 @@ def test_a_missing_extra_is_named(corpus, monkeypatch, extra, option):
     assert done.code == 1 and done.messages.endswith(f"pip install 'ccgparse[{extra}]'\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", [b"Owls hunt the mice. ", b"\xff" * 40 + b"\n", b" " * 30 + b"\n"])
 def test_reading_one_huge_file_takes_no_more_memory(parser, tmp_path, unit):
     job = CorpusJob(directory=tmp_path, reading=Reading(), output=Output(), parquet=False, shard_size=50_000)

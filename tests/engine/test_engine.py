@@ -40,6 +40,7 @@ def test_a_small_request_is_answered_while_a_huge_one_runs(run, events, varied_s
     assert events.sentences.total() < 25 * len(varied_sentences)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("word", "timeout"), [("KILLONCE", 120), ("HANGONCE", 5)])
 def test_a_lost_worker_is_replaced_and_its_work_retried(run, parser, events, varied_sentences, word, timeout):
     sentences = [*varied_sentences[:40], f"Owls hunt {word}."]
@@ -47,6 +48,7 @@ def test_a_lost_worker_is_replaced_and_its_work_retried(run, parser, events, var
     assert events.deaths == {"worker": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("word", "deaths"), [("KILLALWAYS", 3), ("RAISE", 0)])
 def test_a_fatal_sentence_is_singled_out(run, parser, events, varied_sentences, word, deaths):
     sentences = varied_sentences[:30]
@@ -67,6 +69,7 @@ def test_a_fatal_small_request_and_a_sentence_that_breaks_the_tokeniser(run, par
     assert broken[:-1] == expected(parser, varied_sentences[:8])
 
 
+@pytest.mark.slow
 def test_workers_that_cannot_be_replaced_stop_the_engine(run, tmp_path):
     async def scenario(engine):
         (tmp_path / "cannot start").touch()

@@ -12,6 +12,8 @@ from benchmarks.server import Server
 from ccgparse.client import Client
 from ccgparse.decoders.forests.model import parse_model_path
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def text(parser, ambiguous_sentences):

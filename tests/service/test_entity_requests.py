@@ -1,9 +1,12 @@
+import pytest
 from pydantic import TypeAdapter
 from serving import error_of
 
 from ccgparse import Entity
 from ccgparse.client import Client
 from ccgserve.result_schemas import Sentence
+
+pytestmark = pytest.mark.slow
 
 REQUEST = {"text": "We saw Mary Smith.", "fields": ["entities"]}
 

@@ -25,6 +25,7 @@ def test_the_run_tells_each_kind_of_wrong_answer(found, expected):
     assert +faults_in(found, sentences("a", "b")) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["--device=cpu", "--replay"])
 def test_a_short_run_loses_nothing(shipped_model, parser, varied_sentences, tmp_path, path):
     (corpus := tmp_path / "corpus.txt").write_text("\n".join(varied_sentences))

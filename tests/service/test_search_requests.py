@@ -121,6 +121,7 @@ def test_the_lambeq_route_refuses_in_plain_text(client, keyed_client):
     assert all(reply.headers["content-type"].startswith("text/plain") for reply in replies)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not find_spec("lambeq"), reason="needs lambeq, of the readers extra")
 @pytest.mark.filterwarnings("ignore")  # lambeq's own
 def test_the_web_parser_of_lambeq(client, monkeypatch):
