@@ -10,7 +10,7 @@ from ccgparse.base.kernels import inlined_math, math_kernel
 from ccgparse.model.scores import ARC_BEAM, ShortLists
 from ccgparse.taggers.assembly import beam_width
 from ccgparse.taggers.lstm.activations import Floats
-from ccgparse.taggers.lstm.cpu_pruning import NO_LOGIT, keep_best, new_scratch
+from ccgparse.taggers.lstm.cpu_pruning import NO_LOGIT, Scratch, find_above, keep_best, new_scratch
 from ccgparse.taggers.lstm.products import Integers, Matrix, multiply, padded
 from ccgparse.taggers.lstm.simd import WIDTH, load, spread, store, total
 
@@ -43,7 +43,7 @@ def _list_arcs(
     sentence_bounds: NDArray[np.int32],
     roles: Floats,
     logits: Floats,
-    scratch: tuple[NDArray[np.int16], Floats],
+    scratch: Scratch,
     numbers: NDArray[np.int16],
     scores: Floats,
     bounds: NDArray[np.int32],
@@ -56,7 +56,8 @@ def _list_arcs(
             numbers[size], scores[size], kept = -1, 0, 1
             if word:
                 best = _head_logits(weights, roles, word, logits)
-                kept = keep_best(logits, 0, word, best, _WIDTH, numbers[size:], scores[size:], scratch)
+                kept = find_above(logits, 0, word, best - _WIDTH, scratch[0])
+                keep_best(logits, 0, word, best, _WIDTH, numbers[size:], scores[size:], scratch, kept)
             size += kept
             bounds[start + word + 1] = size
     for entry in range(size):  # from places in `logits` to distances

@@ -17,7 +17,6 @@ from ccgparse.taggers.lstm.products import Integers, Matrix, multiply
 from ccgparse.taggers.lstm.simd import WIDTH, load, prefetch, store
 
 SLOTS = 18
-_SHORTS_IN_A_CACHE_LINE = 32
 
 
 class CellWeights(NamedTuple):
@@ -78,8 +77,12 @@ def run_cell(
         for slot in range(running - 1, -1, -1):
             word = places[slot, 0]
             is_last = word + step == places[slot, 1]
-            if not h:
-                _add_inputs(inputs, word, word if is_last else word + step, cell.direction, sums, slot)
+            next_word = word if is_last else word + step
+            prefetch(out, next_word, cell.direction * size, (cell.direction + 1) * size)
+            if h:
+                prefetch(below, next_word, cell.first_input, cell.first_input + h)
+            else:
+                _add_inputs(inputs, word, next_word, cell.direction, sums, slot)
             _add_full_peepholes(cell.full_peepholes, cell.unit, cell.zero, slots, slot)
             _open_gates(cell, slots, slot, out, word)
             places[slot, 0] += step
@@ -101,8 +104,7 @@ def _copy(source: Integers, target: Integers) -> None:
 def _add_inputs(inputs: Inputs, word: int, next_word: int, direction: int, sums: Floats, slot: int) -> None:
     first, row, next_row = direction * sums.shape[1], inputs.rows[word], inputs.rows[next_word]
     integers, _ = inputs.frequent if next_row >= 0 else inputs.rare
-    for j in range(0, sums.shape[1], _SHORTS_IN_A_CACHE_LINE):
-        prefetch(integers, max(next_row, -1 - next_row), first + j)
+    prefetch(integers, max(next_row, -1 - next_row), first, first + sums.shape[1])
     integers, scales = inputs.frequent if row >= 0 else inputs.rare
     row, shape = max(row, -1 - row), inputs.shapes[word]
     scale = scales[row]

@@ -9,7 +9,7 @@ from ccgparse.base.alignment import aligned_empty
 from ccgparse.base.kernels import inlined_math, math_kernel
 from ccgparse.model.scores import ShortLists
 from ccgparse.taggers.lstm.activations import Floats
-from ccgparse.taggers.lstm.cpu_pruning import NO_LOGIT, find_above, keep_best, new_scratch
+from ccgparse.taggers.lstm.cpu_pruning import NO_LOGIT, Scratch, find_above, keep_best, new_scratch
 from ccgparse.taggers.lstm.products import SHORTS, Integers, Matrix, multiply, product, scale_rows
 from ccgparse.taggers.lstm.simd import WIDTH, greatest, load, spread, store, total
 
@@ -19,6 +19,7 @@ _ZERO = np.float32(0)
 # Rounding in the output layer would change more categories than in all the others together. So the few
 # logits that are within this of a word's best are worked out again, in float32.
 _CLOSE = np.float32(4)
+_ROUNDING = np.float32(0.25)  # more than that moves a best logit, and with it the edge of the beam
 
 
 class CategoryWeights(NamedTuple):
@@ -53,7 +54,7 @@ def _list_categories(
     states: Integers,
     width: np.float32,
     blocks: tuple[Floats, Integers, Floats, Floats],
-    scratch: tuple[NDArray[np.int16], Floats],
+    scratch: Scratch,
     numbers: NDArray[np.int16],
     scores: Floats,
     bounds: NDArray[np.int32],
@@ -68,35 +69,46 @@ def _list_categories(
         multiply(states[first : first + rows], weights.hidden, hidden)
         scale_rows(hidden[:rows], _ZERO, weights.unit, rectified, scales)
         multiply(rectified[:rows], weights.output, logits)
+        for row in range(rows):  # apart from the loop below, whose branches would keep rows from overlapping
+            scales[row] = _scale_logits(weights.bias, scales[row] * weights.unit, logits, row)
         for row in range(rows):
-            best = _finish_logits(weights, hidden, scales[row] * weights.unit, logits, row, scratch[0])
-            size += keep_best(logits, row, count, best, width, numbers[size:], scores[size:], scratch)
+            rough_best = scales[row]
+            found = find_above(logits, row, count, rough_best - max(width + _ROUNDING, _CLOSE), scratch[0])
+            best = _refine(weights, hidden, rough_best - _CLOSE, logits, row, scratch[0][:found])
+            size += keep_best(logits, row, count, best, width, numbers[size:], scores[size:], scratch, found)
             bounds[first + row + 1] = size
     return len(states)
 
 
 @inlined_math
-def _finish_logits(
+def _scale_logits(bias: Floats, peak: np.float32, logits: Floats, row: int) -> np.float32:
+    """Turn a row's products into logits, and return the best."""
+    peaks = spread(NO_LOGIT)
+    for j in range(0, logits.shape[1], WIDTH):
+        values = load(logits, row, j) * peak + load(bias, 0, j)
+        store(logits, row, j, values)
+        peaks = max(peaks, values)
+    return greatest(peaks)
+
+
+@inlined_math
+def _refine(
     weights: CategoryWeights,
     hidden: Floats,
-    peak: np.float32,
+    floor: np.float32,
     logits: Floats,
     row: int,
     places: NDArray[np.int16],
 ) -> np.float32:
-    """Scale a row's products and add the bias, work out the close ones exactly, and return the best."""
-    peaks = spread(NO_LOGIT)
-    for j in range(0, logits.shape[1], WIDTH):
-        values = load(logits, row, j) * peak + load(weights.bias, 0, j)
-        store(logits, row, j, values)
-        peaks = max(peaks, values)
-    best = floor = greatest(peaks) - _CLOSE
-    for i in range(find_above(logits, row, logits.shape[1], floor, places)):
-        category, sums = np.int64(np.uint16(places[i])), spread(0)
-        for j in range(0, hidden.shape[1], WIDTH):
-            sums = sums + max(load(hidden, row, j), _ZERO) * load(weights.exact_output, category, j)
-        logits[row, category] = logit = total(sums) + weights.bias[0, category]
-        best = max(best, logit)
+    """Work out again those of these logits that reach `floor`, and return the best."""
+    best = floor
+    for i in range(len(places)):
+        category, sums = np.uint16(places[i]), spread(0)
+        if logits[row, category] >= floor:
+            for j in range(0, hidden.shape[1], WIDTH):
+                sums = sums + max(load(hidden, row, j), _ZERO) * load(weights.exact_output, category, j)
+            logits[row, category] = logit = total(sums) + weights.bias[0, category]
+            best = max(best, logit)
     return best
 
 

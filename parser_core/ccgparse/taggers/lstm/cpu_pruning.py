@@ -5,10 +5,12 @@ from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined_math
 from ccgparse.taggers.lstm.activations import Floats, exp
-from ccgparse.taggers.lstm.simd import WIDTH, at_least, load, lowest_bit, spread, total
+from ccgparse.taggers.lstm.simd import WIDTH, at_least, count_bits, load, lowest_bit, spread, store, total
 
 NO_LOGIT = np.float32(-1e35)  # fills a row up to whole vectors, and is below the widest beam
 _MASK_BITS = 64
+
+Scratch = tuple[NDArray[np.int16], Floats]  # places, and their logits
 
 
 @inlined_math
@@ -35,26 +37,29 @@ def keep_best(
     width: np.float32,
     numbers: NDArray[np.int16],
     scores: Floats,
-    scratch: tuple[NDArray[np.int16], Floats],
+    scratch: Scratch,
+    candidates: int,
 ) -> int:
-    """Write the places and log probabilities of the logits within `width` of `best`, best first.
+    """Write the places and log probabilities of the candidates within `width` of `best`, best first.
 
-    Return how many. A score does not depend on `width`, so a narrow list is the start of a wider one.
+    Return how many. `find_above` has put the candidates' places in `scratch`.
     """
     sums = spread(0)
     for j in range(0, count, WIDTH):
         sums = sums + exp(load(logits, row, j) - best)
-    places, found = scratch
-    kept, normaliser = find_above(logits, row, count, best - width, places), np.log(total(sums))
-    for i in range(kept):
-        found[i] = logits[row, np.uint64(places[i])]
-    for i in range(kept):  # counting an entry's betters takes no branch to mispredict, as a sort would
-        at = 0
-        for j in range(kept):
-            at += (found[j] > found[i]) | ((found[j] == found[i]) & (j < i))
-        numbers[at], scores[at] = places[i], found[i] - best - normaliser
+    (places, found), kept, normaliser = scratch, 0, np.log(total(sums))
+    for i in range(candidates):
+        found[0, i] = logits[row, np.uint16(places[i])]
+    store(found, 0, candidates, spread(NO_LOGIT))
+    for i in range(candidates):  # counting an entry's betters takes no branch to mispredict, as a sort would
+        logit, at = found[0, i], 0
+        for j in range(0, candidates, WIDTH):
+            others, earlier = load(found, 0, j), (1 << min(max(i - j, 0), WIDTH)) - 1
+            at += count_bits(at_least(others, logit) & (earlier | ~at_least(spread(logit), others)))
+        numbers[np.uint64(at)], scores[np.uint64(at)] = places[i], logit - best - normaliser
+        kept += logit >= best - width
     return kept
 
 
-def new_scratch(count: int) -> tuple[NDArray[np.int16], Floats]:
-    return np.empty(count, np.int16), np.empty(count, np.float32)
+def new_scratch(count: int) -> Scratch:
+    return np.empty(count, np.int16), np.empty((1, count + WIDTH), np.float32)

@@ -20,6 +20,7 @@ Vector: TypeAlias = Any
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(_I32, WIDTH)
+_CACHE_LINE_BITS = 512
 _FLAGS = ("nnan", "ninf", "nsz", "contract")
 # Adding this rounds a float32, and leaves the integer in its low bits.
 _ROUNDER = 1.5 * 2**23
@@ -111,16 +112,18 @@ def store(typing: Any, array: Any, row: Any, column: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def prefetch(typing: Any, array: Any, row: Any, column: Any) -> Any:
-    """Ask for a place to be brought into the second-level cache."""
+def prefetch(typing: Any, array: Any, row: Any, start: Any, stop: Any) -> Any:
+    """Ask for some columns of a row to be brought into the cache."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, _I32(0), _I32(2), _I32(1)])
+        step = _I64(_CACHE_LINE_BITS // array.dtype.bitwidth)
+        with cgutils.for_range_slice(builder, *arguments[2:], step) as (column, _):
+            address = _address(context, builder, signature, [*arguments[:2], column])
+            builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), _I32(0), _I32(2), _I32(1)])
 
-    return types.void(array, types.int64, types.int64), generate
+    return types.void(array, types.int64, types.int64, types.int64), generate
 
 
 @intrinsic
@@ -161,3 +164,8 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
         return builder.cttz(arguments[0], ir.IntType(1)(1))
 
     return types.int64(types.int64), generate
+
+
+@intrinsic
+def count_bits(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, _, arguments: builder.ctpop(*arguments)
