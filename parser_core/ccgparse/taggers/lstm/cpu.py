@@ -16,7 +16,7 @@ from ccgparse.taggers.lstm.cpu_weights import prepare
 from ccgparse.taggers.lstm.products import Integers, Levels, fastest_levels
 from ccgparse.text.batch import TokenBatch
 
-LOOKED_UP_WORDS = 16384
+LOOKED_UP_WORDS = 12288
 
 
 class CpuTagger:
