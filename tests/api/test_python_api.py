@@ -76,6 +76,7 @@ def test_bad_arguments_are_named(parser, pooled, given, message):
             one.parse(**given)
 
 
+@pytest.mark.slow
 def test_a_closed_or_collected_parser_leaves_no_process(shipped_model, parser):
     before = psutil.Process().children()
     closed, dropped = (Parser.load(shipped_model.path, device="cpu", workers=1) for _ in range(2))
@@ -87,6 +88,7 @@ def test_a_closed_or_collected_parser_leaves_no_process(shipped_model, parser):
         closed.parse("Owls hunt.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [0, 1])
 def test_a_plain_script_needs_no_guard_and_never_loads_torch(shipped_model, parser, tmp_path, workers):
     (tmp_path / "torch.py").write_text("raise SystemExit('torch was imported')")

@@ -74,6 +74,7 @@ def test_missing_sentence_boundaries_are_explained(nlp):
         nlp(TEXT, disable=["sentencizer"])
 
 
+@pytest.mark.slow
 def test_other_pipelines_do_not_load_the_parser():
     code = (
         "import sys, spacy; assert spacy.blank('en').has_factory('ccgparse') and 'numba' not in sys.modules"

@@ -44,6 +44,7 @@ def test_a_model_parses(name):
     assert len(sentence.dependencies) == 3
 
 
+@pytest.mark.slow
 def test_a_model_can_be_fine_tuned():
     assert run("train train.auto --base model -o tuned --epochs 1 --threads 1") == 0
     assert ModelFolder.open("tuned").training["dev_accuracy"]["categories"] == 1

@@ -67,6 +67,7 @@ def test_a_logged_error_keeps_its_place_and_loses_its_message(as_json):
     assert "test_pipeline.py" in trace and trace.endswith("KeyError") and word not in line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["json", "auto"])
 @pytest.mark.parametrize("search", SEARCHES)
 def test_a_batch_that_runs_out_of_time_ends_early_with_the_same_records(

@@ -26,6 +26,7 @@ SEARCHES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("search", SEARCHES)
 def test_every_format_is_the_same_from_the_command_the_api_and_http(
     search, client, parser, shipped_model, tmp_path, monkeypatch, capsys

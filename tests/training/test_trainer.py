@@ -31,6 +31,7 @@ ANALYSED = [with_arcs_and_entities(sentence) for sentence in SENTENCES]
 ON_A_GPU = [pytest.mark.cuda, pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -95,6 +96,7 @@ def test_the_best_epoch_is_kept(tmp_path, monkeypatch):
     assert [line.endswith("kept") for line in lines[1:]] == [True, True, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [QUICK, replace(PAPER_TRAINING, epochs=3, batch_sentences=32)],
