@@ -1,9 +1,11 @@
 """Having the teacher label the raw text, where the data folder does not hold its labels already."""
 
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
 from ccgparse.training.teacher.annotations import Annotation, read_annotations, write_annotations
+from ccgparse.treebank.conllu import read_conllu
 
 # The most words to take from each source, or None for all.
 SOURCES = {
@@ -11,6 +13,8 @@ SOURCES = {
     **dict.fromkeys(("news", "fiction", "technical", "informal")),
     "wikipedia": 4_300_000,
 }
+UD_TREEBANKS = {"ewt": "ewt-train.conllu.xz", "gum": "gum.conllu.xz"}
+READINGS = "readings.sqlite"
 _PART_SENTENCES = 2000
 
 
@@ -21,6 +25,19 @@ def labelled_file(name: str, data: Path, work: Path) -> Path:
     if not made.exists():
         label_text(data / "text" / f"{name}.txt.xz", made, SOURCES[name])
     return made
+
+
+def labelled_treebank(name: str, data: Path, work: Path) -> Path:
+    """The teacher's trees for the words of one of `UD_TREEBANKS`, sentence for sentence."""
+    from ccgparse.training.teacher.store import ReadingStore  # needs PyTorch and spaCy
+
+    if not (path := work / "labelled" / f"{name}.tsv.xz").exists():
+        sentences = [tuple(w.form for w in s.words) for s in read_conllu(data / "ud" / UD_TREEBANKS[name])]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(ReadingStore(work / READINGS, "auto")) as store:
+            read = zip(sentences, store.read(sentences), strict=True)
+            write_annotations((Annotation(words, *reading[:3]) for words, reading in read), path)
+    return path
 
 
 def label_text(text: Path, output: Path, max_words: int | None) -> None:
