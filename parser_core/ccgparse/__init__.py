@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ccgparse.results.meaning import Argument, Drs, Modifier, Predicate, Relation
     from ccgparse.results.sentence import Dependency, Entity, Sentence, Tag
     from ccgparse.results.tree import Tree
+    from ccgparse.results.ud import UdArc, UdWord
 
 __all__ = [
     "Argument",
@@ -29,6 +30,8 @@ __all__ = [
     "Sentence",
     "Tag",
     "Tree",
+    "UdArc",
+    "UdWord",
     "arrow_schema",
 ]
 
@@ -38,6 +41,7 @@ _LAZY = {
     **dict.fromkeys(["Dependency", "Entity", "Sentence", "Tag"], "results.sentence"),
     **dict.fromkeys(["Argument", "Drs", "Modifier", "Predicate", "Relation"], "results.meaning"),
     "Tree": "results.tree",
+    **dict.fromkeys(["UdArc", "UdWord"], "results.ud"),
     "arrow_schema": "results.arrow",
     "Constraints": "decoders.options",
 }
