@@ -1,0 +1,1 @@
+"""Universal Dependencies, read from a derivation."""
