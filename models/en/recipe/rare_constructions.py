@@ -21,6 +21,7 @@ _BY_WORD: dict[str, tuple[frozenset[str] | None, re.Pattern[str]]] = {
     "report of a question or command": (None, re.compile(r"\(+S\[dcl\]\\(S\[w?q\]|\(S\[b\])")),
     "floating quantifier": (frozenset({"all", "both", "each"}), re.compile(r"\(S\\NP\)\\\(S\\NP\)$")),
     "free relative": (frozenset({"whoever", "whatever", "whichever"}), re.compile(r"\(?NP/\(S")),
+    "neither verb": (frozenset({"neither", "either"}), re.compile(r"\(S\\NP\)/\(S\\NP\)$")),
     "clause between dashes": (frozenset(DASHES), re.compile(r"\(NP\\NP\)/S\[dcl\]")),
     "no apostrophe": (FUSED_CONTRACTIONS, re.compile(r"\(*S\[dcl\]")),
 }
@@ -28,6 +29,7 @@ _BY_CHILDREN = {
     "parasitic gap": (r"\(S\[\w+\]\\NP\)/NP$", r"\(\(S\\NP\)\\\(S\\NP\)\)/NP$"),
     "cluster": (r".*/(NP|PP)$", r"\(S\\NP\)\\\(+S\\NP\)/[NP]P\)"),
 }
+_TAKING_A_CLAUSE = re.compile(r"\(S\[dcl\]\\NP\)/S\[(dcl|em)\]$")
 _LACKING_AN_OBJECT = re.compile(r"S\[dcl\]/NP$")
 
 
@@ -45,9 +47,16 @@ def _kinds_of_coordination(tree: Derivation, sentence: Derivation) -> Iterator[s
             yield "verb that shares no object"
         elif first.category.arity > 1 and len(rest) > 2:
             yield "three verbs with one object"
+        elif first.pos == "VBZ" and len(rest) == 2:
+            yield "two verbs in -s"
     elif tree.category.text == "N/N" and rest[-1].pos[:2] == "NN":
         following = [leaf.pos for leaf in leaves(sentence) if tree.end <= leaf.start < tree.end + 2]
-        yield from ["two titles"] if following == ["NNP", "NNP"] else []
+        if following == ["NNP", "NNP"]:
+            yield "two titles"
+        elif first.pos == rest[-1].pos == "NNP" and following[:1] == ["NN"]:
+            yield "two names before a noun"
+    elif tree.category.text == "S[dcl]\\NP" and _TAKING_A_CLAUSE.match(first.category.text):
+        yield "verb joined after a clause"
 
 
 def kinds_of(derivation: Derivation) -> set[str]:
