@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ccgparse.training.teacher.annotations import Annotation, write_annotations
-from models.en.recipe import labelled, weighting
+from models.en.recipe import labelled, treebanks, weighting
 from models.en.recipe.entity_scores import spans_of
 from models.en.recipe.rare_constructions import kinds_of
 from models.en.recipe.shards import Shard
@@ -45,6 +45,13 @@ def test_a_split_word_keeps_its_entity_and_its_place_in_the_derivation(monkeypat
     assert spans_of(sentence.entities) == {("PERSON", 0, 3)}
 
 
+def test_a_tree_that_mistakes_a_verb_teaches_only_the_treebanks_tags():
+    kept, _ = treebanks._retagged(PLAIN, ("NNPS", "VBP", "NNS", "."))
+    assert (kept.pos[0], kept.categories[1]) == ("NNPS", r"(S[dcl]\NP)/NP")
+    dropped, derivation = treebanks._retagged(PLAIN, ("NNS", "NN", "NNS", "."))
+    assert (dropped.pos[1], set(dropped.categories), derivation) == ("NN", {None}, None)
+
+
 def test_styles_make_sentences_of_the_kinds_that_they_name():
     made = {" ".join(new.words): new for _, new in Styles([PLAIN] * 40).sentences()}
     assert kinds_of(made["Hunt mice ."].derivation()) == {"imperative"}
@@ -59,6 +66,12 @@ def test_styles_make_sentences_of_the_kinds_that_they_name():
         (
             "verb that shares no object",
             "We/PRP/1/nsubj sat/VBD/1/ROOT and/CC/1/cc ate/VBD/1/conj figs/NNS/3/dobj",
+        ),
+        ("two verbs in -s", "It/PRP/1/nsubj hums/VBZ/1/ROOT and/CC/1/cc ticks/VBZ/1/conj"),
+        ("two names before a noun", "Leeds/NNP/3/nmod and/CC/0/cc Wales/NNP/0/conj winger/NN/3/ROOT"),
+        (
+            "verb joined after a clause",
+            "He/PRP/1/nsubj said/VBD/1/ROOT we/PRP/3/nsubj won/VBD/1/ccomp but/CC/1/cc lied/VBD/1/conj",
         ),
         ("two titles", "cook/NN/4/nmod and/CC/0/cc mate/NN/0/conj Ada/NNP/4/compound Lee/NNP/4/ROOT"),
     ],

@@ -22,8 +22,8 @@ from models.en.recipe.after_training import add_parse_model
 from models.en.recipe.labelled import convert_source
 from models.en.recipe.shards import Shard
 from models.en.recipe.synthetic import SYNTHETIC, synthetic_shard
-from models.en.recipe.teacher import SOURCES, labelled_file
-from models.en.recipe.treebanks import TREEBANKS, convert_gold
+from models.en.recipe.teacher import READINGS, SOURCES, labelled_file
+from models.en.recipe.treebanks import TREEBANKS, convert_gold, convert_web
 from models.en.recipe.weighting import rule_counts
 
 NAME = "en-large-2.0.0"
@@ -44,6 +44,7 @@ SETTINGS = TrainingSettings(
 SAMPLES = {
     "masc": (100_000, 3),
     "gum": (100_000, 2),
+    "ewt": (210_000, 1),
     "craft": (210_000, 1),
     "questions": (60_000, 1),
     "everyday": (30_000, 1),
@@ -72,6 +73,7 @@ def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[
         name: convert_source(file, work, range(1))[0] for name, file in zip(SOURCES, sources, strict=True)
     }
     paths |= {name: synthetic_shard(name, sources, work) for name in SYNTHETIC}
+    paths["ewt"] = convert_web(data, work)
     shards = {name: Shard.load(path) for name, path in paths.items()}
     table = SentenceTable.joined([_sample(shards[name], *SAMPLES[name]) for name in SAMPLES])
     gold = [shards.pop(name) for name in TREEBANKS]
@@ -90,7 +92,7 @@ def _sample(shard: Shard, words: int, copies: int) -> SentenceTable:
 
 def train_tagger(data: Path, work: Path, output: Path, threads: int | None) -> None:
     sentences, counts = training_data(data, work)
-    with closing(ReadingStore(work / "readings.sqlite", "auto")) as store:
+    with closing(ReadingStore(work / READINGS, "auto")) as store:
         train(
             sentences,
             output,

@@ -12,7 +12,7 @@ from ccgparse.training.table import SentenceTable
 from ccgparse.treebank.tagged import TaggedSentence
 from models.en.recipe.rare_constructions import kinds_of
 
-Parsed = tuple[TaggedSentence, Derivation]
+Parsed = tuple[TaggedSentence, Derivation | None]
 
 
 class Shard(NamedTuple):
@@ -25,9 +25,10 @@ class Shard(NamedTuple):
         sentences, rule_counts, kinds = [], Counter[tuple[str, str]](), defaultdict(list)
         for number, (sentence, derivation) in enumerate(parsed):
             sentences.append(sentence)
-            rule_counts.update(rule_instances(derivation))
-            for kind in sorted(kinds_of(derivation)):
-                kinds[kind].append(number)
+            if derivation:
+                rule_counts.update(rule_instances(derivation))
+                for kind in sorted(kinds_of(derivation)):
+                    kinds[kind].append(number)
         return cls(SentenceTable.of(sentences), rule_counts, kinds)
 
     @classmethod

@@ -9,10 +9,11 @@ from models.en.recipe.labelled import convert_source
 from models.en.recipe.shards import Shard
 from models.en.recipe.synthetic import SYNTHETIC, synthetic_shard
 from models.en.recipe.teacher import SOURCES, labelled_file
-from models.en.recipe.treebanks import convert_gold, pos_sentences
+from models.en.recipe.treebanks import convert_gold, convert_web
 from models.en.recipe.weighting import rule_counts, weighted
 
 TREEBANK_COPIES = {"masc": 5, "gum": 3, "craft": 1}
+WEB_COPIES = 3
 VECTORS = "en_core_web_lg"  # the first embeddings of new words
 SETTINGS = TrainingSettings(
     epochs=4,  # the best one on the development trees is kept
@@ -40,6 +41,10 @@ def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[
     copies = zip(gold, TREEBANK_COPIES.values(), strict=True)
     tables = [shard.table.repeated(count - 1) for shard, count in copies if count > 1]
     synthetic = [Shard.load(synthetic_shard(name, sources, work)) for name in SYNTHETIC]
-    web = SentenceTable.of(pos_sentences(data / "ud" / "ewt-train.conllu.xz"))
-    tables += [weighted(gold + labelled), *(shard.table for shard in synthetic), web]
-    return SentenceTable.joined(tables), rule_counts(gold, labelled + synthetic)
+    web = Shard.load(convert_web(data, work))
+    tables += [
+        weighted(gold + labelled),
+        *(shard.table for shard in synthetic),
+        web.table.repeated(WEB_COPIES),
+    ]
+    return SentenceTable.joined(tables), rule_counts(gold, [*labelled, *synthetic, web])

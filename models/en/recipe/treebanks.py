@@ -1,14 +1,18 @@
 """The gold treebanks, converted and split."""
 
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 from ccgparse.grammar.derivation import Derivation
+from ccgparse.training.teacher.annotations import Annotation, read_annotations
 from ccgparse.treebank.auto import format_auto
 from ccgparse.treebank.conllu import read_conllu
+from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.conversion.treebanks import Coverage, convert_treebank
 from ccgparse.treebank.tagged import TaggedSentence, tagged_from_derivation
-from models.en.recipe.shards import Shard
+from models.en.recipe.shards import Parsed, Shard
+from models.en.recipe.teacher import UD_TREEBANKS, labelled_treebank
 
 TREEBANKS = ("masc", "gum", "craft")
 # None of these MASC documents is in the raw text, which shares a source with several others.
@@ -42,7 +46,19 @@ def convert_gold(path: Path, folder: Path) -> Path:
     return shard
 
 
-def pos_sentences(path: Path) -> list[TaggedSentence]:
-    """Gold POS tags, with no categories."""
-    sentences = ([(word.form, word.pos, None) for word in s.words] for s in read_conllu(path))
-    return [TaggedSentence(*zip(*rows, strict=True)) for rows in sentences]
+def convert_web(data: Path, work: Path) -> Path:
+    """A shard of EWT, with its own POS tags and the derivations of the teacher's trees."""
+    if not (shard := work / "ewt.safetensors").exists():
+        sentences = read_conllu(data / "ud" / UD_TREEBANKS["ewt"])
+        tags = (tuple(word.pos or "XX" for word in sentence.words) for sentence in sentences)
+        Shard.of(map(_retagged, read_annotations(labelled_treebank("ewt", data, work)), tags)).save(shard)
+    return shard
+
+
+def _retagged(tree: Annotation, tags: tuple[str, ...]) -> Parsed:
+    """A tree is wrong if it mistakes which words are verbs. Its sentence then teaches POS tags alone."""
+    if [tag[:2] == "VB" for tag in tags] == [tag[:2] == "VB" for tag in tree.pos]:
+        with suppress(ConversionError):
+            derivation = tree._replace(pos=tags).derivation()
+            return tagged_from_derivation(derivation)._replace(words=tree.words, pos=tags), derivation
+    return TaggedSentence(tree.words, tags, (None,) * len(tags)), None

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from ccgparse.training.table import SentenceTable
 from models.en.recipe.shards import Shard
 
-SENTENCES_OF_A_KIND = 1500  # that the copies aim at
-MOST_COPIES = 6
+SENTENCES_OF_A_KIND = 3000  # that the copies aim at
+MOST_COPIES = 8
 LONGEST_COPIED = 36
 NOUN_LIKE_COPIES = 3
 MIN_RULE_COUNT = 5  # of a pair of categories that only the teacher's trees attest
