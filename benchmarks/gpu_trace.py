@@ -52,7 +52,7 @@ def full_batches(folder: ModelFolder, corpus: TokenBatch) -> dict:
         tagger = cuda.CudaTagger(folder, dtype=torch.float16)
     on_cpu, vocabulary = load_tagger(folder), folder.read_vocabulary()
     for beam in _BEAMS:
-        runs = Runs.of(batch, vocabulary, beam, ()).runs
+        runs = Runs.of(batch, folder, vocabulary, beam, ()).runs
         # Meta tensors hold no values, so the CPU tagger says what the lists need.
         for name, lists in on_cpu.tag(batch, beam).lists.items():
             tagger.needs.note(name, take_block(deque(runs), cuda.TOKEN_BUDGET), len(lists.numbers))

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
+import safetensors.numpy
 import torch
 
-from ccgparse.model.folder import ModelFolder
+from ccgparse.model.folder import UD_FILE, ModelFolder
 from ccgparse.model.scores import ARC_BEAM, ARCS, ENTITIES, POS
 from ccgparse.model.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
 from ccgparse.taggers.lstm.network import Supertagger
@@ -74,6 +75,20 @@ def random_model(path, settings=SMALL, pos_tags=5, entity_tags=7):
         training={},
     ).write(vocabulary, {name: value.numpy() for name, value in weights.items()})
     return ModelFolder.open(path)
+
+
+def with_random_reduction(folder, size=32):
+    """The folder, opened again with a UD file that holds only the layer that taggers apply."""
+    chance, inputs = np.random.default_rng(0), 2 * folder.settings.state_size
+    layer = {
+        "reduce.weight": chance.normal(0, inputs**-0.5, (size, inputs)),
+        "reduce.bias": chance.normal(size=size),
+    }
+    (folder.path / UD_FILE).unlink(missing_ok=True)
+    safetensors.numpy.save_file(
+        {name: a.astype(np.float16) for name, a in layer.items()}, folder.path / UD_FILE
+    )
+    return ModelFolder.open(folder.path)
 
 
 def random_batch(count, longest=30, seed=0):

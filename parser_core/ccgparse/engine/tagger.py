@@ -31,6 +31,7 @@ _FLIGHTS = 2
 class _Order:
     worker: Channel
     number: int
+    labels: set[str]  # it is not sent those that other orders in its blocks asked for
     missing: int  # words
     parts: dict[int, Scores] = field(default_factory=dict)  # by their first word
 
@@ -74,7 +75,8 @@ class TaggerProcess:
         uvloop.run(self._serve())
 
     def take_order(self, worker: Channel, number: int, runs: list[Run]) -> None:
-        order, now = _Order(worker, number, 0), time.monotonic()
+        order = _Order(worker, number, {name for run in runs for name in run.labels}, 0)
+        now = time.monotonic()
         for run in runs:
             start, order.missing = order.missing, order.missing + len(run.features)
             self._buckets.add(run, _Span(order, start, order.missing), now)
@@ -151,7 +153,7 @@ class TaggerProcess:
                 size = min(stop - start, scores.n_words - taken)
                 if start + size < stop:
                     flight.spans.appendleft(_Span(order, start + size, stop))
-                order.parts[start] = scores.slice(taken, taken := taken + size)
+                order.parts[start] = scores.slice(taken, taken := taken + size).with_only(order.labels)
                 order.missing -= size
                 self._deliver_if_whole(order)
 

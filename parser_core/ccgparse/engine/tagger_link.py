@@ -8,17 +8,19 @@ from itertools import count
 from ccgparse.engine import tagger_socket
 from ccgparse.engine.channel import receive, send
 from ccgparse.engine.messages import DeviceUse
+from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import DEFAULT_BEAM, Scores
-from ccgparse.taggers.runs import Featuriser, Runs
+from ccgparse.taggers import load_featuriser
+from ccgparse.taggers.runs import Runs
 from ccgparse.text.batch import TokenBatch
 
 
 class TaggerLink:
     """Orders scores now and collects them later. Orders are lost if the tagger process dies or hangs."""
 
-    def __init__(self, descriptor: int, vocabulary: Featuriser, patience: float) -> None:
+    def __init__(self, descriptor: int, folder: ModelFolder, patience: float) -> None:
         self._socket = socket.socket(fileno=descriptor)
-        self._vocabulary = vocabulary
+        self._folder, self._vocabulary = folder, load_featuriser(folder)
         self._patience = patience
         self._connection: socket.socket | None = None
         self._replies = selectors.DefaultSelector()
@@ -36,7 +38,7 @@ class TaggerLink:
     def order(self, batch: TokenBatch, beam: float, labels: Collection[str]) -> int:
         """Returns the order's number."""
         number = next(self._numbers)
-        self._ordered[number] = runs = Runs.of(batch, self._vocabulary, beam, labels)
+        self._ordered[number] = runs = Runs.of(batch, self._folder, self._vocabulary, beam, labels)
         try:
             if self._connection is None:
                 self._connection = tagger_socket.connect(self._socket)

@@ -22,7 +22,7 @@ from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
 from ccgparse.pipeline.plan import BatchPlan
 from ccgparse.pipeline.tokenising import split_documents
-from ccgparse.taggers import TAGGERS, load_featuriser, load_tagger
+from ccgparse.taggers import TAGGERS, load_tagger
 from ccgparse.text.batch import TokenBatch, concatenate
 
 logger = logging.getLogger(__name__)
@@ -59,9 +59,7 @@ class Worker:
     def __init__(self, setup: Setup) -> None:
         folder = ModelFolder.open(setup.model)
         self._link = link = (
-            None
-            if setup.tagger_socket is None
-            else TaggerLink(setup.tagger_socket, load_featuriser(folder), setup.patience)
+            None if setup.tagger_socket is None else TaggerLink(setup.tagger_socket, folder, setup.patience)
         )
         tagger = link if link and TAGGERS[folder.tagger].is_heavy else load_tagger(folder)
         self.pipeline = Pipeline(folder, tagger, decoder=setup.decoder, ranks=setup.ranks, steps=setup.steps)

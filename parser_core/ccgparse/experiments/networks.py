@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import DEFAULT_BEAM, Scores, ShortLists
 from ccgparse.model.settings import NetworkSettings
-from ccgparse.taggers.assembly import Part, assemble, beam_width, require_labels
+from ccgparse.taggers.assembly import Part, assemble, beam_width, empty_scores
 from ccgparse.taggers.lstm.network import Cell, Recurrence, State, Supertagger, plain_recurrence
 from ccgparse.taggers.packing import Packing, tiles_of
 from ccgparse.text.batch import TokenBatch, bounds_of
@@ -138,9 +138,9 @@ class NetworkTagger:
         self._network = architecture.load(folder)
 
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
-        require_labels(self._folder, labels)
+        empty = empty_scores(self._folder, labels)
         if not batch.n_words:
-            return assemble([], labels)
+            return empty
         features, tiles = self._vocabulary.features(batch), tiles_of(batch, _TILE_WORDS)
         return assemble([self._tag_tile(features, tile, beam_width(beam), labels) for tile in tiles], labels)
 

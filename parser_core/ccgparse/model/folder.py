@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from ccgparse.base.errors import InputError, ModelError, check_format
 from ccgparse.base.writing import check_folder
 from ccgparse.model.heads import LABEL_HEADS, Shapes, head_shapes, linear_shapes
-from ccgparse.model.scores import ARCS, ENTITIES, POS
+from ccgparse.model.scores import ARCS, ENTITIES, POS, VECTORS
 from ccgparse.model.settings import (
     FACT_ROWS,
     FACT_SIZE,
@@ -29,6 +30,7 @@ FORMAT_VERSION = 2  # version 1 has no arcs and no entities
 MANIFEST = "model.json"
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
+UD_FILE = "ud.safetensors"  # optional
 LSTM, MAXENT, LARGE = TAGGERS = ("lstm", "maxent", "large")
 DEFAULT_MODEL, LARGE_MODEL = SHIPPED_MODELS = ("en", "en-large")
 MODEL_HELP = f"a model folder, or {LARGE_MODEL} for the best parses; default: {DEFAULT_MODEL}, the fastest"
@@ -80,6 +82,30 @@ class ModelFolder:
     def labels(self) -> frozenset[str]:
         """The one-a-word labels that its tagger can give."""
         return frozenset(filter(self.tags_of, self.tags))
+
+    @property
+    def labels_and_vectors(self) -> frozenset[str]:
+        """All that an output may ask of its tagger."""
+        return self.labels | {VECTORS} if self.has_ud else self.labels
+
+    @cached_property
+    def has_ud(self) -> bool:
+        return self.tagger != MAXENT and (self.path / UD_FILE).is_file()
+
+    @cached_property
+    def reduction(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """The weight and bias of the UD scorer's first layer, which the tagger applies."""
+        if not self.has_ud:
+            raise ModelError(f"the model {self.name} was trained without Universal Dependencies")
+        with reading(path := self.path / UD_FILE), safetensors.safe_open(path, "np") as file:
+            weight, bias = (
+                file.get_tensor(f"reduce.{part}").astype(np.float32) for part in ("weight", "bias")
+            )
+        if bias.ndim != 1 or weight.shape != (bias.size, 2 * self.settings.state_size):
+            raise ModelError(f"{path} does not belong with {WEIGHTS}")
+        if not (np.isfinite(weight).all() and np.isfinite(bias).all()):
+            raise ModelError(f"{path} holds weights that are not finite")
+        return weight, bias
 
     @property
     def has_arcs(self) -> bool:

@@ -1,6 +1,6 @@
 """What a tagger hands to a decoder: for each word, short lists of scores, and labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,9 @@ CATEGORIES = "categories"  # a list
 ARCS = "arcs"  # a list of distances back to the head; a sentence's first word lists 0
 POS = "pos"  # a label
 ENTITIES = "entities"  # a label
+# These two are asked for and carried as labels are, but give each word a row of float32.
+STATES = "states"  # the top LSTMs' own, for training
+VECTORS = "vectors"  # the states through the first layer of the model's UD scorer
 
 _NO_LABELS = np.empty(0, np.uint8)
 
@@ -67,7 +70,7 @@ class Scores(NamedTuple):
     """For the words of a `TokenBatch`. It has every list that the model gives, and the labels asked for."""
 
     lists: Mapping[str, ShortLists]
-    labels: Mapping[str, NDArray[np.uint8]]  # one a word
+    labels: Mapping[str, NDArray]  # one a word: a uint8, or a row
 
     @classmethod
     def of(cls, categories: ShortLists, **labels: NDArray[np.uint8]) -> "Scores":
@@ -99,6 +102,16 @@ class Scores(NamedTuple):
 
     def with_categories(self, categories: ShortLists) -> "Scores":
         return self._replace(lists={**self.lists, CATEGORIES: categories})
+
+    def with_only(self, labels: Iterable[str]) -> "Scores":
+        return Scores(self.lists, {name: self.labels[name] for name in labels})
+
+    def blank(self, n_words: int) -> "Scores":
+        """The same lists and labels, for words that are never searched. Each must still have an entry."""
+        return Scores(
+            dict.fromkeys(self.lists, ShortLists.certain(np.zeros(n_words, np.int16))),
+            {name: np.zeros((n_words, *own.shape[1:]), own.dtype) for name, own in self.labels.items()},
+        )
 
     def take(self, words: NDArray[np.integer]) -> "Scores":
         """For whole sentences, pass `TokenBatch.words_of`."""

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
-from ccgparse.model.scores import Scores, ShortLists
+from ccgparse.model.scores import Scores
 from ccgparse.text.batch import TokenBatch, bounds_of
 
 
@@ -18,13 +18,9 @@ def for_all_words(batch: TokenBatch, scores: Scores) -> Scores:
     """From the scores of `taggable(batch)`. The words that it left out get blank ones."""
     if (tagged := scores.n_words) == batch.n_words:
         return scores
-    blank = Scores(
-        dict.fromkeys(scores.lists, ShortLists.certain(np.zeros(1, np.int16))),
-        dict.fromkeys(scores.labels, np.zeros(1, np.uint8)),
-    )
     words = np.full(batch.n_words, tagged)
     words[np.repeat(batch.lengths <= MAX_WORDS, batch.lengths)] = np.arange(tagged)
-    return Scores.joined([scores, blank]).take(words)
+    return Scores.joined([scores, scores.blank(1)]).take(words)
 
 
 def has_only_usual_words(batch: TokenBatch) -> NDArray[np.bool_]:

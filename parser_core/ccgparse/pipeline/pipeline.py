@@ -26,7 +26,7 @@ from ccgparse.pipeline.tally import Tally
 from ccgparse.pipeline.tokenising import tokenise
 from ccgparse.pipeline.warm_up import starting, warm_up
 from ccgparse.taggers import Tagger
-from ccgparse.taggers.assembly import blank_scores
+from ccgparse.taggers.assembly import empty_scores
 from ccgparse.text.batch import TokenBatch
 
 _BATCH_SENTENCES = 512
@@ -126,7 +126,7 @@ class Pipeline:
 
     def give_up(self, batch: TokenBatch, output: Output) -> list[bytes]:
         """Records with the status `error`."""
-        scores = blank_scores(batch.n_words, self._labels(output))
+        scores = empty_scores(self._folder, self._labels(output)).blank(batch.n_words)
         return self._write(unparsed(batch, scores, Status.ERROR), output)
 
     def take_tally(self) -> Tally:

@@ -33,7 +33,7 @@ class Steps:
     """A step is loaded when it is first needed. `reads` are the names that an output asks for."""
 
     def __init__(self, folder: ModelFolder, tables: Tables) -> None:
-        self._labels = folder.labels
+        self._labels = folder.labels_and_vectors
         self._loaded: Callable[[str], Callable[[Analysis], Any]] = cache(
             lambda name: resolve_name(STEPS[name].loader)(folder, tables)
         )

@@ -35,7 +35,7 @@ class DeviceTagger(Tagger, Protocol):
         """Sleep until `finish` need not, and raise only if it will. Another thread may call this."""
 
     def finish(self, started: Any) -> list[Scores]:
-        """For the runs' words end to end, in parts of any size, with every label that a run asked for."""
+        """For the runs' words end to end, in parts of any size, each with its own runs' labels."""
 
 
 class TaggerKind(NamedTuple):

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from ccgparse.base.errors import InputError
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.heads import HEADS
-from ccgparse.model.scores import ARCS, CATEGORIES, Scores, ShortLists
+from ccgparse.model.scores import ARCS, CATEGORIES, STATES, VECTORS, Scores, ShortLists
 
 _WIDEST = 1e30  # keeps every category, and is finite
+_NO_LISTS = ShortLists.certain(np.empty(0, np.int16))
 
 
 class Part(NamedTuple):
@@ -29,24 +30,26 @@ def beam_width(beam: float) -> float:
     return -math.log(beam) if beam else _WIDEST
 
 
-def require_labels(folder: ModelFolder, labels: Collection[str]) -> None:
-    for label in labels:
-        if not folder.tags_of(label):
-            raise InputError(f"the model {folder.name} was trained without {HEADS[label].title}")
+def empty_scores(folder: ModelFolder, labels: Collection[str]) -> Scores:
+    """What the model's tagger gives for no words. It refuses labels that the model lacks."""
+    lists = dict.fromkeys([CATEGORIES, ARCS] if folder.has_arcs else [CATEGORIES], _NO_LISTS)
+    return Scores(lists, {label: _empty_labels(folder, label) for label in labels})
 
 
-def blank_scores(n_words: int, labels: Collection[str], *, arcs: bool = False) -> Scores:
-    """For words that are never searched, each of which must still have an entry."""
-    lists = dict.fromkeys(
-        [CATEGORIES, ARCS] if arcs else [CATEGORIES], ShortLists.certain(np.zeros(n_words, np.int16))
-    )
-    return Scores(lists, dict.fromkeys(labels, np.zeros(n_words, np.uint8)))
+def _empty_labels(folder: ModelFolder, label: str) -> NDArray:
+    if label == VECTORS:
+        return np.empty((0, len(folder.reduction[0])), np.float32)
+    if label == STATES:
+        return np.empty((0, 2 * folder.settings.state_size), np.float32)
+    if not folder.tags_of(label):
+        raise InputError(f"the model {folder.name} was trained without {HEADS[label].title}")
+    return np.empty(0, np.uint8)
 
 
 def assemble(parts: Sequence[Part], labels: Collection[str]) -> Scores:
     """Join parts that hold each of a batch's words once."""
     if not parts:
-        return blank_scores(0, labels)
+        return Scores({CATEGORIES: _NO_LISTS}, dict.fromkeys(labels, np.empty(0, np.uint8)))
     words = np.concatenate([part.words for part in parts])
     rows = np.empty_like(words)
     rows[words] = np.arange(len(rows))

@@ -7,8 +7,9 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import Scores, ShortLists
-from ccgparse.taggers.assembly import beam_width, blank_scores
+from ccgparse.taggers.assembly import beam_width, empty_scores
 from ccgparse.text.batch import TokenBatch, bounds_of, ranges
 
 BUCKET_WIDTH = 10
@@ -49,10 +50,17 @@ class Runs(NamedTuple):
     runs: list[Run]
     starts: NDArray[np.int32]
     stops: NDArray[np.int32]
-    labels: tuple[str, ...]
+    empty: Scores  # of no words, with the labels that were asked for
 
     @classmethod
-    def of(cls, batch: TokenBatch, vocabulary: Featuriser, beam: float, labels: Collection[str]) -> "Runs":
+    def of(
+        cls,
+        batch: TokenBatch,
+        folder: ModelFolder,
+        vocabulary: Featuriser,
+        beam: float,
+        labels: Collection[str],
+    ) -> "Runs":
         width, names, given = beam_width(beam), tuple(labels), batch.lengths
         order = np.argsort(-given, kind="stable")[: np.count_nonzero(given)]
         features, lengths = vocabulary.features(batch).take(batch.words_of(order), axis=0), given[order]
@@ -64,22 +72,23 @@ class Runs(NamedTuple):
             Run(features[bounds[start] : bounds[stop]], lengths[start:stop], width, names)
             for start, stop in pairwise([*cuts, len(order)])
         ]
-        return cls(runs, starts, starts + given, names)
+        return cls(runs, starts, starts + given, empty_scores(folder, labels))
 
     def in_word_order(self, parts: Sequence[Scores]) -> Scores:
         """The batch's scores, from those of the runs' words end to end. Entries move a sentence at a time."""
         if not parts:
-            return blank_scores(0, self.labels)
-        # A part also has the labels that other runs of its block asked for.
-        found = Scores.joined(
-            [Scores(p.lists, {name: p.labels[name] for name in self.labels}) for p in parts]
-        )
+            return self.empty
+        found = Scores.joined(parts)
         words, lists = ranges(self.starts, self.stops), {}
         for name, own in found.lists.items():
             entries = ranges(own.bounds[self.starts], own.bounds[self.stops])
             bounds = bounds_of(own.sizes.take(words))
             lists[name] = ShortLists(own.numbers.take(entries), own.scores.take(entries), bounds)
-        return Scores(lists, {name: labels.take(words) for name, labels in found.labels.items()})
+        labels = {  # a device's vectors are widened here
+            name: found.labels[name].take(words, axis=0).astype(like.dtype, copy=False)
+            for name, like in self.empty.labels.items()
+        }
+        return Scores(lists, labels)
 
 
 def bucket_of(length: _Length) -> _Length:

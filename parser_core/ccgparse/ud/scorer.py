@@ -13,11 +13,10 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import ModelError, check_format
 from ccgparse.base.writing import whole_file
-from ccgparse.model.folder import WEIGHTS, ModelFolder, Weights, reading
+from ccgparse.model.folder import UD_FILE, WEIGHTS, ModelFolder, Weights, reading
 from ccgparse.model.heads import Shapes, linear_shapes
 from ccgparse.text.features import AFFIX_KINDS, SHAPES
 
-UD_FILE = "ud.safetensors"
 FORMAT_VERSION = 1
 SIZE_STEP = 32  # every width is a multiple of this
 MAX_RELATIONS, MAX_TAGS = 256, 4096

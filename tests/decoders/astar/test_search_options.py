@@ -19,7 +19,7 @@ from ccgparse.derivations.results import MAX_WORDS, NONE, Status, dependencies, 
 from ccgparse.grammar.derivation import is_valid, leaves
 from ccgparse.grammar.rules import Rule
 from ccgparse.grammar.tables import DEFAULT_ROOTS, build_tables
-from ccgparse.taggers.assembly import blank_scores
+from ccgparse.taggers.assembly import assemble
 from ccgparse.text.batch import from_tokens
 from tests.decoders.astar.test_optimality import LEXICON, PENALTY, SEEN, exhaustive_score, random_sentences
 from tests.decoders.toy_grammar import make_beam, read_tagged
@@ -241,7 +241,7 @@ def test_the_beam_holds_for_one_call_and_for_its_alternatives():
 
 def beam_from_scores(sentences, lengths):
     constraints = [Constraints(tag_scores=words) for words in sentences]
-    return constrain_beam(blank_scores(sum(lengths), ()), lengths, constraints, TABLES)
+    return constrain_beam(assemble([], ()).blank(sum(lengths)), lengths, constraints, TABLES)
 
 
 def test_the_callers_scores_replace_the_taggers():

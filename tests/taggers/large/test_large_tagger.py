@@ -1,11 +1,16 @@
 """With the real transformer."""
 
+import os
+import shutil
+
 import numpy as np
 import pytest
 import torch
 from torch.nn import functional
 
 from ccgparse.english.samples import DEVICE_CHECK
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.scores import STATES, VECTORS
 from ccgparse.pipeline.options import Output, Source
 from ccgparse.pipeline.pipeline import Pipeline
 from ccgparse.taggers import TAGGERS
@@ -18,6 +23,7 @@ from ccgparse.text.tokeniser import tokenise_sentences
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.trainer import train
 from ccgparse.treebank.tagged import TaggedSentence
+from tests.taggers.random_models import with_random_reduction
 
 pytestmark = pytest.mark.slow
 
@@ -27,6 +33,17 @@ BATCH = tokenise_sentences(DEVICE_CHECK)
 @pytest.fixture(scope="module")
 def tagger(large_model, reader):
     return LargeTagger(large_model, reader=reader)
+
+
+def test_vectors_are_the_reduced_states_in_word_order(large_model, reader, tmp_path):
+    copy = shutil.copytree(large_model.path.absolute(), tmp_path / "copy", copy_function=os.symlink)
+    folder = with_random_reduction(ModelFolder.open(copy))
+    found = LargeTagger(folder, reader=reader).tag(BATCH, labels=[STATES, VECTORS, "pos"])
+    (weight, bias), states, weights = folder.reduction, found.labels[STATES], folder.read_weights()
+    np.testing.assert_allclose(found.labels[VECTORS], states @ weight.T + bias, atol=0.01)
+    assert (
+        (states @ weights["pos.weight"].T + weights["pos.bias"]).argmax(axis=1) == found.pos
+    ).mean() > 0.98
 
 
 def test_it_reads_as_spacy_does(large_model):

@@ -17,6 +17,7 @@ from torch.utils._pytree import tree_leaves
 from ccgparse.base.errors import InputError
 from ccgparse.model.scores import CATEGORIES, Scores
 from ccgparse.taggers import TAGGERS, load_device_tagger
+from ccgparse.taggers.device_labels import DeviceLabeller
 from ccgparse.taggers.device_lists import Beam
 from ccgparse.taggers.lstm import cuda, list_room, padded
 from ccgparse.taggers.lstm.block_scores import BlockScorer, input_size
@@ -82,7 +83,9 @@ def test_sentences_past_the_budget_and_the_shapes(folder, device):
 
 def test_a_batch_gets_only_its_own_labels_from_a_shared_block(folder):
     tagger, batch = CudaTagger(folder, "cpu"), random_batch(6, longest=9)
-    bare, labelled = (Runs.of(batch, folder.read_vocabulary(), 1e-4, labels) for labels in ((), ["pos"]))
+    bare, labelled = (
+        Runs.of(batch, folder, folder.read_vocabulary(), 1e-4, labels) for labels in ((), ["pos"])
+    )
     (both,) = tagger.finish(tagger.start(bare.runs + labelled.runs))
     assert not bare.in_word_order([both.slice(0, batch.n_words)]).labels
     scores = labelled.in_word_order([both.slice(batch.n_words, both.n_words)])
@@ -127,7 +130,7 @@ def test_the_budget_recovers_when_memory_does(folder, monkeypatch):
     with monkeypatch.context() as scarce:
         limit_memory(scarce, 200)
         tagger.tag(batch)
-    runs = Runs.of(batch, folder.read_vocabulary(), 1e-4, ()).runs
+    runs = Runs.of(batch, folder, folder.read_vocabulary(), 1e-4, ()).runs
     assert len(tagger.start(runs)) == 2
     for _ in range(RECOVERY_BLOCKS):
         tagger.tag(from_tokens([["owl"]]))
@@ -156,7 +159,7 @@ def test_lists_that_overflow_are_still_whole(folder, device, monkeypatch, blocks
 def test_a_block_that_runs_again_is_split_if_memory_is_short(folder, monkeypatch, blocks_run):
     tagger, batch = CudaTagger(folder, "cpu"), from_tokens([["owl"] * 10] * 32)
     monkeypatch.setattr(tagger.needs, "expected", lambda *given: 0.5)
-    runs = Runs.of(batch, folder.read_vocabulary(), 1e-6, ["pos"])
+    runs = Runs.of(batch, folder, folder.read_vocabulary(), 1e-6, ["pos"])
     started = tagger.start(runs.runs)
     refused = limit_memory(monkeypatch, 200)
     scores = runs.in_word_order(tagger.finish(started))
@@ -210,7 +213,7 @@ def test_arcs_taken_in_bands_are_the_same(folder, monkeypatch):
 def test_two_flights_with_their_own_beams_do_not_mix(folder, device):
     tagger = CudaTagger(folder, device, dtype=torch.float32, token_budget=512)
     orders = [(random_batch(12, seed=seed), *order) for seed, order in enumerate([(0.5, ()), (1e-6, ())] * 2)]
-    runs = [Runs.of(batch, folder.read_vocabulary(), beam, labels) for batch, beam, labels in orders]
+    runs = [Runs.of(batch, folder, folder.read_vocabulary(), beam, labels) for batch, beam, labels in orders]
     flights = [runs[0].runs + runs[1].runs, runs[2].runs + runs[3].runs]
     started = [tagger.start(flight) for flight in flights]
     found = Scores.joined([part for one in started for part in tagger.finish(one)]).categories
@@ -250,7 +253,7 @@ def test_a_graph_whose_capture_fails_is_not_deleted(monkeypatch):
 def test_blocks_keep_to_the_budget_and_to_the_recorded_shapes(folder):
     lengths = np.random.default_rng(0).integers(1, 251, 3000)
     batch = from_tokens([["owl"] * length for length in lengths])
-    waiting, blocks = deque(Runs.of(batch, folder.read_vocabulary(), 1e-4, ()).runs), []
+    waiting, blocks = deque(Runs.of(batch, folder, folder.read_vocabulary(), 1e-4, ()).runs), []
     while waiting:
         blocks.append(block := take_block(waiting, 8192))
         assert block.shape in all_shapes(8192)
@@ -292,11 +295,12 @@ def test_the_strict_mode_catches_both_faults():
 def test_a_block_needs_nothing_from_the_host_and_no_value_from_the_device(variant, tmp_path):
     """Meta tensors have no values, so any wait that would break a graph's capture raises."""
     folder, shape = random_model(tmp_path, VARIANTS[variant]), Shape(10, 16)
-    scorer = BlockScorer(Supertagger.load(folder).requires_grad_(False).to("meta"), torch.float16)
+    network = Supertagger.load(folder).requires_grad_(False).to("meta")
+    scorer, labeller = BlockScorer(network, torch.float16), DeviceLabeller(folder, network)
     given = torch.zeros(input_size(shape.rows, shape.cells), dtype=torch.int32, device="meta")
     with AsStrictAsCuda():
         found = scorer(given, shape, dict.fromkeys(scorer.list_names, 999))
-        assert {scorer.labels(name, found.states).shape for name in folder.labels} == {(shape.cells,)}
+        assert {labeller(name, found.states).shape for name in folder.labels} == {(shape.cells,)}
     assert {lists.numbers.shape for lists in found.lists.values()} == {(999,)}
 
 
@@ -322,7 +326,7 @@ def test_a_numbered_device_is_current_for_every_call_that_could_open_another(fol
     monkeypatch.setattr(cuda, "Runtime", Watched)
     tagger = CudaTagger(folder, "cpu", dtype=torch.float32)
     tagger.tag(batch := random_batch(5))
-    tagger.wait(tagger.start(Runs.of(batch, folder.read_vocabulary(), 1e-4, ()).runs))
+    tagger.wait(tagger.start(Runs.of(batch, folder, folder.read_vocabulary(), 1e-4, ()).runs))
     assert Watched.calls
 
 

@@ -11,7 +11,8 @@ from torch import Tensor
 
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import ARC_BEAM, ARCS, CATEGORIES, DEFAULT_BEAM, Scores, ShortLists
-from ccgparse.taggers.assembly import Part, assemble, beam_width, require_labels
+from ccgparse.taggers.assembly import Part, assemble, beam_width
+from ccgparse.taggers.device_labels import DeviceLabeller
 from ccgparse.taggers.device_lists import Beam, by_distance
 from ccgparse.taggers.large.evidence import tree_columns
 from ccgparse.taggers.large.network import LargeNetwork
@@ -39,6 +40,7 @@ class LargeTagger:
         with ThreadPoolExecutor(1) as loader:
             self._reader = reader or loader.submit(Reader, self._device).result()
             self._network = loader.submit(self._load_network).result()
+        self._labeller = DeviceLabeller(folder, self._network)
         self._thread = ThreadPoolExecutor(1)
 
     @property
@@ -50,8 +52,7 @@ class LargeTagger:
         return torch.cuda.memory_reserved(self._device) if self._device.type == "cuda" else 0
 
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
-        require_labels(self._folder, labels)
-        runs = Runs.of(batch, self._vocabulary, beam, labels)
+        runs = Runs.of(batch, self._folder, self._vocabulary, beam, labels)
         return runs.in_word_order(self._tag_runs(runs.runs))
 
     def start(self, runs: Sequence[Run]) -> Future[list[Scores]]:
@@ -97,9 +98,7 @@ class LargeTagger:
         if network.arcs:
             arcs = by_distance(*network.arc_logits(features, states, step_sizes))
             lists[ARCS] = _pruned(arcs, beam_width(ARC_BEAM))
-        tags = {
-            name: network.label_logits(name, states).argmax(dim=1).byte().cpu().numpy() for name in labels
-        }
+        tags = {name: self._labeller(name, states).cpu().numpy() for name in labels}
         return Part(rows, Scores(lists, tags))
 
     def _tensor(self, array: NDArray) -> Tensor:

@@ -70,6 +70,3 @@ class BlockScorer:
         if self._network.arcs:
             beams[ARCS] = Beam.of(arc_logits(self._network.arcs, states, layout, self._dtype), _ARC_WIDTH)
         return BlockScores({name: beam.lists(capacities[name]) for name, beam in beams.items()}, encoded)
-
-    def labels(self, name: str, states: Tensor) -> Tensor:
-        return self._network.label_logits(name, states.float()).argmax(dim=1).to(torch.uint8)

@@ -18,7 +18,7 @@ from ccgparse.taggers.lstm.cpu_cell import CellWeights
 from ccgparse.taggers.lstm.cpu_heads import CategoryWeights, LabelWeights
 from ccgparse.taggers.lstm.cpu_inputs import InputWeights
 from ccgparse.taggers.lstm.cpu_pruning import NO_LOGIT
-from ccgparse.taggers.lstm.products import SHORTS, Integers, Levels, padded, quantise
+from ccgparse.taggers.lstm.products import SHORTS, Integers, Levels, Matrix, padded, quantise
 from ccgparse.text.features import AFFIX_KINDS
 
 
@@ -41,6 +41,11 @@ def prepare(folder: ModelFolder, levels: Levels) -> CpuWeights:
         {label: _label(weights, HEADS[label], size, levels) for label in folder.labels},
         _arcs(weights, settings, levels) if settings.arc_size else None,
     )
+
+
+def prepare_reduction(folder: ModelFolder, levels: Levels) -> Matrix:
+    weight, bias = folder.reduction
+    return quantise(_pad_blocks(weight, folder.settings.state_size).T, bias, levels)
 
 
 def _inputs(weights: Weights, size: int) -> InputWeights:

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ccgparse.model.folder import ModelFolder
 from ccgparse.model.scores import DEFAULT_BEAM, Scores, ShortLists
-from ccgparse.taggers.assembly import require_labels
+from ccgparse.taggers.device_labels import DeviceLabeller
 from ccgparse.taggers.device_lists import DeviceLists
 from ccgparse.taggers.lstm.block_scores import BlockScorer, BlockScores, input_size, write_input
 from ccgparse.taggers.lstm.blocks import Block, Shape, all_shapes, take_block
@@ -61,7 +61,8 @@ class CudaTagger:
         self._runtime = CudaRuntime(target) if target.type == "cuda" else Runtime(target)
         self.padding = 0  # cells so far that held no word
         with self._runtime.selected():
-            self._scorer = BlockScorer(Supertagger.load(folder).requires_grad_(False).to(target), dtype)
+            network = Supertagger.load(folder).requires_grad_(False).to(target)
+            self._scorer, self._labeller = BlockScorer(network, dtype), DeviceLabeller(folder, network)
             self._record_graphs()
 
     @property
@@ -69,13 +70,12 @@ class CudaTagger:
         return self._runtime.reserved_bytes()
 
     def tag(self, batch: TokenBatch, beam: float = DEFAULT_BEAM, labels: Collection[str] = ()) -> Scores:
-        require_labels(self._folder, labels)
-        runs = Runs.of(batch, self._vocabulary, beam, labels)
+        runs = Runs.of(batch, self._folder, self._vocabulary, beam, labels)
         return runs.in_word_order(self.finish(self.start(runs.runs)))
 
     def start(self, runs: Sequence[Run]) -> list[_Started]:
         with self._runtime.selected():
-            return self._start(runs, {name for run in runs for name in run.labels}, {})
+            return self._start(runs, {})
 
     def wait(self, started: list[_Started]) -> None:
         with self._runtime.selected():
@@ -110,9 +110,7 @@ class CudaTagger:
         for lasting, tensor in zip(self._output.tensors(), found.tensors(), strict=True):
             lasting[: len(tensor)].copy_(tensor)
 
-    def _start(
-        self, runs: Sequence[Run], labels: Collection[str], least: Mapping[str, float]
-    ) -> list[_Started]:
+    def _start(self, runs: Sequence[Run], least: Mapping[str, float]) -> list[_Started]:
         """`least` gives each list's entries a word, for runs that have overflowed."""
         waiting, started = deque(runs), []
         while waiting:
@@ -122,7 +120,7 @@ class CudaTagger:
                 for name in self._scorer.list_names
             }
             try:
-                started.append(self._start_block(block, labels, sizes))
+                started.append(self._start_block(block, sizes))
             except torch.OutOfMemoryError:
                 if block.shape.rows == 1:
                     raise
@@ -132,7 +130,7 @@ class CudaTagger:
                 self._count(block)
         return started
 
-    def _start_block(self, block: Block, labels: Collection[str], sizes: dict[str, int]) -> _Started:
+    def _start_block(self, block: Block, sizes: dict[str, int]) -> _Started:
         """`sizes` says how much of each list to copy to the host."""
         runtime, graph = self._runtime, self._graph_for(block.shape, sizes)
         staged = runtime.host_buffer(size := input_size(block.shape.rows, block.words))
@@ -146,7 +144,8 @@ class CudaTagger:
             name: ShortLists._make(map(runtime.download, found.lists[name], (size, size, block.words + 1)))
             for name, size in sizes.items()
         }
-        best = {name: self._scorer.labels(name, found.states[: block.words]) for name in labels}
+        labels = {name for run in block.runs for name in run.labels}
+        best = {name: self._labeller(name, found.states[: block.words]) for name in labels}
         scores = Scores(lists, {name: runtime.download(tags, block.words) for name, tags in best.items()})
         return _Started(block, scores, runtime.mark())
 
@@ -169,7 +168,7 @@ class CudaTagger:
             else:
                 least[name], is_whole = _GROWTH * least[name], False
         if not is_whole:
-            return self.finish(self._start(block.runs, scores.labels, least))
+            return self.finish(self._start(block.runs, least))
         return [Scores(lists, scores.labels)]
 
     def _count(self, block: Block) -> None:
