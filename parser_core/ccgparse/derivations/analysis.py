@@ -11,7 +11,7 @@ from ccgparse.text.batch import TokenBatch
 LEMMAS = "lemmas"  # a model's lemma rules
 MEANINGS = "meanings"  # a model's lexicon of meanings
 HEADS, GRAPH, RELATIONS, PREDICATES = "heads", "graph", "relations", "predicates"  # steps
-UD_TREE = "ud_tree"  # a step
+UD_TREE, UD = "ud_tree", "ud"  # steps
 
 
 class Analysis(NamedTuple):

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from ccgparse.base.compiling import compiling
-from ccgparse.derivations.analysis import GRAPH, HEADS, PREDICATES, RELATIONS, Analysis
+from ccgparse.derivations.analysis import GRAPH, HEADS, PREDICATES, RELATIONS, UD, UD_TREE, Analysis
 from ccgparse.derivations.results import RankedParses
 from ccgparse.formats import reads_of
 from ccgparse.grammar.tables import Tables
@@ -26,6 +26,7 @@ STEPS = {
     GRAPH: Step("ccgparse.semantics.graph.building:load", (POS,)),
     RELATIONS: Step("ccgparse.semantics.relations.step:load", (GRAPH,)),
     PREDICATES: Step("ccgparse.semantics.predicates.step:load", (GRAPH, ENTITIES)),
+    UD: Step("ccgparse.ud.graph:load", (UD_TREE,)),
 }
 
 

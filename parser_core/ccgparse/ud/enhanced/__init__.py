@@ -1,0 +1,1 @@
+"""The parts of the enhanced graph, which `ud/graph.py` puts together."""
