@@ -11,7 +11,7 @@ from ccgparse.treebank.conllu import read_conllu
 SOURCES = {
     **dict.fromkeys(("everyday", "questions", "recipes", "sums", "wikinews", "speeches", "oanc")),
     **dict.fromkeys(("news", "fiction", "technical", "informal")),
-    "wikipedia": 4_300_000,
+    "wikipedia": 2_700_000,
 }
 UD_TREEBANKS = {"ewt": "ewt-train.conllu.xz", "gum": "gum.conllu.xz"}
 READINGS = "readings.sqlite"

@@ -28,7 +28,7 @@ SETTINGS = TrainingSettings(
     min_affix_count=8,
     min_category_count=40,  # each category costs speed
 )
-_ALL_SHARDS = range(100)
+_SHARDS = range(10)  # the most of one source, so that Wikipedia does not outweigh the rest
 
 
 def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[str, str]]]:
@@ -36,7 +36,7 @@ def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[
     gold = [Shard.load(convert_gold(data / "treebanks" / f"{name}.ptb.xz", work)) for name in TREEBANK_COPIES]
     sources = [labelled_file(name, data, work) for name in SOURCES]
     labelled = [
-        Shard.load(shard) for source in sources for shard in convert_source(source, work, _ALL_SHARDS)
+        Shard.load(shard) for source in sources for shard in convert_source(source, work, _SHARDS)
     ]
     copies = zip(gold, TREEBANK_COPIES.values(), strict=True)
     tables = [shard.table.repeated(count - 1) for shard, count in copies if count > 1]
