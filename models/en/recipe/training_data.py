@@ -26,7 +26,7 @@ SETTINGS = TrainingSettings(
     vocabulary_size=64_000,
     min_word_count=4,
     min_affix_count=8,
-    min_category_count=40,  # each category costs speed
+    min_category_count=58,  # each category costs speed
 )
 _SHARDS = range(10)  # the most of one source, so that Wikipedia does not outweigh the rest
 
