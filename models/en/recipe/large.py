@@ -1,8 +1,9 @@
 """Train the next en-large, on the same data as the default model.
 
-    python -m models.en.recipe.large DATA WORK OUTPUT
+    python -m models.en.recipe.large DATA START WORK OUTPUT
 
-WORK may be that of the default model's recipe. It keeps about 3 KB for each word that is read.
+START is the large model whose weights it starts from. WORK may be that of the default model's recipe. It
+keeps about 3 KB for each word that is read.
 """
 
 import argparse
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ccgparse.model.settings import NetworkSettings
+from ccgparse.model.folder import ModelFolder
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.table import SentenceTable
 from ccgparse.training.teacher.store import ReadingStore
@@ -27,10 +28,9 @@ from models.en.recipe.treebanks import TREEBANKS, convert_gold, convert_web
 from models.en.recipe.weighting import rule_counts
 
 NAME = "en-large-2.0.0"
-NETWORK = NetworkSettings(word_size=96, shape_size=96, state_size=192, hidden_size=256, arc_size=96)
 SETTINGS = TrainingSettings(
-    epochs=6,
-    learning_rate=0.002,
+    epochs=4,
+    learning_rate=0.0015,
     batch_words=1500,
     input_dropout=0.12,
     dropout=0.15,
@@ -45,23 +45,23 @@ SAMPLES = {
     "masc": (100_000, 3),
     "gum": (100_000, 2),
     "ewt": (210_000, 1),
-    "craft": (210_000, 1),
-    "questions": (60_000, 1),
-    "everyday": (30_000, 1),
-    "recipes": (15_000, 1),
-    "sums": (15_000, 1),
-    "wikinews": (90_000, 1),
+    "craft": (120_000, 1),
+    "questions": (40_000, 1),
+    "everyday": (15_000, 1),
+    "recipes": (10_000, 1),
+    "sums": (10_000, 1),
+    "wikinews": (20_000, 1),
     "news": (60_000, 1),
-    "fiction": (60_000, 1),
-    "technical": (45_000, 1),
-    "informal": (45_000, 1),
-    "speeches": (15_000, 1),
-    "oanc": (50_000, 1),
-    "wikipedia": (50_000, 1),
-    "styles": (45_000, 1),
-    "constructions": (75_000, 1),
+    "fiction": (50_000, 1),
+    "technical": (40_000, 1),
+    "informal": (25_000, 1),
+    "speeches": (10_000, 1),
+    "oanc": (20_000, 1),
+    "wikipedia": (25_000, 1),
+    "styles": (30_000, 1),
+    "constructions": (50_000, 1),
     "shared-objects": (6_000, 1),
-    "appositives": (20_000, 1),
+    "appositives": (15_000, 1),
 }
 _RARE_KIND_ODDS = 4
 
@@ -90,7 +90,7 @@ def _sample(shard: Shard, words: int, copies: int) -> SentenceTable:
     return shard.table.repeated(counts)
 
 
-def train_tagger(data: Path, work: Path, output: Path, threads: int | None) -> None:
+def train_tagger(data: Path, start: Path, work: Path, output: Path, threads: int | None) -> None:
     sentences, counts = training_data(data, work)
     with closing(ReadingStore(work / READINGS, "auto")) as store:
         train(
@@ -98,8 +98,8 @@ def train_tagger(data: Path, work: Path, output: Path, threads: int | None) -> N
             output,
             dev=read_corpus([work / "gum-dev.auto"]).sentences,
             rule_counts=counts,
-            network=NETWORK,
             settings=SETTINGS,
+            warm_start=ModelFolder.open(start),
             reader=store,
             name=NAME,
             checkpoint=work / "large.checkpoint",
@@ -111,11 +111,11 @@ def train_tagger(data: Path, work: Path, output: Path, threads: int | None) -> N
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name in ("data", "work", "output"):
+    for name in ("data", "start", "work", "output"):
         parser.add_argument(name, type=Path, metavar=name.upper())
     parser.add_argument("--threads", type=int)
     args = parser.parse_args()
-    train_tagger(args.data, args.work, args.output, args.threads)
+    train_tagger(args.data, args.start, args.work, args.output, args.threads)
     add_parse_model(args.work, args.output)
 
 

@@ -35,9 +35,7 @@ def training_data(data: Path, work: Path) -> tuple[SentenceTable, Counter[tuple[
     """The sentences, and the pairs of categories that the grammar allows."""
     gold = [Shard.load(convert_gold(data / "treebanks" / f"{name}.ptb.xz", work)) for name in TREEBANK_COPIES]
     sources = [labelled_file(name, data, work) for name in SOURCES]
-    labelled = [
-        Shard.load(shard) for source in sources for shard in convert_source(source, work, _SHARDS)
-    ]
+    labelled = [Shard.load(shard) for source in sources for shard in convert_source(source, work, _SHARDS)]
     copies = zip(gold, TREEBANK_COPIES.values(), strict=True)
     tables = [shard.table.repeated(count - 1) for shard, count in copies if count > 1]
     synthetic = [Shard.load(synthetic_shard(name, sources, work)) for name in SYNTHETIC]
