@@ -18,6 +18,7 @@ PROPERTY_TESTS = [
     "tests/taggers/lstm/test_cpu_tagger.py",
     "tests/formats/test_writers.py",
     "tests/semantics/test_any_derivation.py",
+    "tests/ud/test_tree_search.py",
 ]
 # These start other processes, or are slow in unoptimised code and reach no other index.
 LEFT_OUT = "not megabyte and not import_torch"

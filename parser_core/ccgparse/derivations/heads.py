@@ -11,10 +11,11 @@ from ccgparse.derivations.results import NONE
 
 
 class Heads(NamedTuple):
-    """One entry a word. Both are NONE for the head of a parse or a fragment, and where there is no parse."""
+    """One entry a word. All are NONE for the head of a parse or a fragment, and where there is no parse."""
 
     governors: NDArray[np.intp]  # words are numbered through the batch
     phrases: NDArray[np.intp]  # the category of the largest phrase that the word heads
+    rules: NDArray[np.intp]  # the `Rule` that joins that phrase to its governor's
 
 
 def load(folder: object, tables: object) -> Callable[[Analysis], Heads]:
@@ -36,7 +37,9 @@ def find_heads(analysis: Analysis) -> Heads:
     analysed = np.flatnonzero(np.repeat(lengths > 0, batch.lengths))
     head_words = analysed[np.cumsum(is_leaf)[leaves] - 1]
     others = np.where(leads_left, right, left)[is_binary]
-    heads = Heads(*np.full((2, batch.n_words), NONE))
-    heads.governors[head_words[others]] = head_words[is_binary]
-    heads.phrases[head_words[others]] = parses.node_category[others]
+    heads = Heads(*np.full((3, batch.n_words), NONE))
+    dependents = head_words[others]
+    heads.governors[dependents] = head_words[is_binary]
+    heads.phrases[dependents] = parses.node_category[others]
+    heads.rules[dependents] = parses.node_rule[is_binary]
     return heads

@@ -11,7 +11,7 @@ from ccgparse.derivations.results import RankedParses
 from ccgparse.formats import reads_of
 from ccgparse.grammar.tables import Tables
 from ccgparse.model.folder import ModelFolder
-from ccgparse.model.scores import ENTITIES, POS
+from ccgparse.model.scores import ENTITIES, POS, VECTORS
 from ccgparse.pipeline.options import Output
 
 
@@ -26,6 +26,7 @@ STEPS = {
     GRAPH: Step("ccgparse.semantics.graph.building:load", (POS,)),
     RELATIONS: Step("ccgparse.semantics.relations.step:load", (GRAPH,)),
     PREDICATES: Step("ccgparse.semantics.predicates.step:load", (GRAPH, ENTITIES)),
+    UD_TREE: Step("ccgparse.ud.tree_step:load", (HEADS, POS, VECTORS)),
     UD: Step("ccgparse.ud.graph:load", (UD_TREE,)),
 }
 

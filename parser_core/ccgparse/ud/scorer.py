@@ -23,9 +23,10 @@ MAX_RELATIONS, MAX_TAGS = 256, 4096
 # Every scorer has these first. A sentence with no parse gets them.
 ROOT, UNSPECIFIED, NO_TAG = "root", "dep", ("X", "")
 
-ATTACHMENTS = 48  # ways in which a word's phrase joins its governor's
-PAIR_ROWS = 256  # of the embeddings of a word and a candidate for its head
+ATTACHMENTS = 40  # ways in which a word's phrase joins its governor's
+PAIR_ROWS = 182  # of the embeddings of a word and a candidate for its head
 NEIGHBOURS = 4  # a word hears itself, its governor, and its children on either side
+CEILING = 6.0  # of every layer's output, so that it can be stored as an integer at a fixed scale
 
 
 class Labels(NamedTuple):
@@ -39,7 +40,7 @@ class Labels(NamedTuple):
     pos: Sequence[str]
 
     def first_rows(self) -> list[int]:
-        """Of each kind of feature in `features.weight`, and then its length. Each kind has an unknown."""
+        """Of each kind of feature in `features.weight`, and then its length."""
         spellings = 1 + len(self.words), AFFIX_KINDS + len(self.affixes), SHAPES
         categories = 1 + len(self.categories)  # once for words, and once for the phrases that they head
         return [0, *accumulate((*spellings, categories, categories, ATTACHMENTS, 1 + len(self.pos)))]
@@ -101,7 +102,7 @@ class UdScorer(NamedTuple):
         (relations, tags, *_), (word, _, arc, label) = self.labels, self.sizes
         return (
             all(size > 0 and size % SIZE_STEP == 0 for size in (word, arc, label))
-            and 0 <= self.sizes.layers < len(self.weights)
+            and 0 < self.sizes.layers < len(self.weights)
             and (*relations[:2], *tags[:1]) == (ROOT, UNSPECIFIED, NO_TAG)
             and len(relations) <= MAX_RELATIONS
             and len(tags) <= MAX_TAGS

@@ -1,0 +1,1 @@
+"""Training a model's scorer of Universal Dependencies."""
