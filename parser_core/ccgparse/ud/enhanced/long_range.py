@@ -35,12 +35,8 @@ def read_long_range(s: Sentence, parses: ParseBatch, roles: SlotRoles, sentence:
         if filler != clause.antecedent:
             continue
         is_function_word = word.relation.is_auxiliary or (word.tag.is_preposition and at != word.clause)
-        site, role = (
-            word.head if is_function_word else at,
-            roles[parses.categories[first + at - 1], parses.dependency_slot[i]],
-        )
-        if role == Role.OBJECT or role == Role.SECOND_OBJECT:
-            if not clause.gap or clause.gap_is_subject:
-                clause.gap, clause.gap_is_subject = site, False
-        elif role == Role.SUBJECT and not clause.gap and s.words[site].relation.is_closed_complement:
-            clause.gap, clause.gap_is_subject = site, True
+        site = word.head if is_function_word else at
+        role = roles[parses.categories[first + at - 1], parses.dependency_slot[i]]
+        is_object = role == Role.OBJECT or role == Role.SECOND_OBJECT
+        if is_object or (role == Role.SUBJECT and s.words[site].relation.is_closed_complement):
+            clause.gap = site

@@ -57,7 +57,7 @@ def _fill_gap(s: Sentence, at: int, may_be_adverbial: bool) -> None:
     word = s.words[site]
     if not (clause.subject or clause.has_expletive):
         site, label = at, subject_label(s, clause)
-    elif clause.gap_is_subject:
+    elif word.relation.is_closed_complement and not word.subject:  # "the owl I think sang"
         label = subject_label(s, word)
     elif word.has_stranded_preposition:
         label = added.obl

@@ -49,7 +49,6 @@ class Word:
     modifies_a_clause: bool
     pronoun: int
     gap: int  # the word of which the derivation makes the antecedent an argument
-    gap_is_subject: bool
 
 
 class Sentence(NamedTuple):
