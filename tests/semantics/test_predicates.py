@@ -122,6 +122,11 @@ def test_who_says_so(parser, text, source):
     assert (found.source and text[slice(*found.source.offsets)]) == source
 
 
+def test_a_speakers_name_may_hold_brackets(parser):
+    text = "The guests have left, the Hotel Board (HB) has said."
+    assert predicate(parser, text, "leave").stance == "reported"
+
+
 @pytest.mark.parametrize(
     ("text", "lemma", "modifiers"),
     [

@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ccgparse.derivations.analysis import RELATIONS, Analysis
+from ccgparse.derivations.analysis import PREDICATES, RELATIONS, Analysis
 from ccgparse.derivations.results import FilledSlot, Status, dependencies, derivations
 from ccgparse.formats.writer import Legend, Write, encoded
 from ccgparse.grammar.derivation import Derivation
@@ -53,7 +53,9 @@ class Parse:
         from ccgparse.semantics.drs.building import formulas_of
 
         assert self._legend.lexicon
-        return formulas_of(self, self._legend.lexicon)
+        return formulas_of(
+            self, self._legend.lexicon, self._found[PREDICATES].loose_reporters[self._sentence]
+        )
 
     @cached_property
     def pos(self) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ccgparse.derivations.analysis import LEMMAS, MEANINGS
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS, PREDICATES
 from ccgparse.formats.parts.escaping import unspaced
 from ccgparse.formats.sentences import Parse, by_sentence
 from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format
@@ -48,6 +48,6 @@ FORMAT = Format(
     _merge,
     is_numbered=True,
     requires=(POS,),
-    reads=(LEMMAS, ENTITIES, MEANINGS),
+    reads=(LEMMAS, ENTITIES, MEANINGS, PREDICATES),
     revise=_with_one_conjecture,
 )

@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import NamedTuple, TypeVar
 
+from ccgparse.derivations.results import NONE
 from ccgparse.english.function_words import GRAMMATICAL
+from ccgparse.english.words import RELATIVE_WORDS
 from ccgparse.grammar.derivation import Derivation, leaves
 from ccgparse.semantics import ParsedSentence
 from ccgparse.semantics.drs.anaphora import resolve_pronouns
@@ -15,7 +17,6 @@ from ccgparse.semantics.drs.discourse import MAX_PARTS, Context, Discourse, TooL
 from ccgparse.semantics.drs.labelling import label
 from ccgparse.semantics.drs.lexicon import Lexicon
 from ccgparse.semantics.drs.logic import Translation
-from ccgparse.semantics.drs.loose_claims import check_claims
 from ccgparse.semantics.drs.phrases import in_order_of_scope, read_phrases
 from ccgparse.semantics.drs.projection import clauses_of, project
 from ccgparse.semantics.drs.strict_labelling import label_strictly
@@ -64,14 +65,14 @@ def meaning_of(parse: ParsedSentence, lexicon: Lexicon) -> Meaning:
         return Meaning(_with_stack_for(1, lambda: clauses(alone)), _TOO_LARGE)
 
 
-def formulas_of(parse: ParsedSentence, lexicon: Lexicon) -> Formulas:
+def formulas_of(parse: ParsedSentence, lexicon: Lexicon, loose_reporter: int) -> Formulas:
     """From a structure of its own, which leaves nothing out. A question without one can never be proved."""
     last = next((word for word in reversed(parse.words) if "?" in word or any(map(str.isalnum, word))), "")
     is_a_question = parse.is_full and parse.trees[0].category.feature in ("q", "wq")
     is_asked = "?" in last or (is_a_question and parse.words[-1] not in (".", "!"))
     try:
         _check_mood(parse, is_asked=is_asked)
-        check_claims(parse)
+        _check_claims(parse, loose_reporter)
         return _with_stack_for(len(parse.words), lambda: _translated(parse, lexicon, is_asked=is_asked))
     except (UnclearError, TooLargeError) as error:
         return Formulas("not_translated" if is_asked else "", is_asked, reason=str(error) or _TOO_LARGE)
@@ -84,6 +85,22 @@ def _check_mood(parse: ParsedSentence, *, is_asked: bool) -> None:
         raise UnclearError("it was not parsed as a statement or a question")
     if not is_asked and "?" in parse.words:
         raise UnclearError("it is unclear what is stated and what is asked")
+
+
+def _check_claims(parse: ParsedSentence, loose_reporter: int) -> None:
+    """A claim that the parse left outside the word that reports it would stand as a fact."""
+    if loose_reporter != NONE:
+        raise UnclearError(f'it is unclear what "{parse.words[loose_reporter]}" is said of')
+    # In "That Tom sang is unlikely", the parser may take "that" for a thing that Tom sang.
+    first, *rest = leaves(parse.trees[0])
+    is_a_thing = first.word.lower() == "that" and first.category.atom == "NP"
+    if (
+        is_a_thing
+        and rest
+        and rest[0].category.target.atom in ("N", "NP")
+        and rest[0].word not in RELATIVE_WORDS
+    ):
+        raise UnclearError('a clause with "that" was parsed as a relative clause')
 
 
 def _translated(parse: ParsedSentence, lexicon: Lexicon, *, is_asked: bool) -> Formulas:

@@ -4,21 +4,29 @@ from ccgparse.base.kernels import routine
 from ccgparse.derivations.results import NONE
 from ccgparse.semantics.graph.categories import Feature
 from ccgparse.semantics.graph.sentence import Sentence, Word, filler_of
+from ccgparse.semantics.relations.notation import Detail
 from ccgparse.semantics.relations.slots import Role
 
 
 @routine
-def tie_loose_claims(s: Sentence) -> None:
+def tie_loose_claims(s: Sentence) -> int:
+    """Returns the last verb that was given one, or NONE."""
+    reporter = NONE
     for at in range(len(s.words) - 1):
         word = s.words[at]
         if s.words[at + 1].spelling.closes_a_bracket:  # it speaks only of what is inside
             continue
         if word.category.follows_a_quotation and (word.lemma.speaks or word.lemma.needs_a_clause):
-            _tie_claims(s, at, min(at, max(filler_of(s, at, Role.SUBJECT), 0)))
+            start = min(at, max(filler_of(s, at, Role.SUBJECT), 0))
         elif word.lemma.needs_a_clause and _is_finite(s, word):
             start = _start_of_clause(s, at)
-            if start != NONE and (is_before_its_speaker(s, at) or _lacks_its_clause(s, at, start)):
-                _tie_claims(s, at, start)
+            if start == NONE or not (is_before_its_speaker(s, at) or _lacks_its_clause(s, at, start)):
+                continue
+        else:
+            continue
+        if _tie_claims(s, at, start):
+            reporter = at
+    return reporter
 
 
 @routine
@@ -42,8 +50,12 @@ def _sets_off(word: Word) -> bool:
 @routine
 def _start_of_clause(s: Sentence, at: int) -> int:
     """The word after the mark that sets it off. NONE if there is none, or a conjunction or verb is nearer."""
+    is_bracketed = False  # as in ", the Red Cross (ICRC) said"
     for before in range(_finite_verb(s, s.words[at]) - 1, 0, -1):
         word = s.words[before]
+        if is_bracketed or word.spelling.closes_a_bracket:
+            is_bracketed = word.spelling.text_adjunct != Detail.BRACK
+            continue
         if _sets_off(word):
             first = s.words[before + 1]
             is_joined = first.spelling.is_coordinator and not first.spelling.is_so
@@ -80,11 +92,11 @@ def is_before_its_speaker(s: Sentence, at: int) -> bool:
 
 
 @routine
-def _tie_claims(s: Sentence, verb: int, start: int) -> None:
-    """Those are the main clauses that begin before it, or else the first one after it."""
+def _tie_claims(s: Sentence, verb: int, start: int) -> bool:
+    """Whether it has any: the main clauses that begin before it, or else the first one after it."""
     top = s.words[verb].above if s.words[verb].category.feature == Feature.ADJ else verb
     first = start if _interrupts_a_clause(s, verb) else _start_of_quotation(s, verb)
-    has_a_claim = s.words[verb].category.follows_a_quotation
+    has_a_claim, is_tied = s.words[verb].category.follows_a_quotation, False
     for at in range(len(s.words) - 1):
         word = s.words[at]
         is_main = word.above == NONE or s.words[word.above].category.is_stop
@@ -95,8 +107,9 @@ def _tie_claims(s: Sentence, verb: int, start: int) -> None:
             is_first = not has_a_claim and not s.words[word.coordinator].spelling.is_coordinator
             if at >= first and (begins_before or is_first):
                 word.above, word.tie = verb, Role.CLAUSE.value
-                s.words[top].above = NONE
+                s.words[top].above, is_tied = NONE, True
             has_a_claim = True
+    return is_tied
 
 
 @routine

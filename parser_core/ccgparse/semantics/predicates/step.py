@@ -52,7 +52,8 @@ class PredicateFinder:
     def __call__(self, analysis: Analysis) -> Predicates:
         batch, graph, words = analysis.batch, analysis.found[GRAPH], analysis.batch.all_words()
         verbs = np.empty((batch.n_words, len(Verbs._fields)), np.int64)
-        verbs = verbs[: _find_verbs(graph, self._labels(analysis, words), verbs)]
+        reporters = np.empty(batch.n_sentences, np.int64)
+        verbs = verbs[: _find_verbs(graph, self._labels(analysis, words), verbs, reporters)]
         phrases, size = np.empty((0, len(Phrases._fields)), np.int64), np.array([batch.n_words + 1])
         while size[0] > len(phrases):
             phrases = np.empty((size[0], len(Phrases._fields)), np.int64)
@@ -61,7 +62,8 @@ class PredicateFinder:
         keys = phrases[: size[0], :4] @ (MAX_WORDS + 1) ** np.arange(3, -1, -1)
         found = Verbs(*verbs.T)
         lemmas = self._lemmas(analysis, words, batch.sentence_bounds[found.sentence] + found.word)
-        return Predicates(found, Phrases(*phrases[np.unique(keys, return_index=True)[1]].T), lemmas, words)
+        phrases = phrases[np.unique(keys, return_index=True)[1]]
+        return Predicates(found, Phrases(*phrases.T), lemmas, words, reporters)
 
     def _labels(self, analysis: Analysis, words: list[str]) -> _Labels:
         batch, scores, *_ = analysis
@@ -78,7 +80,7 @@ class PredicateFinder:
 
 
 @kernel
-def _find_verbs(graph: Graph, labels: _Labels, verbs: Rows) -> int:
+def _find_verbs(graph: Graph, labels: _Labels, verbs: Rows, loose_reporters: Rows) -> int:
     """Returns how many there are."""
     size, spans = 0, labels.entities.spans
     for sentence in range(len(graph.starts) - 1):
@@ -90,7 +92,7 @@ def _find_verbs(graph: Graph, labels: _Labels, verbs: Rows) -> int:
             for word in s.words[:-1][spans[i, 1] : spans[i, 2]]:
                 word.entity = labels.kinds_of_entity[spans[i, 0]]
         tie_words(s)
-        tie_loose_claims(s)
+        loose_reporters[sentence] = tie_loose_claims(s)
         settle_stances(s)
         for at in range(len(s.words) - 1):
             word = s.words[at]

@@ -44,3 +44,4 @@ class Predicates(NamedTuple):
     phrases: Phrases
     lemmas: list[str]  # of the verbs, without their particles
     words: list[str]  # of the whole batch
+    loose_reporters: NDArray[np.int64]  # a sentence's verb whose claim the parse left outside it, or NONE
