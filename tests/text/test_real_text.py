@@ -34,6 +34,8 @@ def sentences_of(text, **options):
         "It appeared in Zool. Anz. & Mitt. last year.",
         "She left Oslo. |Mr. Berg stayed.",
         "That was fun :) |See you soon. :D |Bye now.",
+        "We waited... |I gave up. |Is it far? |take the bus. |It was good. |and cheap!",
+        "Yahoo! is a company. |“Dear me! how late it is,” she said.",
         "Thanks for your help |Please call tomorrow.",
         "The Prime Minister met Angela Merkel on Monday in Berlin.",
     ],

@@ -99,7 +99,8 @@ def gap_weights(
 ) -> NDArray[np.float64]:
     rows = []
     for sentences in [*paragraphs, *([passage] for passage in passages)]:
-        _, shapes, spans, kinds, written = scan_text(" ".join(sentences))
+        scanned = scan_text(" ".join(sentences))
+        shapes, spans, kinds, written = *scanned[1:4], scanned.written
         is_start = np.isin(written[:, 0], [*accumulate(len(sentence) + 1 for sentence in sentences)])
         if len(sentences) == 1:
             is_start[1:] = kinds[:-1] == stops.FULL_STOP

@@ -42,6 +42,7 @@ def describe(job: CorpusJob, files: Sequence[InputFile], model: ModelFolder, tag
     settings |= settings.pop("splitting")._asdict()
     settings["abbreviations"] = sorted(settings["abbreviations"])
     del settings["rank"], settings["tagging_effort"]  # no job sets these
+    del settings["as_ud"]  # it follows from the format
     if job.parquet:
         settings["format"] = "parquet"
     return {

@@ -12,9 +12,10 @@ class Splitting(NamedTuple):
     # In lower case and without their stop, which ends no sentence.
     abbreviations: frozenset[str] = frozenset()
     line_breaks: bool = False  # whether each one ends a sentence
+    as_ud: bool = False  # whether words are cut as in Universal Dependencies, and not as in CCGbank
 
     @classmethod
-    def of(cls, abbreviations: Iterable[str] | None, line_breaks: bool) -> Self:
+    def of(cls, abbreviations: Iterable[str] | None, line_breaks: bool, *, as_ud: bool = False) -> Self:
         if isinstance(abbreviations, str):
             raise InputError("abbreviations must be a list, not one string")
         words = [*(abbreviations or ())]
@@ -26,7 +27,8 @@ class Splitting(NamedTuple):
             if not isinstance(word, str) or len(word.split()) != 1 or len(word) > LONGEST_ABBREVIATION:
                 rule = f"an abbreviation is one word of at most {LONGEST_ABBREVIATION} characters"
                 raise InputError(f"{rule}, not {word!r:.80}")
-        return cls(frozenset(word.strip().lower().removesuffix(".") for word in words), bool(line_breaks))
+        own = frozenset(word.strip().lower().removesuffix(".") for word in words)
+        return cls(own, bool(line_breaks), as_ud)
 
 
 USUAL_SPLITTING = Splitting()

@@ -19,6 +19,7 @@ from ccgparse.text.tokeniser import scan_text, to_batch
 # In tokens, but for the last.
 _LOOK_AHEAD, _LONGEST_CITATION, _LONGEST_ASIDE, _LONGEST_OPENING = 4, 16, 40, 8
 _LONGEST_ABBREVIATION = 5
+_I = ord("I")
 
 
 def split_text(text: str, splitting: Splitting = USUAL_SPLITTING) -> TokenBatch:
@@ -28,7 +29,7 @@ def split_text(text: str, splitting: Splitting = USUAL_SPLITTING) -> TokenBatch:
     count = _find_sentences(
         *scanned[1:4], english_lexicon(), 1 if splitting.line_breaks else 2, facts, first_tokens
     )
-    return to_batch(scanned, first_tokens[: count + 1], np.zeros(count, np.int32))
+    return to_batch(scanned, first_tokens[: count + 1], np.zeros(count, np.int32), splitting)
 
 
 @kernel
@@ -159,16 +160,22 @@ def _is_break(
         is_opening = stop == first_word + 1 or _is_opening_phrase(shapes, spans[first_word:stop], lexicon)
         return is_starter and not is_initial and not is_opening
     if kind == stops.ELLIPSIS:
-        return is_upper(shapes[start]) and end - start > 1
+        return is_upper(shapes[start]) and (end - start > 1 or shapes[start] == _I)
 
     is_closed = kinds[following - 1] == stops.CLOSER
     length_before = spans[stop - 1, 1] - spans[stop - 1, 0]
     if _is_all_lower(shapes, start, end):
-        if is_closed or kinds[following - 2] >= stops.FULL_STOP:
+        if is_closed or (kind == stops.FULL_STOP and kinds[following - 2] >= stops.FULL_STOP):
             return False
-        # Either the writer uses no capitals, or a short word is an abbreviation not on the list.
-        return is_lower(shapes[spans[first_word, 0]]) or (
-            kind == stops.FULL_STOP and length_before > _LONGEST_ABBREVIATION
+        if is_lower(shapes[spans[first_word, 0]]):  # the writer uses no capitals
+            return True
+        before = int(spans[stop - 1, 0])
+        if kind == stops.EXCLAMATION:  # but not in "Yahoo! is", or in speech such as "Dear me! how late"
+            return first_word == 0 and is_lower(shapes[before]) and shapes[start - 1] <= s.SPACE
+        # A short word that is not known may be an abbreviation that is not on the list.
+        is_word = flags_at(lexicon, shapes, before, int(spans[stop - 1, 1])) & full_stops.ORDINARY != 0
+        return length_before > _LONGEST_ABBREVIATION or (
+            is_word and is_lower(shapes[before]) and spans[stop - 1, 1] == spans[stop, 0]
         )
     if kind == stops.FULL_STOP:
         is_list_number = stop == first_word + 1 and is_digit(shapes[spans[stop - 1, 0]])

@@ -1,4 +1,4 @@
-"""Cuts sentences into words as CCGbank does, keeping each word as the user wrote it."""
+"""Cuts sentences into words as CCGbank or Universal Dependencies does, keeping each as it was written."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ccgparse.text.lexicon import english_lexicon
 from ccgparse.text.options import USUAL_SPLITTING, Splitting
 from ccgparse.text.scanner import Spans, scan
 from ccgparse.text.shapes import MARK, PADDING, Shapes, fill_shapes, join_accents, shape_table
+from ccgparse.text.ud_words import cut_as_ud
 
 
 class ScannedText(NamedTuple):
@@ -22,7 +23,12 @@ class ScannedText(NamedTuple):
     shapes: Shapes
     spans: Spans
     kinds: stops.Kinds
-    written: Spans  # the same tokens in `codes`, where an accent may be a character of its own
+    places: NDArray[np.int32] | None  # of each shape in `codes`, if an accent is a character of its own there
+
+    @property
+    def written(self) -> Spans:
+        """The tokens in `codes`."""
+        return self.spans if self.places is None else self.places[self.spans]
 
 
 def tokenise_sentences(sentences: Sequence[str], splitting: Splitting = USUAL_SPLITTING) -> TokenBatch:
@@ -30,7 +36,7 @@ def tokenise_sentences(sentences: Sequence[str], splitting: Splitting = USUAL_SP
     scanned = scan_text("\0".join(sentences), splitting)
     origins = bounds_of(np.fromiter(map(len, sentences), np.int32, len(sentences)) + 1)
     first_tokens = np.searchsorted(scanned.written[:, 0], origins).astype(np.int32)
-    return to_batch(scanned, first_tokens, origins)
+    return to_batch(scanned, first_tokens, origins, splitting)
 
 
 def scan_text(text: str, splitting: Splitting = USUAL_SPLITTING) -> ScannedText:
@@ -42,22 +48,28 @@ def scan_text(text: str, splitting: Splitting = USUAL_SPLITTING) -> ScannedText:
         join_accents(codes, shapes, places)
     spans = np.empty((len(codes), 2), np.int32)
     spans = spans[: scan(shapes, spans)]
-    written = places[spans] if has_marks else spans
     kinds = np.empty(len(spans), np.uint8)
     stops.classify(shapes, spans, english_lexicon(), kinds)
+    scanned = ScannedText(codes, shapes, spans, kinds, places if has_marks else None)
     if splitting.abbreviations:
+        written = scanned.written
         found = 1 + np.flatnonzero(np.isin(kinds[1:], (stops.FULL_STOP, stops.ABBREVIATION_STOP)))
         words = zip(written[found - 1, 0].tolist(), written[found, 0].tolist(), strict=True)
         is_own = np.array(
             [text[start:stop].lower() in splitting.abbreviations for start, stop in words], bool
         )
         kinds[found[is_own]] = stops.LEADING_STOP
-    return ScannedText(codes, shapes, spans, kinds, written)
+    return scanned
 
 
-def to_batch(scanned: ScannedText, first_tokens: NDArray[np.int32], origins: NDArray[np.int32]) -> TokenBatch:
+def to_batch(
+    scanned: ScannedText, first_tokens: NDArray[np.int32], origins: NDArray[np.int32], splitting: Splitting
+) -> TokenBatch:
     """Sentence i starts at token `first_tokens[i]`, and its offsets count from `origins[i]`."""
-    codes, _, _, kinds, spans = scanned
+    if splitting.as_ud:
+        spans, kinds, first_tokens = cut_as_ud(scanned.shapes, scanned.spans, scanned.kinds, first_tokens)
+        scanned = scanned._replace(spans=spans, kinds=kinds)
+    codes, kinds, spans = scanned.codes, scanned.kinds, scanned.written
     widest_character = 1 if codes.max(initial=0) < 0x80 else 4
     batch = TokenBatch(
         np.empty(widest_character * len(codes), np.uint8),
