@@ -9,12 +9,12 @@ from ccgparse import Parser
 from ccgparse.decoders import offered_decoders
 from ccgparse.results.sentence import DEFAULT_FIELDS
 
-_FORMATS = ("json", "auto", "deps", "supertags", "conll", "facts", "clauses")
+_FORMATS = ("json", "auto", "deps", "supertags", "conll", "ud", "facts", "clauses")
 
 
 def decoders(bench: Bench) -> dict:
     """Raw sentences to JSON by each decoder, on one core."""
-    rates = _rates(
+    rates = rates_of(
         bench, {name: {"format": "json", "decoder": name} for name in offered_decoders(bench.folder)}
     )
     return {
@@ -26,14 +26,14 @@ def decoders(bench: Bench) -> dict:
 def formats(bench: Bench) -> dict:
     """Raw sentences to the commonest formats, on one core."""
     with_predicates = {"format": "json", "fields": [*DEFAULT_FIELDS, "predicates"]}
-    rates = _rates(bench, {name: {"format": name} for name in _FORMATS} | {"predicates": with_predicates})
+    rates = rates_of(bench, {name: {"format": name} for name in _FORMATS} | {"predicates": with_predicates})
     return {
         "sentences_per_second": rates,
         "over_json": {name: rate / rates["json"] for name, rate in rates.items()},
     }
 
 
-def _rates(bench: Bench, choices: Mapping[str, dict[str, Any]]) -> dict[str, float]:
+def rates_of(bench: Bench, choices: Mapping[str, dict[str, Any]]) -> dict[str, float]:
     """They take turns, so that a slow spell of the machine falls on all alike."""
     seconds, passes = dict.fromkeys(choices, 0.0), dict.fromkeys(choices, 0)
     with Parser.load(bench.folder.path, device=bench.device, workers=0) as parser:

@@ -82,8 +82,8 @@ def create_app(
             version=app.version,
             device=engine.device,
             workers=engine.workers,
-            formats=[*FORMATS],
-            fields=[field for field in FIELDS if _can_fill(folder, field)],
+            formats=[format for format in FORMATS if _can_write(folder, format)],
+            fields=[field for field in FIELDS if _can_write(folder, "json", [field])],
             decoders=offered_decoders(folder),
             nbest_decoders=NBEST_DECODERS,
             default_decoder=settings.decoder,
@@ -147,9 +147,9 @@ def create_app(
     return with_shortcut
 
 
-def _can_fill(folder: ModelFolder, field: str) -> bool:
+def _can_write(folder: ModelFolder, format: str, fields: list[str] | None = None) -> bool:
     try:
-        check_options("json", [field], folder)
+        check_options(format, fields, folder)
     except ModelError:
         return False
     return True

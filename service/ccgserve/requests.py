@@ -14,7 +14,7 @@ from ccgparse.base.errors import CcgError, InputError
 from ccgparse.base.gc_pause import gc_paused
 from ccgparse.decoders import DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import OptionError, SearchOptions
-from ccgparse.formats import check_options
+from ccgparse.formats import FORMATS, check_options
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Output, Source
@@ -174,14 +174,15 @@ def _source(given: ParseRequest, max_sentences: int) -> Source:
         if len(items) > max_sentences:
             message = f"{field} has {len(items):,} items, and the limit is {max_sentences:,}"
             raise Refusal(413, "too_large", message, field)
-    if given.abbreviations or given.line_breaks:
-        source = source._replace(splitting=_splitting(given))
+    as_ud = given.format in FORMATS and FORMATS[given.format].has_ud_words
+    if given.abbreviations or given.line_breaks or as_ud:
+        source = source._replace(splitting=_splitting(given, as_ud))
     return source if given.constraints is None else source._replace(constraints=given.constraints)
 
 
-def _splitting(given: ParseRequest) -> Splitting:
+def _splitting(given: ParseRequest, as_ud: bool) -> Splitting:
     try:
-        return Splitting.of(given.abbreviations, given.line_breaks)
+        return Splitting.of(given.abbreviations, given.line_breaks, as_ud=as_ud)
     except InputError as error:
         raise invalid("abbreviations", str(error)) from None
 

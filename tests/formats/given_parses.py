@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ccgparse.decoders.astar.decoder import AStarDecoder
-from ccgparse.derivations.analysis import GRAPH, HEADS, PREDICATES, RELATIONS, Analysis
+from ccgparse.derivations.analysis import GRAPH, HEADS, PREDICATES, RELATIONS, UD, UD_TREE, Analysis
 from ccgparse.derivations.heads import find_heads
 from ccgparse.formats import FORMATS
 from ccgparse.formats.sentences import parses_of
@@ -18,6 +18,8 @@ from ccgparse.semantics.predicates.step import PredicateFinder
 from ccgparse.semantics.relations.step import find_relations
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.lemmas import Lemmatiser
+from ccgparse.ud.graph import Enhancer
+from tests.recorded.plain_trees import LABELS, UD_LEGEND, plain_trees
 
 _ABBREVIATIONS = {
     "DET": "NP[nb]/N",
@@ -56,6 +58,8 @@ def analysed(legend, *arrays):
     found[GRAPH] = GraphBuilder(legend.category_names, legend.pos_tags)(analysis)
     found[RELATIONS] = find_relations(analysis)
     found[PREDICATES] = PredicateFinder(legend.pos_tags, legend.entities, legend.lemmatiser)(analysis)
+    found[UD_TREE] = plain_trees(analysis)
+    found[UD] = Enhancer(LABELS.relations, LABELS.tags, legend.category_names)(analysis)
     return analysis
 
 
@@ -67,7 +71,7 @@ class Given:
         _, categories, pos = zip(*(row for sentence in rows for row in sentence), strict=True)
         lexicon = sorted(set(categories))
         tables = build_tables(lexicon, _SEEN_RULES)
-        self.legend = Legend(tables.category_names, _POS_TAGS, _LEMMATISER, lexicon=_LEXICON)
+        self.legend = Legend(tables.category_names, _POS_TAGS, _LEMMATISER, lexicon=_LEXICON, ud=UD_LEGEND)
         batch = from_tokens(words or [[row[0] for row in sentence] for sentence in rows])
         scores = Scores.of(
             ShortLists.certain(np.array([lexicon.index(category) for category in categories], np.int16)),

@@ -17,7 +17,7 @@ from tests.formats.samples import AWKWARD_WORDS, awkward, deepest, every_rule, t
 
 SVG = "{http://www.w3.org/2000/svg}"
 STATUSES = ["parsed", "empty", "fragments", "too_long", "parsed"]
-WITH_NO_RECORD = {"conll": ["empty"], "facts": ["empty", "too_long"]}
+WITH_NO_RECORD = {"conll": ["empty"], "ud": ["empty"], "facts": ["empty", "too_long"]}
 
 
 def merged(name):

@@ -10,7 +10,7 @@ import pytest
 from ccgparse.base.errors import InputError, ModelError
 from ccgparse.derivations.analysis import Analysis
 from ccgparse.derivations.results import NONE, ParseBatch, Status, dependencies, derivations
-from ccgparse.formats import DEFAULT_FIELDS, FORMATS, make_writer
+from ccgparse.formats import DEFAULT_FIELDS, FORMATS, make_writer, reads_of
 from ccgparse.formats.parts.compiled_json import COMPILED_FIELDS, REASONS
 from ccgparse.grammar.rules import Rule
 from ccgparse.model.folder import ModelFolder
@@ -90,7 +90,7 @@ def written(name, folder, sentences, fields=None):
 
 
 def labels(name, fields, folder):
-    return Steps(folder, TABLES).labels(make_writer(name, fields, folder, TABLES).reads)
+    return Steps(folder, TABLES).labels(reads_of(name, fields))
 
 
 def test_json_of_a_parse(folder):

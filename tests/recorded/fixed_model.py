@@ -9,16 +9,20 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
+import plain_trees
 
 from ccgparse import Parser
 from ccgparse.decoders.forests.model import ParseModel, save_parse_model
+from ccgparse.derivations.analysis import UD_TREE
 from ccgparse.grammar.tables import build_tables, save_tables
-from ccgparse.model.folder import LSTM, ModelFolder
+from ccgparse.model.folder import LSTM, UD_FILE, ModelFolder
 from ccgparse.model.scores import ARCS, CATEGORIES, DEFAULT_BEAM, ENTITIES, POS, Scores, ShortLists
+from ccgparse.pipeline.steps import STEPS, Step
 from ccgparse.semantics.drs.lexicon import Lexicon
 from ccgparse.taggers import TAGGERS, TaggerKind
 from ccgparse.text.batch import bounds_of
 from ccgparse.text.lemmas import Lemmatiser
+from ccgparse.ud.scorer import UdScorer
 
 # The rules that the grammar allows only where it has seen them.
 SEEN_RULES = Counter([(",", "NP"), ("conj", "NP"), ("S/S", ","), (r"(S\NP)/(S\NP)", r"(S\NP)\(S\NP)")])
@@ -94,6 +98,7 @@ def _write_folder(path):
     folder.write_files(SimpleNamespace(words=[], affixes=[]), b"")
     save_tables(build_tables(folder.categories, SEEN_RULES), path)
     LEMMATISER.save(path)
+    (path / UD_FILE).touch()
     Lexicon(lemmas={}, classes=[], places={}, genders={}).save(path)
     no_features = {"keys": np.empty(0, np.uint32), "weights": np.empty(0, np.float32)}
     save_parse_model(ParseModel(decoder="combined", tagger_weight=0.5, **no_features), path)
@@ -105,5 +110,9 @@ def fixed_parser():
         _write_folder(Path(path))
         with patch.dict(TAGGERS, {LSTM: TaggerKind(f"{__name__}:FixedTagger")}):
             parser = Parser.load(path, device="cpu")
-        with parser:
+        with (
+            patch.dict(STEPS, {UD_TREE: Step(f"{plain_trees.__name__}:load")}),
+            patch.object(UdScorer, "open", return_value=SimpleNamespace(labels=plain_trees.LABELS)),
+            parser,
+        ):
             yield parser

@@ -142,7 +142,8 @@ class Parser:
         )
         search.check(self._tables)
         check_decoder(self._folder, search.decoder)
-        splitting = Splitting.of(request.get("abbreviations"), request.get("line_breaks", False))
+        as_ud = FORMATS[format].has_ud_words
+        splitting = Splitting.of(request.get("abbreviations"), request.get("line_breaks", False), as_ud=as_ud)
         given = _sources(text, request)
         sources: Iterable[Source | None] = (source._replace(splitting=splitting) for source in given)
         if (constraints := request.get("constraints")) is not None:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from ccgparse.base.errors import InputError
 from ccgparse.decoders import DECODERS, DEFAULT_DECODER, check_decoder
 from ccgparse.decoders.options import MAX_NBEST, SearchOptions
-from ccgparse.formats import FIELDS, check_options
+from ccgparse.formats import FIELDS, FORMATS, check_options
 from ccgparse.grammar.tables import load_tables
 from ccgparse.model.folder import MODEL_HELP, ModelFolder
 from ccgparse.pipeline.options import Output
@@ -105,12 +105,13 @@ def check_reading(args: argparse.Namespace, types: Collection[str]) -> None:
 
 
 def chosen_reading(args: argparse.Namespace, types: Collection[str]) -> Reading:
+    as_ud = args.format in FORMATS and FORMATS[args.format].has_ud_words
     return Reading(
         input="tokens" if "conllu" in types else args.input or "text",
         text_field="text" if args.text_field is None else args.text_field,
         id_field=args.id_field,
         encoding=checked_encoding(DEFAULT_ENCODING if args.encoding is None else args.encoding),
-        splitting=Splitting.of(_names(args.abbreviations), args.line_breaks),
+        splitting=Splitting.of(_names(args.abbreviations), args.line_breaks, as_ud=as_ud),
     )
 
 

@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     reading = chosen_reading(args, inputs.types)
     if args.id_field is not None and args.format not in ORIGIN_WRITERS:
         raise InputError(
-            f"the format {args.format} has no place for --id-field: use json, facts or `ccgparse corpus`"
+            f"the format {args.format} has no place for --id-field: use json, facts, ud or `ccgparse corpus`"
         )
     if args.constraints and reading.input == "text":
         raise InputError("--constraints has a line for each input line, so it needs --input lines or tokens")

@@ -79,6 +79,8 @@ def write_shard(job: CorpusJob, shard: Shard, parsed: Iterable[ParsedBlock]) -> 
 def _suffix(job: CorpusJob) -> str:
     if job.parquet:
         return "parquet"
+    if job.output.format == "ud":
+        return "conllu"
     media_type = FORMATS[job.output.format].media_type
     return {"application/json": "jsonl", JSON_LINES: "jsonl", XML: "xml", CSV: "csv"}.get(
         media_type, job.output.format

@@ -6,6 +6,9 @@ BE = word_set("be am is are was were been being 'm 's 're ai")
 
 CLIPPED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
 
+# The verb that each clitic stands for when its apostrophe is missing.
+BARE_CLITICS = {"s": "be", "m": "be", "re": "be", "ve": "have", "ll": "will", "d": "would"}
+
 # The verb in each contraction that is typed with no apostrophe.
 WITHOUT_APOSTROPHE = {
     **dict.fromkeys(word_set("its im youre theyre hes shes thats theres isnt arent wasnt werent aint"), "be"),

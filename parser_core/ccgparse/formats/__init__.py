@@ -11,8 +11,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ccgparse.base.errors import InputError, ModelError
-from ccgparse.derivations.analysis import LEMMAS, MEANINGS
-from ccgparse.formats.writer import Format, Legend, Writer
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS, UD
+from ccgparse.formats.writer import Format, Legend, UdLegend, Writer
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.results.fields import Field
 from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS, chosen_fields
@@ -59,7 +59,7 @@ class _Formats(Mapping[str, Format]):
 
 
 FORMATS = _Formats(
-    "json tree auto deps grs supertags multitags conll deriv svg latex xml jigg prolog lambeq "
+    "json tree auto deps grs supertags multitags conll ud deriv svg latex xml jigg prolog lambeq "
     "drs clauses tptp facts"
 )
 
@@ -84,9 +84,15 @@ def _check_model(folder: "ModelFolder", required: Sequence[str], by: str) -> Non
     for label, tags in (POS, "POS tags"), (ENTITIES, "entity tags"):
         if label in required and not folder.tags_of(label):
             raise ModelError(f"{by} needs {tags}, and model {folder.name} was trained without them")
+    if UD in required and not folder.has_ud:
+        raise ModelError(
+            f"{by} needs Universal Dependencies, and model {folder.name} was trained without them"
+        )
 
 
-def legend_of(folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings: bool) -> Legend:
+def legend_of(
+    folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings: bool, ud: bool = False
+) -> Legend:
     """A model with no lexicon of meanings takes the default model's, which holds for any English tagger."""
     legend = Legend(tables.category_names, folder.pos_tags, entities=EntityScheme(folder.entity_tags))
     if lemmas and folder.pos_tags:
@@ -96,6 +102,12 @@ def legend_of(folder: "ModelFolder", tables: "Tables", *, lemmas: bool, meanings
 
         source = folder if (folder.path / MEANING_FILE).is_file() else ModelFolder.open()
         legend = legend._replace(lexicon=_shared_lexicon(source.path))
+    if ud:
+        from ccgparse.ud.labels import label_names
+        from ccgparse.ud.scorer import UdScorer
+
+        labels = UdScorer.open(folder).labels
+        legend = legend._replace(ud=UdLegend(label_names(labels.relations), labels.tags))
     return legend
 
 
@@ -111,7 +123,7 @@ def make_writer(format: str, fields: Sequence[str] | None, folder: "ModelFolder"
 
     check_options(format, fields, folder)
     reads = reads_of(format, fields)
-    legend = legend_of(folder, tables, lemmas=LEMMAS in reads, meanings=MEANINGS in reads)
+    legend = legend_of(folder, tables, lemmas=LEMMAS in reads, meanings=MEANINGS in reads, ud=UD in reads)
     if fields is None:
         return Writer(FORMATS[format].writer(legend), reads, FORMATS[format].is_quick)
     write = JsonWriter(legend, fields)

@@ -1,6 +1,6 @@
 """CoNLL-U's ten columns: the derivation's heads as a tree, and the CCG dependencies as its graph."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from itertools import compress, count
 
@@ -12,11 +12,10 @@ from ccgparse.derivations.results import MAX_WORDS, NONE
 from ccgparse.english.universal_tags import DECIDING_LEMMAS, universal_tag
 from ccgparse.formats.parts.columns import ANALYSED, Columns, all_unspaced, by_columns, named, spelled
 from ccgparse.formats.sentences import UNKNOWN_POS
-from ccgparse.formats.writer import NUMBER, PLAIN_TEXT, Format, encoded
+from ccgparse.formats.writer import PLAIN_TEXT, SENTENCE_ID, Format, merge_with_ranks
 from ccgparse.grammar.category import PUNCTUATION, parse_category
 from ccgparse.model.scores import POS
 
-_ID = f"# sent_id = {NUMBER}"
 _RELATIONS = ("root", "dep", "punct")
 _NO_SPACE = "SpaceAfter=No"
 _UNKNOWN_COLUMNS = "\t_" * 7
@@ -29,7 +28,7 @@ def _records(columns: Columns) -> Iterator[str]:
     spaced[::2], spaced[1::2] = forms, named((" ", ""), is_joined)
     rows = _rows(columns, is_joined)
     for (status, words), score in zip(columns.sentences(), columns.parses.score.tolist(), strict=True):
-        comments = f"{_ID}\n# status = {status}\n"
+        comments = f"{SENTENCE_ID}\n# status = {status}\n"
         text = f"# text = {''.join(spaced[2 * words.start : 2 * words.stop - 1])}\n"
         if status in ANALYSED:
             yield f"{comments}# score = {round(score, 4) + 0.0}\n{text}{''.join(rows[words])}\n"
@@ -111,13 +110,11 @@ def _miscellany(category: str, is_joined: int) -> str:
     return f"Category={category}|{_NO_SPACE}\n" if is_joined else f"Category={category}\n"
 
 
-def _merge(records: Sequence[bytes]) -> bytes:
-    """IDs are unique in CoNLL-U, so the second parse of sentence 7 is 7-2."""
-    start = encoded(_ID)
-    others = (b"%b-%d%b" % (start, rank, record[len(start) :]) for rank, record in enumerate(records[1:], 2))
-    return records[0] + b"".join(others)
-
-
 FORMAT = Format(
-    PLAIN_TEXT, by_columns(_records), _merge, is_numbered=True, is_quick=True, reads=(POS, LEMMAS, HEADS)
+    PLAIN_TEXT,
+    by_columns(_records),
+    merge_with_ranks,
+    is_numbered=True,
+    is_quick=True,
+    reads=(POS, LEMMAS, HEADS),
 )

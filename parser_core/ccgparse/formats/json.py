@@ -16,7 +16,7 @@ from ccgparse.formats.writer import Format, Legend, merge_as_alternatives
 from ccgparse.results.sentence import DEFAULT_FIELDS, FIELDS, spaced
 from ccgparse.semantics.relations.notation import Detail, Type
 
-_Producer = Callable[[Legend, Analysis], list[str]]  # a field's JSON for each sentence
+_Producer = Callable[[Legend], Callable[[Analysis], list[str]]]  # of a field's JSON for each sentence
 
 _TYPES = np.array([type.name.lower() for type in Type], object)
 _DETAILS = np.array(
@@ -36,7 +36,7 @@ def _multitags(parse: Parse) -> str:
     return f"[{','.join(f'[{tags}]' for tags in words)}]"
 
 
-def _relations(legend: Legend, analysis: Analysis) -> list[str]:
+def _relations(analysis: Analysis) -> list[str]:
     types, heads, dependents, details, bounds = analysis.found[RELATIONS]
     columns = (_TYPES[types], heads, dependents, _DETAILS[details])
     objects = [
@@ -44,6 +44,12 @@ def _relations(legend: Legend, analysis: Analysis) -> list[str]:
         for type, head, dependent, detail in zip(*(column.tolist() for column in columns), strict=True)
     ]
     return [f"[{','.join(objects[start:end])}]" for start, end in pairwise(bounds.tolist())]
+
+
+def _ud(legend: Legend) -> Callable[[Analysis], list[str]]:
+    from ccgparse.formats.parts.ud_json import UdJson  # costs nothing unless it is asked for
+
+    return UdJson(legend)
 
 
 def _text(parse: Parse) -> str:
@@ -61,29 +67,29 @@ def _dumped(value: object) -> str:
 
 
 def _by_sentence(of: Callable[[Parse], str]) -> _Producer:
-    return lambda legend, analysis: [*map(of, parses_of(legend, analysis))]
+    return lambda legend: lambda analysis: [*map(of, parses_of(legend, analysis))]
 
 
-# For each field that compiled code does not write.
+# For each field that `CompiledJson` does not write.
 _PRODUCERS: dict[str, _Producer] = {
     "text": _by_sentence(_text),
     "multitags": _by_sentence(_multitags),
-    "relations": _relations,
-    "predicates": lambda legend, analysis: predicates_json(analysis),
+    "ud": _ud,
+    "relations": lambda legend: _relations,
+    "predicates": lambda legend: predicates_json,
     "drs": _by_sentence(_drs),
 }
-_QUICK = {*COMPILED_FIELDS, "text", "relations", "predicates"}
+_QUICK = {*COMPILED_FIELDS, "text", "ud", "relations", "predicates"}
 
 
 class JsonWriter:
     """Compiled code writes the first fields, and Python adds the rest."""
 
     def __init__(self, legend: Legend, fields: Collection[str] = DEFAULT_FIELDS) -> None:
-        self._legend = legend
         names = [name for name in FIELDS if name in fields]
         compiled = [name for name in names if name in COMPILED_FIELDS]
         self._compiled = CompiledJson(legend, compiled) if compiled else None
-        self._others = {name: _PRODUCERS[name] for name in names if name not in compiled}
+        self._others = {name: _PRODUCERS[name](legend) for name in names if name not in compiled}
         self.is_quick = _QUICK.issuperset(names)
 
     def __call__(self, analysis: Analysis) -> list[bytes]:
@@ -94,9 +100,7 @@ class JsonWriter:
             starts = [line[:-2] + b"," for line in records]
         else:
             starts = [b"{"] * analysis.batch.n_sentences
-        columns = [
-            [f'"{name}":{value}' for value in of(self._legend, analysis)] for name, of in self._others.items()
-        ]
+        columns = [[f'"{name}":{value}' for value in of(analysis)] for name, of in self._others.items()]
         return [
             b"%b%b}\n" % (start, ",".join(own).encode()) for start, *own in zip(starts, *columns, strict=True)
         ]

@@ -17,6 +17,7 @@ XML = "application/xml"
 # Stands for the sentence's number until records are joined. It is written as a byte that UTF-8
 # never uses, so no word can be taken for it.
 NUMBER = "\udcff"
+SENTENCE_ID = f"# sent_id = {NUMBER}"  # opens a record of CoNLL-U
 
 
 def encoded(text: str) -> bytes:
@@ -32,6 +33,11 @@ class Writer(NamedTuple):
     is_quick: bool  # it works a batch at a time, so that writing costs little beside parsing
 
 
+class UdLegend(NamedTuple):
+    labels: Sequence[str]  # of basic and enhanced arcs
+    tags: Sequence[tuple[str, str]]  # UPOS and FEATS
+
+
 class Legend(NamedTuple):
     """All that a writer needs of a model: what its numbers stand for, its lemmas and its meanings."""
 
@@ -40,6 +46,7 @@ class Legend(NamedTuple):
     lemmatiser: Lemmatiser | None = None
     entities: EntityScheme = EntityScheme(())
     lexicon: Lexicon | None = None
+    ud: UdLegend | None = None
 
 
 class Format(NamedTuple):
@@ -51,6 +58,7 @@ class Format(NamedTuple):
     ending: bytes = b""
     is_numbered: bool = False  # its records hold NUMBER
     is_quick: bool = False  # as for a `Writer`
+    has_ud_words: bool = False  # raw text is cut for it as Universal Dependencies cuts it
     requires: tuple[str, ...] = ()  # as for a `Field`
     reads: tuple[str, ...] = ()
     # For a document that cannot begin until all of its records are known.
@@ -98,3 +106,10 @@ def merge_as_alternatives(records: Sequence[bytes]) -> bytes:
 def merge_as_block(records: Sequence[bytes]) -> bytes:
     """For blocks that end with a blank line: only the last keeps it, so a block is still a sentence."""
     return b"".join(record[:-1] for record in records) + b"\n"
+
+
+def merge_with_ranks(records: Sequence[bytes]) -> bytes:
+    """IDs are unique in CoNLL-U, so the second parse of sentence 7 is 7-2."""
+    start = encoded(SENTENCE_ID)
+    others = (b"%b-%d%b" % (start, rank, record[len(start) :]) for rank, record in enumerate(records[1:], 2))
+    return records[0] + b"".join(others)

@@ -11,6 +11,7 @@ from ccgparse.base.allowance import UNLIMITED, Allowance
 from ccgparse.base.compiling import compiling
 from ccgparse.decoders import DEFAULT_DECODER, Decoder, load_decoder
 from ccgparse.decoders.options import USUAL_SEARCH, Constraints, SearchOptions
+from ccgparse.derivations.analysis import UD
 from ccgparse.derivations.results import RankedParses, Status
 from ccgparse.derivations.splicing import part_of, unparsed
 from ccgparse.english.samples import WARM_UP
@@ -28,6 +29,7 @@ from ccgparse.pipeline.warm_up import starting, warm_up
 from ccgparse.taggers import Tagger
 from ccgparse.taggers.assembly import empty_scores
 from ccgparse.text.batch import TokenBatch
+from ccgparse.text.options import Splitting
 
 _BATCH_SENTENCES = 512
 _CACHED_WRITERS = 32
@@ -70,6 +72,9 @@ class Pipeline:
                     batch, self._decoder(DEFAULT_DECODER), extra_labels=self._steps.labels(steps)
                 )
                 self._steps.run(plan.run(tagger), steps)
+            if UD in steps:  # its words and its writers have kernels too
+                for output in Output("ud"), Output(fields=("ud",)):
+                    self.run(Source("text", [WARM_UP], splitting=Splitting(as_ud=True)), output)
         self.take_tally()
 
     def _make_working_state(self) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ccgparse.pipeline.options import Source, TooManySentencesError
-from ccgparse.text.batch import TokenBatch, from_tokens
+from ccgparse.text.batch import TokenBatch, concatenate, from_tokens
 from ccgparse.text.splitter import split_text
 from ccgparse.text.tokeniser import tokenise_sentences
 
@@ -11,6 +11,16 @@ _BLANK_LINE = "\n\n"
 
 
 def tokenise(source: Source) -> TokenBatch:
+    """A sentence with constraints keeps the usual words, since those are what its constraints count."""
+    batch, constraints = _words(source), source.constraints or ()
+    if not source.splitting.as_ud or len(constraints) != batch.n_sentences:
+        return batch
+    usual = _words(source._replace(splitting=source.splitting._replace(as_ud=False)))
+    rows = [row + len(constraints) * (given is not None) for row, given in enumerate(constraints)]
+    return concatenate([batch, usual]).take(rows)
+
+
+def _words(source: Source) -> TokenBatch:
     match source.kind:
         case "text":
             batch = _split(source)

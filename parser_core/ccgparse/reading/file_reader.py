@@ -14,6 +14,7 @@ from ccgparse.reading.file_types import UNREADABLE, why_unreadable
 from ccgparse.reading.options import DEFAULT_ID_FIELD, Reading
 from ccgparse.reading.records import MAX_RECORD, MAX_RUNNING_LINE, PARAGRAPH_BREAK, Item, Record, Reject
 from ccgparse.reading.spreadsheets import read_spreadsheet
+from ccgparse.reading.surface import surface_of
 from ccgparse.treebank.conllu import ConlluError, sentence_of
 
 MAX_MARKUP = {"html": 1 << 24, "markdown": 1 << 22}  # characters; such a file is held whole
@@ -125,7 +126,8 @@ class FileReader:
             yield Reject(self._name, error.line, error.cause)
             return
         if words := [word.form for word in sentence.words]:
-            yield Record(" ".join(words), self._name, sentence.line, sentence.id, 0, words)
+            surface = surface_of(sentence) if self._reading.splitting.as_ud else None
+            yield Record(" ".join(words), self._name, sentence.line, sentence.id, 0, words, surface)
 
     def _blocks(self) -> Iterator[Item]:
         """Markup with a fault is rejected whole, since what follows a lost tag might be code."""

@@ -7,7 +7,10 @@ from operator import attrgetter
 
 from ccgparse.base.errors import CcgError
 from ccgparse.formats import FORMATS
+from ccgparse.formats.parts.escaping import in_conllu
+from ccgparse.formats.writer import SENTENCE_ID, encoded
 from ccgparse.reading.records import Record
+from ccgparse.reading.surface import restored
 
 Origin = dict[str, str | int | None]
 ORIGIN_KEYS = ("file", "line", "id")
@@ -25,10 +28,18 @@ def _in_facts(origin: Origin, results: Sequence[bytes]) -> list[bytes]:
     return FORMATS["facts"].with_id(place if origin["id"] is None else origin["id"], results)
 
 
+def _in_ud(origin: Origin, results: Sequence[bytes]) -> list[bytes]:
+    known = ((key, value) for key, value in origin.items() if value is not None)
+    comments = "".join(f"# source_{key} = {in_conllu(str(value))}\n" for key, value in known)
+    before, after = encoded(SENTENCE_ID), comments.encode(errors="backslashreplace") + encoded(SENTENCE_ID)
+    return [result.replace(before, after) for result in results]
+
+
 # The formats that have a place for an origin. Each function puts one into the results of one document.
 ORIGIN_WRITERS: dict[str, Callable[[Origin, Sequence[bytes]], list[bytes]]] = {
     "json": _in_json,
     "facts": _in_facts,
+    "ud": _in_ud,
 }
 
 
@@ -37,7 +48,11 @@ def with_origins(
 ) -> list[bytes]:
     """`origins` has the record in which each sentence starts."""
     write = ORIGIN_WRITERS[format]
-    return [one for origin, own in _documents(origins, results, keys) for one in write(origin, own)]
+    placed = [one for origin, own in _documents(origins, results, keys) for one in write(origin, own)]
+    if format != "ud":
+        return placed
+    pairs = zip(origins, placed, strict=True)
+    return [restored(one, record.surface, record.id) if record.surface else one for record, one in pairs]
 
 
 def index_lines(origins: Sequence[Record], results: Sequence[bytes]) -> Iterator[bytes]:

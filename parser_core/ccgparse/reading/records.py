@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ccgparse.reading.surface import Surface
+
 MAX_RECORD = 1 << 24  # characters
 MAX_RUNNING_LINE = 2_000_000_000  # offsets are 32-bit
 
@@ -15,6 +17,7 @@ class Record(NamedTuple):
     id: str | int | None = None
     start: int = 0  # code points of the same line or row that came before
     words: list[str] | None = None  # of CoNLL-U, which may hold spaces
+    surface: Surface | None = None  # of CoNLL-U, if it is to be written as `ud`
 
 
 class Reject(NamedTuple):

@@ -11,12 +11,13 @@ import orjson
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.gc_pause import gc_paused
-from ccgparse.derivations.analysis import LEMMAS, MEANINGS, PREDICATES, RELATIONS
+from ccgparse.derivations.analysis import LEMMAS, MEANINGS, PREDICATES, RELATIONS, UD
 from ccgparse.derivations.results import MAX_WORD_BYTES, MAX_WORDS
 from ccgparse.model.scores import ENTITIES, POS
 from ccgparse.results.fields import Field, field
 from ccgparse.results.meaning import Drs, Predicate, Relation
 from ccgparse.results.tree import Tree, tree_from_json
+from ccgparse.results.ud import UdWord
 
 
 class Dependency(NamedTuple):
@@ -71,6 +72,7 @@ class Sentence:
         read=methodcaller("_read_text"),
     )
     multitags: list[list[Tag]] = field("Each word's likely categories, best first.")
+    ud: list[UdWord] = field("Universal Dependencies, with one entry for each word.", requires=(UD,))
     relations: list[Relation] = field("Grammatical relations.", requires=(POS,), reads=(RELATIONS,))
     predicates: list[Predicate] = field(
         "Who did what to whom, and who says so.", requires=(POS,), reads=(PREDICATES,)

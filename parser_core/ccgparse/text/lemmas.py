@@ -9,7 +9,7 @@ from pathlib import Path
 from ccgparse import english
 from ccgparse.base.errors import ModelError, check_format
 from ccgparse.base.writing import write_whole
-from ccgparse.english.auxiliaries import CLIPPED
+from ccgparse.english.auxiliaries import BARE_CLITICS, CLIPPED
 from ccgparse.text.batch import TokenBatch, from_tokens
 
 LEMMA_FILE = "lemmas.json"
@@ -21,6 +21,7 @@ INFLECTED_TAGS = ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR"
 SHIPPED_FOLDER = Path(english.__file__).parent
 
 _PREFIXED = re.compile(r"(.+-|co|de|dis|mis|out|over|pre|re|sub|under|un)([a-z]{3,20})")
+_STRAIGHT_QUOTES = str.maketrans("‘“”", '\'""')
 _CACHED_WORDS = 50_000
 _LONGEST_CACHED_WORD = 40
 
@@ -88,6 +89,25 @@ class Lemmatiser:
                 if found in known or parts[1].endswith("-"):
                     return parts[1] + found
         return first or cased
+
+    def universal_lemma(self, word: str, tag: str, upos: str) -> str:
+        """Where the two tags disagree, UPOS decides: "involved" is its own lemma as an ADJ."""
+        if upos in ("PUNCT", "SYM") and not word.isalpha():
+            return straighten(word).translate(_STRAIGHT_QUOTES)
+        if upos == "PART" and tag == "POS":
+            return "'s"
+        if upos == "AUX" and word.lower() in BARE_CLITICS:
+            return BARE_CLITICS[word.lower()]
+        is_plural = tag in ("NNS", "NNPS", "VBZ")
+        if upos == "NOUN":
+            tag = "NNS" if is_plural else "NN"
+        elif upos == "PROPN":
+            tag = "NNPS" if is_plural else "NNP"
+        elif upos == "ADJ" and class_of(tag) not in ("JJ", "RB"):
+            tag = "JJ"
+        elif upos in ("VERB", "AUX") and class_of(tag) not in ("VB", "MD"):
+            tag = verb_tag(word.lower())
+        return self.lemma(word, tag)
 
     def _edited(self, word: str, tag: str) -> Iterator[str]:
         suffixes = self.suffixes.get(tag, {})

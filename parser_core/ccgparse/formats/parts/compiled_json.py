@@ -70,7 +70,7 @@ _NO_ENTITIES = EntitySpans(np.empty((0, 3), np.int32), np.zeros(1, np.int32))
 
 class CompiledJson:
     def __init__(self, legend: Legend, fields: Sequence[str]) -> None:
-        category_names, pos_tags, lemmatiser, self._entities, _ = legend
+        category_names, pos_tags, lemmatiser, self._entities, *_ = legend
         self._categories = phrases_of(map(json.dumps, category_names))
         self._pos_tags = pos_tags
         self._pos_phrases = phrases_of(map(json.dumps, pos_tags))

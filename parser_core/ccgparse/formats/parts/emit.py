@@ -25,7 +25,7 @@ class Phrases(NamedTuple):
 
 
 def phrases_of(pieces: Iterable[str]) -> Phrases:
-    encoded = [piece.encode() for piece in pieces]
+    encoded = [piece.encode(errors="surrogateescape") for piece in pieces]
     text = np.array(encoded, np.bytes_)
     return Phrases(text.view(np.uint8).reshape(-1, text.itemsize), np.array([*map(len, encoded)], np.int64))
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 # Control characters become their pictures, such as ␛, or U+FFFD where Unicode has none.
 _VISIBLE = (
@@ -12,11 +13,16 @@ _VISIBLE = (
 _LINE_BREAKS = (0x85, 0x2028, 0x2029)
 _IN_JSON = {code: f"\\u{code:04x}" for code in _LINE_BREAKS}
 _IN_CSV = _VISIBLE | dict.fromkeys([*b"\t\n\r", *_LINE_BREAKS], " ")
+# The validator takes U+FFFD for a fault of the file, so the picture of a substitute stands for it.
+_IN_CONLLU = {code: shown.replace("\ufffd", "\u2426") for code, shown in _VISIBLE.items()} | {
+    0xFFFD: "\u2426"
+}
 _IN_XML = (
     _VISIBLE
     | {code: f"&#{code};" for code in (*b"\t\n\r", *_LINE_BREAKS)}
     | str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 )
+_STRAY_SPACE = re.compile(r"^\s|\s\Z|(?<=\s)\s|[\u2028\u2029]")
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
 _NEEDS_QUOTES = re.compile('[",;]')
 
@@ -24,6 +30,13 @@ _NEEDS_QUOTES = re.compile('[",;]')
 def unspaced(word: str) -> str:
     """For columns that end at white space: never empty, and without spaces or control characters."""
     return word if word.isalnum() else "_".join(word.split()).translate(_VISIBLE) or "_"
+
+
+def in_conllu(word: str) -> str:
+    """Composed (NFC) and never empty, as CoNLL-U demands. It allows only single spaces, inside a word."""
+    if word.isascii() and word.isalnum():
+        return word
+    return unicodedata.normalize("NFC", _STRAY_SPACE.sub("\u2420", word.translate(_IN_CONLLU))) or "_"
 
 
 def in_xml(text: str) -> str:
