@@ -167,6 +167,19 @@ def test_the_derivation_says_where_the_gap_is(tree, categories, from_the_tree, e
     assert changes(tree, Given(categories)) == {expected}
 
 
+@pytest.mark.parametrize(("verb", "controller"), [("asked", "Ada"), ("promised", "we")])
+def test_the_derivation_says_who_controls_a_complement(verb, controller):
+    tree = f"we>{verb}>nsubj {verb}>>root Ada>{verb}>iobj to>go>mark go>{verb}>xcomp"
+    given = Given(rf"we {verb}|((S[dcl]\NP)/(S[to]\NP))/NP Ada to|TO go|S[b]\NP")
+    assert changes(tree, given) == {f"nsubj:xsubj(go, {controller})"}
+
+
+def test_a_conjunct_shares_no_subject_if_the_derivation_gives_it_another():
+    tree = "owls>hunt>nsubj hunt>>root and>run>cc mice>run>dep run>hunt>conj"
+    assert changes(tree, Given("owls hunt|IV and mice run|IV")) == {"conj:and(hunt, run)"}
+    assert changes(tree) == {"conj:and(hunt, run)", "nsubj(run, owls)"}
+
+
 def random_tree(rng, size):
     order = rng.sample(range(1, size + 1), size)
     heads = {word: rng.choice(order[max(0, i - 3) : i] or [0]) for i, word in enumerate(order)}

@@ -11,7 +11,7 @@ from ccgparse.derivations.analysis import UD_TREE, Analysis
 from ccgparse.derivations.results import ParseBatch
 from ccgparse.semantics.graph.rows import blank
 from ccgparse.text.lexicon import word_key_at
-from ccgparse.ud.enhanced.long_range import SlotRoles, read_long_range, slot_roles
+from ccgparse.ud.enhanced.derivation import SlotRoles, read_dependencies, slot_roles
 from ccgparse.ud.enhanced.markers import mark_labels
 from ccgparse.ud.enhanced.relatives import find_pronouns, link_antecedent
 from ccgparse.ud.enhanced.sentence import MAX_ARCS, Sentence, Word, add_arc, note_argument
@@ -86,7 +86,7 @@ def _enhance(
         _read_tree(s, graph.trees, first, text, word_bounds[first:])
         mark_labels(s, text, word_bounds[first:])
         find_pronouns(s)
-        read_long_range(s, parses, roles, sentence, first)
+        read_dependencies(s, parses, roles, sentence, first)
         _add_arcs(s)
         _write(s, graph, first)
 

@@ -67,7 +67,9 @@ class Label:
     is_mark: bool = _of_type("mark")
     is_coordinator: bool = among(["cc"])
     is_fixed: bool = _of_type("fixed")
-    is_inside_a_noun: bool = _of_type("flat", "compound", "nummod", "det", "amod", "goeswith")
+    is_within_a_phrase: bool = _of_type(
+        "flat", "compound", "nummod", "det", "amod", "goeswith", "conj", "aux", "cop", "mark"
+    )
     is_determiner: bool = _of_type("det")
     stays_on_first_conjunct: bool = _of_type("root", "conj", "parataxis", "list", "ref", "dep", "punct")
 

@@ -43,6 +43,9 @@ class Word:
     has_stranded_preposition: bool
     complement: int  # a verb
 
+    phrase: int  # the head of its name, coordination or the like, where CCG may have another head
+    derived_subject: int  # the phrase that is its subject in the derivation
+
     clause: int  # the head of the nearest relative clause that holds it
     # For the head of a relative clause.
     antecedent: int

@@ -1,6 +1,7 @@
 """Arguments that two words share, by coordination, control or raising."""
 
 from ccgparse.base.kernels import routine
+from ccgparse.ud.enhanced.derivation import may_be_subject
 from ccgparse.ud.enhanced.markers import with_marker
 from ccgparse.ud.enhanced.sentence import Sentence, add_arc, add_argument, subject_label
 
@@ -9,7 +10,7 @@ from ccgparse.ud.enhanced.sentence import Sentence, add_arc, add_argument, subje
 def share_arguments(s: Sentence, at: int) -> None:
     """A conjunct takes the first conjunct's subject, and its object if that follows them both."""
     word, first = s.words[at], s.words[s.words[at].head]
-    if first.subject and not (word.subject or word.has_expletive):
+    if may_be_subject(s, first.subject, at) and not (word.subject or word.has_expletive):
         has_voice = s.known.labels[first.subject_label].has_voice
         add_argument(s, first.subject, at, subject_label(s, word) if has_voice else first.subject_label)
     is_extracted = first.object == first.antecedent and not word.pronoun
@@ -19,13 +20,15 @@ def share_arguments(s: Sentence, at: int) -> None:
 
 @routine
 def find_controller(s: Sentence, at: int) -> None:
-    """An open complement's subject is its head's object, or else its head's subject."""
+    """An open complement's subject is its head's object or subject: the first that the derivation allows."""
     head, added = s.words[s.words[at].head], s.known.added
     if s.words[at].subject:
         return
-    if head.indirect_object or head.object:
-        add_argument(s, head.indirect_object or head.object, at, added.nsubj_xsubj)
-    elif head.subject:
+    if may_be_subject(s, head.indirect_object, at):
+        add_argument(s, head.indirect_object, at, added.nsubj_xsubj)
+    elif may_be_subject(s, head.object, at):
+        add_argument(s, head.object, at, added.nsubj_xsubj)
+    elif may_be_subject(s, head.subject, at):
         is_clause = s.known.labels[head.subject_label].is_clausal_subject
         add_argument(s, head.subject, at, added.csubj_xsubj if is_clause else added.nsubj_xsubj)
 
