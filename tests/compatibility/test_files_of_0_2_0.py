@@ -1,13 +1,35 @@
-"""The folder 0.2.0/ holds the jobs that release wrote with CORPUS and SHIPPED. Never write it again."""
+"""The folder 0.2.0/ holds what that release wrote. Never write it again.
+
+The jobs are from CORPUS and SHIPPED, `model` is from TRAIN, and `stopped.checkpoint` from TRAIN cut short.
+"""
 
 import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from ccgparse.commands.main import main
+from ccgparse.model.folder import ModelFolder
 
+DATA = str(Path(__file__).with_name("0.1.0") / "train.auto")
+TRAIN = [
+    *("train", DATA, "--dev", DATA, "--threads", "1", "--device", "cpu"),
+    *("--word-size", "4", "--affix-size", "1", "--shape-size", "1", "--state-size", "6", "--layers", "1"),
+    *(
+        "--hidden-size",
+        "8",
+        "--arc-size",
+        "4",
+        "--epochs",
+        "6",
+        "--batch-words",
+        "20",
+        "--learning-rate",
+        "0.05",
+    ),
+]
 CORPUS = [
     *("corpus", "input", "--text-field", "body", "--id-field", "key", "--output", "job"),
     *("--shard-size", "1000", "--workers", "0", "--device", "cpu", "--fields", "words,categories"),
@@ -22,6 +44,15 @@ SHIPPED = [
 @pytest.fixture(autouse=True)
 def old_files(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("0.2.0"), tmp_path / "old"))
+
+
+def test_a_checkpoint_goes_on_to_the_same_model(capsys):
+    assert main([*TRAIN, "-o", "stopped", "--resume"]) == 0
+    assert "resuming after 4 epochs and 2 batches" in capsys.readouterr().err
+    expected, found = (ModelFolder.open(name).read_weights() for name in ("model", "stopped"))
+    assert found.keys() == expected.keys() >= {"arcs.additive", "pos.weight"}
+    for name, weight in expected.items():
+        np.testing.assert_allclose(found[name], weight, atol=0.02)
 
 
 def test_a_corpus_job_finishes_with_the_types_that_it_began_with(capsys):
