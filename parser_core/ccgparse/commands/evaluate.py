@@ -19,6 +19,7 @@ from ccgparse.evaluation.prediction import parse_texts, predict, predict_parses,
 from ccgparse.evaluation.relations import read_relations, score_relations
 from ccgparse.evaluation.supertags import score_coverage, score_supertags, usages_of
 from ccgparse.evaluation.tables import format_report
+from ccgparse.evaluation.ud_scores import predict_ud, score_ud
 from ccgparse.evaluation.universal import gold_tree, score_arcs
 from ccgparse.evaluation.words import score_sentence_breaks, score_words
 from ccgparse.formats import check_options, legend_of
@@ -180,7 +181,14 @@ def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespa
     if not sentences:
         raise _no_sentences(paths)
     tagger = _tagger(folder, args.device)
-    report = score_sentence_breaks(sentences)
+    words, report = [word for sentence in sentences for word in sentence.words], Report()
+    if folder.has_ud:
+        tables = load_tables(folder.path)
+        decoder = load_decoder(args.decoder, folder, tables)
+        report |= score_ud(words, list(predict_ud(sentences, folder, tagger, tables, decoder)))
+    else:
+        logger.warning("model %s has no Universal Dependencies, so LAS is not scored", folder.name)
+    report |= score_sentence_breaks(sentences)
     if trees := [gold_tree(one.words) for one in sentences if any(word.relation for word in one.words)]:
         forms = [[word.form for word in tree] for tree in trees]
         report |= score_arcs(trees, _parses(forms, tagger, folder, args.decoder))
@@ -190,7 +198,7 @@ def _score_conllu(paths: list[Path], folder: ModelFolder, args: argparse.Namespa
     tokens = [[word.form for word in sentence.words] for sentence in sentences]
     tags = predict_pos(tokens, tagger, folder.pos_tags)
     lemmatiser = load_lemmatiser(folder.path)
-    return score_words([word for sentence in sentences for word in sentence.words], tags, lemmatiser) | report
+    return report | score_words(words, tags, lemmatiser)
 
 
 def _parses(

@@ -17,6 +17,7 @@ _TITLES = {
     "against_astar": "Labelled F1 against astar's, with the 95% interval of the difference",
     "grammatical_relations": "Grammatical relations, at 100% coverage",
     "relation_types": "Grammatical relations by type",
+    "ud": "Universal Dependencies, on gold tokens",
     "arcs": "Subjects, objects and modifiers, at 100% coverage",
     "clauses": "Clauses of discourse representation structures",
     "words": "POS tags and lemmas, on gold tokens",
