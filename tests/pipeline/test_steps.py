@@ -13,7 +13,7 @@ def load_roots(folder, tables):
 
 def test_a_step_runs_only_if_it_is_read_and_after_those_that_it_reads(monkeypatch):
     monkeypatch.setitem(STEPS, "roots", Step(f"{__name__}:load_roots", reads=(HEADS, "pos", "entities")))
-    steps, ranked = Steps(SimpleNamespace(labels=frozenset(["pos"])), None), every_rule().analysis
+    steps, ranked = Steps(SimpleNamespace(labels_and_vectors={"pos"}), None), every_rule().analysis
     assert steps.run(ranked, ["pos"]).found == {}
     assert list(steps.run(ranked, [HEADS]).found) == [HEADS]
     assert steps.run(ranked, ["roots"]).found["roots"] == ranked.batch.n_sentences

@@ -14,6 +14,7 @@ from ccgparse.model.settings import PAPER_NETWORK, PEEPHOLES, NetworkSettings
 from ccgparse.training.maxent.settings import MaxentSettings
 from ccgparse.training.settings import OPTIMISERS, PAPER_TRAINING, TrainingSettings
 from ccgparse.training.vectors import read_vectors
+from ccgparse.treebank.conllu import read_conllu
 from ccgparse.treebank.corpus import Corpus, read_corpus
 from ccgparse.treebank.tagged import TaggedSentence
 
@@ -22,7 +23,7 @@ _NETWORKS = {"default": NetworkSettings(), "paper": PAPER_NETWORK}
 _CHOICES = {"peepholes": PEEPHOLES, "optimiser": OPTIMISERS}
 _SHARED_SETTINGS = ("epochs", "min_category_count", "seed")
 _LSTM_OPTIONS = (
-    *("base", "vectors", "checkpoint", "resume", "threads", "network", "preset"),
+    *("base", "vectors", "checkpoint", "resume", "threads", "network", "preset", "ud_epochs"),
     *(field.name for field in fields(NetworkSettings) + fields(TrainingSettings)),
 )
 _HELD_OUT_SHARE = 0.05
@@ -84,6 +85,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
         help="fine-tune this model folder, or en-large; with no DIR, the default model",
     )
     add("--vectors", metavar="SOURCE", help="pretrained word vectors: a text file or a spaCy package")
+    add("--ud-epochs", type=int, metavar="N", help="the UD scorer's passes over CoNLL-U data (default: 12)")
     add("--name", help="the model's name (default: the folder's)")
     add("--checkpoint", type=Path, metavar="FILE", help="default: DIR.checkpoint")
     add("--device", default="auto", help="auto, cpu or cuda[:N]")
@@ -120,7 +122,13 @@ class TrainingRun:
         inputs = [*data, *(args.dev or ()), *raw_text, args.vectors or ""]
         if args.checkpoint and is_among(args.checkpoint, inputs):
             raise InputError(f"--checkpoint {args.checkpoint} is also an input, and writing would destroy it")
-        self.gold = read_corpus(data)
+        self.ccg_paths, conllu = [p for p in data if not _is_conllu(p)], [*filter(_is_conllu, data)]
+        if conllu and self._maxent:
+            raise InputError(f"only the LSTM learns from CoNLL-U such as {conllu[0]}, and --tagger is maxent")
+        if any(map(_is_conllu, args.dev or ())):
+            raise InputError("--dev needs categories: score CoNLL-U afterwards, with ccgparse evaluate")
+        self._ud = [sentence for path in conllu for sentence in read_conllu(path)]
+        self.gold = read_corpus(self.ccg_paths)
         if dev_paths := args.dev or [path for path in data if path.is_dir()]:
             self.dev = read_corpus(dev_paths, "dev").sentences
             if not self.dev:
@@ -155,6 +163,8 @@ class TrainingRun:
             args.output,
             dev=self.dev,
             rule_counts=corpus.rule_counts,
+            ud=self._ud,
+            ud_epochs=args.ud_epochs,
             network=self._network,
             settings=self._settings,
             vectors=read_vectors(args.vectors) if args.vectors else None,
@@ -166,6 +176,10 @@ class TrainingRun:
             device=args.device,
             threads=args.threads,
         )
+
+
+def _is_conllu(path: Path) -> bool:
+    return ".conllu" in map(str.lower, path.suffixes)
 
 
 def _maxent_settings(args: argparse.Namespace) -> MaxentSettings:

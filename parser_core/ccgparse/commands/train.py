@@ -8,7 +8,11 @@ from ccgparse.commands._training import TrainingRun, add_training_arguments
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "data", nargs="+", type=Path, metavar="DATA", help="AUTO or word|POS|category files, or CCGbank"
+        "data",
+        nargs="+",
+        type=Path,
+        metavar="DATA",
+        help="AUTO, word|POS|category or *.conllu files, or CCGbank",
     )
     add_training_arguments(parser)
 

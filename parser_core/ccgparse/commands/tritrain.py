@@ -38,6 +38,8 @@ def run(args: argparse.Namespace) -> None:
     if work.resolve().is_relative_to(args.output.resolve()):
         raise InputError(f"--work must lie outside the model folder {args.output}")
     job = TrainingRun(args, args.gold, args.text)
+    if not job.gold.sentences:
+        raise InputError("--gold holds no sentences with categories")
 
     from ccgparse.training.teacher.store import ReadingStore  # these import PyTorch, which is slow
     from ccgparse.training.tritraining.labelling import check_agreement, label
@@ -55,7 +57,7 @@ def run(args: argparse.Namespace) -> None:
         built_in: dict[str, Voter] = {
             "teacher": TeacherVoter(store, job.gold, work, show_progress),
             "rules": RuleVoter(store),
-            "maxent": MaxentVoter(job.gold, args.gold, work, show_progress),
+            "maxent": MaxentVoter(job.gold, job.ccg_paths, work, show_progress),
         }
         first, second = (built_in.get(name) or ModelVoter(ModelFolder.open(name)) for name in args.parsers)
         show_progress(f"development data: {check_agreement(job.dev, (first, second), work)}")

@@ -18,6 +18,7 @@ _PENN_TAGS = {
     "VERB": "VB VBD VBG VBN VBP VBZ",
 }
 _USUAL = {penn: tag for tag, listed in _PENN_TAGS.items() for penn in listed.split()}
+PENN_TAGS = frozenset([*_USUAL, "FW", "GW", "XX"])
 _PRONOUNS = [first + last for first in ("any", "every", "no", "some") for last in ("body", "one", "thing")]
 _BY_LEMMA = {("VERB", "be"): "AUX", ("ADV", "not"): "PART", ("NOUN", "%"): "SYM"} | {
     ("NOUN", lemma): "PRON" for lemma in _PRONOUNS

@@ -2,7 +2,8 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from ccgparse.grammar.tables import (
     load_tables,
     save_tables,
 )
-from ccgparse.model.folder import MANIFEST, ModelFolder, Weights
+from ccgparse.model.folder import MANIFEST, UD_FILE, ModelFolder, Weights
 from ccgparse.text.features import Vocabulary
 
 RuleCounts = Counter[tuple[str, str]]
@@ -41,6 +42,14 @@ def _rules_for(seen: RuleCounts | None, base: ModelFolder | None) -> RuleCounts 
         return None
 
 
+@contextmanager
+def replacing_tagger(folder: Path) -> Iterator[Path]:
+    """Where to write the new files. The old tagger's UD scorer goes with it."""
+    with written_aside(folder, last=MANIFEST) as aside:
+        yield aside
+        (folder / UD_FILE).unlink(missing_ok=True)
+
+
 def export(
     folder: ModelFolder,
     vocabulary: Vocabulary,
@@ -49,7 +58,7 @@ def export(
     inherited: Mapping[Path, Path],
 ) -> None:
     """`inherited` files are copied to their places first, and the model's own replace them."""
-    with written_aside(folder.path, last=MANIFEST) as aside:
+    with replacing_tagger(folder.path) as aside:
         for place, file in inherited.items():
             (aside / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, aside / place)

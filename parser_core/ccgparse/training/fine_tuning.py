@@ -2,18 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.model.folder import MANIFEST, ModelFolder
-from ccgparse.model.scores import ARCS, Scores
+from ccgparse.base.batching import batched
+from ccgparse.model.folder import MANIFEST, UD_FILE, ModelFolder
+from ccgparse.model.scores import ARCS, CATEGORIES, POS, Scores
 from ccgparse.taggers import Tagger, load_tagger
 from ccgparse.taggers.large.reader import Reads
 from ccgparse.taggers.large.tagger import LargeTagger
-from ccgparse.text.batch import from_tokens
 from ccgparse.training.table import UNLABELLED, Column, SentenceTable
 
 _CARD, _BASE_CARD = Path("README.md"), Path("README.base.md")
@@ -24,9 +23,10 @@ def inherited_files(base: Path, own: Collection[Path]) -> dict[Path, Path]:
     """The base's files, by their places in the new folder. `own` are the run's output and checkpoint.
 
     Its card gets another name, and its recipe's code, hidden files and models inside it stay behind.
+    So does its UD scorer, which reads only its own tagger's states.
     """
     base = base.resolve()
-    others = [*own, *(manifest.parent for manifest in base.glob(f"*/**/{MANIFEST}"))]
+    others = [*own, base / UD_FILE, *(manifest.parent for manifest in base.glob(f"*/**/{MANIFEST}"))]
     others = [path for path in others if path.is_relative_to(base)]
     files = {
         file.relative_to(base): file
@@ -50,17 +50,29 @@ def untaught_scorers(base: ModelFolder, table: SentenceTable) -> list[str]:
     return [*labels, ARCS] if base.has_arcs and not table.arcs.any() else labels
 
 
-def completed_by(base: ModelFolder, table: SentenceTable, reader: Reads | None = None) -> SentenceTable:
-    """Give each word that lacks an arc, a POS tag or an entity tag the base model's best.
+def all_but_pos(base: ModelFolder, table: SentenceTable) -> list[str]:
+    """The parts to freeze if the data has POS tags at most, so that the base's parses stay as they are."""
+    parts = {name.partition(".")[0] for name in base.read_weights()}
+    return sorted(parts - {POS} if table.pos.names else parts)
+
+
+def completed_by(
+    base: ModelFolder, table: SentenceTable, reader: Reads | None = None, *, categories: bool = False
+) -> SentenceTable:
+    """Give each word that lacks an arc, a POS tag, an entity tag or, if asked, a category the base's best.
 
     That keeps the LSTMs' states where these scorers can read them.
     """
     columns: dict[str, Column] = {label: getattr(table, label) for label in base.labels}
     labels = [label for label, column in columns.items() if (column.ids == UNLABELLED).any()]
     lacks_arcs = base.has_arcs and np.count_nonzero(table.arcs) < len(table.arcs) - len(table.bounds[1:])
-    if not (labels or lacks_arcs):
+    if not (labels or lacks_arcs or categories):
         return table
-    scores = _tagged(LargeTagger(base, reader=reader) if reader else load_tagger(base), table, labels)
+    tagger, parts = tagger_of(base, reader), batched(range(len(table.bounds) - 1), _BATCH_SENTENCES)
+    scores = Scores.joined([tagger.tag(table.tokens(part), 1.0, labels) for part in parts])
+    if categories:
+        best = Column(list(base.categories), scores.categories.best.astype(np.int32))
+        columns[CATEGORIES] = table.categories.filled(best)
     for label in labels:
         columns[label] = columns[label].filled(
             Column(list(base.tags_of(label)), scores.labels[label].astype(np.int32))
@@ -71,10 +83,5 @@ def completed_by(base: ModelFolder, table: SentenceTable, reader: Reads | None =
     return replace(table, arcs=arcs, **columns)  # type: ignore[arg-type]
 
 
-def _tagged(tagger: Tagger, table: SentenceTable, labels: Collection[str]) -> Scores:
-    names, parts = np.array(table.words.names, object), []
-    for first in range(0, len(table.bounds) - 1, _BATCH_SENTENCES):
-        spans = pairwise(table.bounds[first : first + _BATCH_SENTENCES + 1])
-        batch = from_tokens([names[table.words.ids[start:stop]].tolist() for start, stop in spans])
-        parts.append(tagger.tag(batch, 1.0, labels))
-    return Scores.joined(parts)
+def tagger_of(folder: ModelFolder, reader: Reads | None) -> Tagger:
+    return LargeTagger(folder, reader=reader) if reader else load_tagger(folder)

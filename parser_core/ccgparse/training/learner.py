@@ -94,7 +94,7 @@ class Learner:
             answers = getattr(examples, name)[words]
             if name == ARCS:
                 own = self._arc_loss(network, indices, states, step_sizes, answers)
-            elif answers.max() >= 0:
+            elif answers.max() >= 0 or not loss.requires_grad:  # this head may be all that learns
                 logits, tags = network.label_logits(name, states), np.maximum(answers, UNLABELLED)
                 own = functional.cross_entropy(
                     logits, self._indices(tags), ignore_index=UNLABELLED, reduction="sum"

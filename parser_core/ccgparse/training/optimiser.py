@@ -19,7 +19,9 @@ class Optimiser:
     def __init__(self, network: Supertagger, settings: TrainingSettings) -> None:
         self._settings = settings
         self.parameters = [p for p in network.parameters() if p.numel() and p.requires_grad]
-        self._parts: list[torch.optim.Optimizer]
+        self._parts: list[torch.optim.Optimizer] = []
+        if not self.parameters:
+            return
         rate, momentum, decay = settings.learning_rate, settings.momentum, settings.weight_decay
         if settings.optimiser == "sgd":
             self._parts = [torch.optim.SGD(self.parameters, rate, momentum, weight_decay=decay, fused=True)]

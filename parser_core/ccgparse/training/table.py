@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from ccgparse.base.errors import InputError
 from ccgparse.base.writing import write_whole
 from ccgparse.model.folder import reading
-from ccgparse.text.batch import bounds_of, ranges
+from ccgparse.text.batch import TokenBatch, bounds_of, from_tokens, ranges
 from ccgparse.treebank.tagged import SoftTargets, TaggedSentence
 
 UNLABELLED = -1
@@ -152,6 +152,12 @@ class SentenceTable:
             soft_probabilities=self.soft_probabilities[words],
             **{name: Column(getattr(self, name).names, getattr(self, name).ids[words]) for name in _COLUMNS},
         )
+
+    def tokens(self, stored: Iterable[int]) -> TokenBatch:
+        """The words of these stored sentences."""
+        names, ids = self.words
+        spans = (ids[self.bounds[number] : self.bounds[number + 1]].tolist() for number in stored)
+        return from_tokens([[names[word] for word in span] for span in spans])
 
     def sentences(self) -> list[TaggedSentence]:
         stored = [

@@ -4,8 +4,9 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ from ccgparse.training.checkpoint import (
 )
 from ccgparse.training.examples import Examples, encode_examples, make_batches
 from ccgparse.training.export import RuleCounts, export, tables_for
-from ccgparse.training.fine_tuning import completed_by, inherited_files, untaught_scorers
+from ccgparse.training.fine_tuning import all_but_pos, completed_by, inherited_files, untaught_scorers
 from ccgparse.training.initial import final_weights, initial_network
 from ccgparse.training.inventory import take_inventory
 from ccgparse.training.learner import Accuracy, Learner
@@ -40,8 +41,12 @@ from ccgparse.training.readings import with_readings
 from ccgparse.training.settings import TrainingSettings
 from ccgparse.training.table import SentenceTable
 from ccgparse.training.teacher.store import ReadingStore
+from ccgparse.training.ud.trainer import UdSettings
+from ccgparse.training.ud_stage import pos_lessons, with_trees, write_scorer
 from ccgparse.training.vectors import WordVectors
+from ccgparse.treebank.conllu import ConlluSentence
 from ccgparse.treebank.tagged import TaggedSentence
+from ccgparse.ud.scorer import UdScorer
 
 REPORT_SECONDS = 30.0
 CHECKPOINT_SECONDS = 120.0
@@ -54,6 +59,8 @@ def train(
     *,
     dev: Sequence[TaggedSentence] | SentenceTable = (),
     rule_counts: RuleCounts | None = None,
+    ud: Sequence[ConlluSentence] = (),
+    ud_epochs: int | None = None,
     network: NetworkSettings | None = None,
     architecture: type[Supertagger] = Supertagger,
     settings: TrainingSettings | None = None,
@@ -73,6 +80,7 @@ def train(
 
     With no `dev` the last epoch is kept. The checkpoint is `<output>.checkpoint` unless named;
     `resume` goes on from it if it is there. List a sentence several times to give it more weight.
+    `ud` teaches POS tags, and then a UD scorer. With a base, it may be the only data.
     `warm_start` lends a new model its first weights, and nothing else.
     With a `reader`, or a large base, the model is a large one. By default `<checkpoint>.readings` keeps
     what the transformer has read.
@@ -88,17 +96,18 @@ def train(
     if threads is not None and threads < 1:
         raise InputError(f"threads must be at least 1, not {threads}")
     threads = (threads or min(os.cpu_count() or 1, _MOST_THREADS_BY_DEFAULT)) if target.type == "cpu" else 1
-    if not len(table):
-        raise InputError("the training data holds no sentences")
+    has_ccg, trees = len(table) > 0, with_trees(ud)
+    table = SentenceTable.joined([table, pos_lessons(ud)]) if ud else table
+    _check_data(table, trees, ud_epochs, base, has_ccg=has_ccg)
     version = version_of(checkpoint) if resume else FORMAT_VERSION
     frozen: list[str] = []
-    with ExitStack() as stack:
-        if base and base.tagger == LARGE and not reader:
-            reader = stack.enter_context(closing(ReadingStore(Path(f"{checkpoint}.readings"), device)))
+    reading = partial(_reading, reader, base, Path(f"{checkpoint}.readings"), device)
+    with reading() as reader:
         if version == WITHOUT_ARCS:
             network = replace(network, arc_size=0)
         elif base:
-            frozen, table = untaught_scorers(base, table), completed_by(base, table, reader)
+            frozen = (untaught_scorers if has_ccg else all_but_pos)(base, table)
+            table = completed_by(base, table, reader, categories=bool(ud))
         inventory = take_inventory(table, settings, vectors, base, warm_start)
         examples, held_out = (
             with_readings(encode_examples(part, inventory), part, reader, report)
@@ -116,9 +125,11 @@ def train(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         model = initial_network(network, inventory, vectors, earlier, architecture).to(target)
-    for scorer in frozen:
-        model.get_submodule(scorer).requires_grad_(False)
+    for place, parameter in model.named_parameters():
+        parameter.requires_grad &= place.partition(".")[0] not in frozen
     optimiser = Optimiser(model, settings)
+    if not optimiser.parameters:  # the data has only trees
+        settings = replace(settings, epochs=1)
     origin = (
         network,
         settings,
@@ -168,6 +179,17 @@ def train(
                 )
             saver.save(position)
             report(summary + _describe(accuracy) + (", kept" if is_best else ""))
+    if trees or (base and base.has_ud):
+        with reading() as reader:
+            write_scorer(
+                ModelFolder.open(output),
+                trees,
+                table,
+                base=base,
+                reader=reader,
+                settings=UdSettings(epochs=ud_epochs or UdSettings.epochs, seed=settings.seed),
+                report=report,
+            )
     return ModelFolder.open(output)
 
 
@@ -186,7 +208,7 @@ class _Epochs:
         title = f"epoch {position.epoch + 1}/{settings.epochs}"
         started = reported = saved = time.monotonic()
         total_loss, words, figures = 0.0, 0, "trained"
-        for batch in batches[position.batch :]:
+        for batch in batches[position.batch :] if optimiser.parameters else ():
             random = np.random.default_rng([settings.seed, position.epoch, position.batch + 1])
             loss, gradients = self.learner.gradients(self.examples, batch, optimiser.parameters, random)
             optimiser.step(
@@ -225,6 +247,34 @@ def _network_for(
             raise InputError(f"a warm start needs a network of the sizes of {warm_start.name}")
         network = lent
     return network if table.arcs.any() else replace(network, arc_size=0)
+
+
+def _reading(
+    reader: Reads | None, base: ModelFolder | None, store: Path, device: str
+) -> AbstractContextManager[Reads | None]:
+    if base and base.tagger == LARGE and not reader:
+        return closing(ReadingStore(store, device))
+    return nullcontext(reader)
+
+
+def _check_data(
+    table: SentenceTable,
+    trees: Sequence[ConlluSentence],
+    ud_epochs: int | None,
+    base: ModelFolder | None,
+    *,
+    has_ccg: bool,
+) -> None:
+    if not len(table):
+        raise InputError("the training data holds no sentences")
+    if not (has_ccg or base):
+        raise InputError("CoNLL-U has no categories: add CCG data, or give --base to start from a model")
+    if not (has_ccg or trees or table.pos.names):
+        raise InputError("the CoNLL-U data has neither heads and relations nor Penn tags to learn from")
+    if ud_epochs is not None and ud_epochs < 1:
+        raise InputError(f"ud_epochs must be at least 1, not {ud_epochs}")
+    if base and base.has_ud:
+        UdScorer.open(base)  # a damaged one is refused now, and not after the tagger's training
 
 
 def _check_paths(output: Path, checkpoint: Path, base: ModelFolder | None, *, may_replace: bool) -> None:

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from ccgparse.base.errors import InputError
 from ccgparse.base.logs import show_progress
-from ccgparse.base.writing import written_aside
 from ccgparse.grammar.tables import save_tables
-from ccgparse.model.folder import MANIFEST, MAXENT, ModelFolder, check_output
+from ccgparse.model.folder import MAXENT, ModelFolder, check_output
 from ccgparse.model.scores import POS
 from ccgparse.taggers.maxent.marginals import MarkovTagger
 from ccgparse.taggers.maxent.model import MarkovModel, MaxentModel, write_model
@@ -20,7 +19,7 @@ from ccgparse.taggers.maxent.templates import POS_COLUMN, attributes_of
 from ccgparse.text.batch import bounds_of
 from ccgparse.text.features import WORD_COLUMN
 from ccgparse.training.examples import encode_examples
-from ccgparse.training.export import RuleCounts, tables_for
+from ccgparse.training.export import RuleCounts, replacing_tagger, tables_for
 from ccgparse.training.inventory import Inventory, take_inventory
 from ccgparse.training.maxent.fitting import Labelled, fit
 from ccgparse.training.maxent.settings import CATEGORY_TEMPLATES, POS_TEMPLATES, MaxentSettings
@@ -92,7 +91,7 @@ def train_maxent(
             "dev_accuracy": accuracy,
         },
     )
-    with written_aside(output, last=MANIFEST) as aside:
+    with replacing_tagger(output) as aside:
         write_model(replace(folder, path=aside), MaxentModel(inventory.vocabulary, pos_model, model))
         save_tables(tables, aside)
     return ModelFolder.open(output)
