@@ -58,7 +58,8 @@ def allowed_combinations(
 ) -> Weights:
     """1 or 0 for each. What a base ruled out stays so unless it occurs, and what it allowed stays allowed."""
     counted = Counter(pair for sentence in sentences for pair in _combinations(sentence.words))
-    relations, upos = labels.relations, sorted({upos for upos, _ in labels.tags})
+    relations, upos = labels.relations, sorted({*map(_acting_upos, labels.tags)})
+    uses = Counter(word.relation for sentence in sentences for word in sentence.words)
     axes: dict[str, tuple[Sequence[object], Sequence[object]]] = {
         "allowed_tags": (relations, upos),
         "allowed_sides": ((-1, 0, 1), relations),
@@ -68,9 +69,12 @@ def allowed_combinations(
     tables = {}
     for name, (rows, columns) in axes.items():
         counts = np.array([[counted[name, row, column] for column in columns] for row in rows])
-        by_chance = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
+        chances = counts.sum(axis=1)
+        if name == "allowed_children":  # each `aux` could have had a child, though hardly any has
+            chances = np.maximum(chances, [uses[relation] for relation in relations])
+        by_chance = np.outer(chances, counts.sum(axis=0)) / max(counts.sum(), 1)
         if name == "allowed_tags":
-            of_tags = [upos.index(tag[0]) for tag in labels.tags]
+            of_tags = [upos.index(_acting_upos(tag)) for tag in labels.tags]
             counts, by_chance = counts[:, of_tags], by_chance[:, of_tags]
         allowed: NDArray[np.float32] = (by_chance < _TELLING_COUNT).astype(np.float32)
         if base:
@@ -79,10 +83,15 @@ def allowed_combinations(
     return tables
 
 
+def _acting_upos(tag: tuple[str, str]) -> str:
+    """The first word of a fixed phrase acts as the phrase does: "of" in "of course" has ExtPos=ADV."""
+    return tag[1].partition("ExtPos=")[2].partition("|")[0] or tag[0]
+
+
 def _combinations(words: Sequence[ConlluWord]) -> Iterator[tuple[str, object, object]]:
     children: dict[int, list[str | None]] = {}
     for place, word in enumerate(words, 1):
-        yield "allowed_tags", word.relation, word.upos
+        yield "allowed_tags", word.relation, _acting_upos(tag_of(word))
         if word.head:
             yield "allowed_sides", 1 if word.head > place else -1, word.relation
             yield "allowed_children", words[word.head - 1].relation, word.relation
