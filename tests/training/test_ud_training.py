@@ -80,6 +80,18 @@ def test_the_compiled_loss_of_heads_has_the_plain_ones_gradients(shipped_model, 
         torch.testing.assert_close(one, other, atol=0.02, rtol=0.01)
 
 
+def test_a_function_word_gets_no_children_and_a_fixed_phrase_its_own_relations(shipped_model):
+    phrase = sentence(("Of", "ADP", 3, "advmod"), ("course", "NOUN", 1, "fixed"), ("go", "VERB", 0, "root"))
+    phrase.words[0] = phrase.words[0]._replace(features="ExtPos=ADV")
+    plain = sentence(("In", "ADP", 2, "case"), ("Rome", "NOUN", 0, "root"))
+    sentences = [*treebank(), *[phrase, plain] * 50]
+    labels = choose_labels(sentences, shipped_model, None)
+    allowed, number = allowed_combinations(sentences, labels, None), labels.relations.index
+    prepositions = [labels.tags.index(("ADP", features)) for features in ("ExtPos=ADV", "")]
+    assert allowed["allowed_tags"][number("advmod"), prepositions].tolist() == [1, 0]
+    assert not allowed["allowed_children"][number("det"), number("nsubj")]
+
+
 def test_a_combination_is_ruled_out_only_if_its_absence_is_telling(shipped_model):
     sentences = [*treebank(), sentence(("Oh", "INTJ", 2, "discourse"), ("go", "VERB", 0, "root"))]
     labels = choose_labels(sentences, shipped_model, None)
