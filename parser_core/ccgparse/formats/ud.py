@@ -56,8 +56,9 @@ class _UdWriter:
     def __init__(self, legend: Legend) -> None:
         assert legend.ud
         self._legend, self._pos_tags = legend, legend.pos_tags or ["_"]
-        self._upos, numbers = np.unique([upos for upos, _ in legend.ud.tags], return_inverse=True)
-        self._upos_keys = numbers.astype(np.int32) * len(self._pos_tags)
+        self._upos = [upos for upos, _ in legend.ud.tags]
+        # A word's key in the cache is the first tag that has its UPOS, and its Penn tag.
+        self._upos_keys = np.array([*map(self._upos.index, self._upos)], np.int32) * len(self._pos_tags)
         self._names = _Names(
             _FIXED,
             phrases_of(f"\t{upos}" for upos, _ in legend.ud.tags),
@@ -87,7 +88,7 @@ class _UdWriter:
     def _value_of(self, word: str, key: int) -> bytes:
         upos, number = divmod(key, len(self._pos_tags))
         form, pos, lemmatiser = in_conllu(word), self._pos_tags[number], self._legend.lemmatiser
-        lemma = in_conllu(lemmatiser.universal_lemma(form, pos, str(self._upos[upos]))) if lemmatiser else "_"
+        lemma = in_conllu(lemmatiser.universal_lemma(form, pos, self._upos[upos])) if lemmatiser else "_"
         leans = form[0].isalpha() or pos == "POS" or straighten(form).lower() in CLITICS
         return f"{_HOSTS * form[-1].isalpha() + _LEANS * leans:c}{form}\t{lemma}".encode()
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.base.kernels import kernel
+from ccgparse.base.kernels import inlined, kernel
 from ccgparse.formats.parts.emit import Bytes
 from ccgparse.text.batch import TokenBatch, bounds_of
 
-_ENTRIES, _KEY_BYTES, _SLOTS = 1 << 16, 1 << 20, 1 << 19
+_ENTRIES, _KEY_BYTES, _SLOTS = 1 << 16, 1 << 20, 1 << 17
+_PROBES = 8  # after so many taken slots a word takes the last, so no input can make the search long
 _PRIME = np.uint64(0x100000001B3)
 
 
@@ -31,7 +32,7 @@ class _Keys(NamedTuple):
     text: Bytes
     bounds: NDArray[np.int32]
     tags: NDArray[np.int32]
-    slots: NDArray[np.int32]  # by hash, the latest entry. Words that share one only cost a call again.
+    slots: NDArray[np.int32]  # entries by hash, from 1; 0 for none
 
 
 class WordCache:
@@ -48,7 +49,7 @@ class WordCache:
             np.empty(_KEY_BYTES + size, np.uint8),
             np.zeros(_ENTRIES + words + 1, np.int32),
             np.empty(_ENTRIES + words, np.int32),
-            np.zeros(_SLOTS, np.int32),
+            np.zeros(_SLOTS + _PROBES, np.int32),
         )
 
     def values(self, batch: TokenBatch, tags: NDArray[np.int32]) -> Values:
@@ -85,17 +86,31 @@ def _look_up(
         for i in range(size):
             code = (code ^ text[start + i]) * _PRIME
         slot = (code ^ (code >> np.uint64(32))) % np.uint64(_SLOTS)
-        entry = keys.slots[slot]
-        at = np.uint64(keys.bounds[entry])
-        is_known = entry < count and keys.tags[entry] == tags[word] and keys.bounds[entry + 1] == at + size
-        if is_known:
-            for i in range(size):
-                is_known &= keys.text[at + i] == text[start + i]
+        for probe in range(_PROBES):
+            entry = keys.slots[slot] - 1
+            is_free = not 0 <= entry < count
+            is_known = (
+                not is_free and keys.tags[entry] == tags[word] and _holds(keys, entry, text, start, size)
+            )
+            if is_free or is_known or probe == _PROBES - 1:
+                break
+            slot += np.uint64(1)
         if not is_known:
             entry, at = count, np.uint64(keys.bounds[count])
             for i in range(size):
                 keys.text[at + i] = text[start + i]
-            keys.slots[slot], keys.tags[entry], keys.bounds[entry + 1] = entry, tags[word], at + size
+            keys.slots[slot], keys.tags[entry], keys.bounds[entry + 1] = entry + 1, tags[word], at + size
             count += 1
         entries[word] = entry
     return count
+
+
+@inlined
+def _holds(keys: _Keys, entry: int, text: Bytes, start: np.uint64, size: np.uint64) -> bool:
+    at = np.uint64(keys.bounds[entry])
+    if np.uint64(keys.bounds[entry + 1]) != at + size:
+        return False
+    differences = 0
+    for i in range(size):
+        differences |= keys.text[at + i] ^ text[start + i]
+    return differences == 0
