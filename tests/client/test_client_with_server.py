@@ -49,7 +49,7 @@ def test_search_options_pass_through(url, open_client, parser):
         "nbest": 3,
         "roots": ["S[dcl]"],
         "beam": 1e-5,
-        "fields": ["words", "categories", "dependencies", "tree"],
+        "fields": ["words", "categories", "dependencies", "tree", "ud"],
     }
     client = open_client(url, key=KEY, batch_size=2)
     results = client.parse(**given)

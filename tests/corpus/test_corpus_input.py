@@ -155,7 +155,7 @@ def test_a_truncated_file_keeps_what_came_before(corpus, varied_sentences):
 def test_parquet_in_and_out(corpus):
     texts = pa.array([b"Owls hunt. Mice run.", None, b"caf\xe9", b"", b"a " * 300]).view(pa.string())
     pq.write_table(pa.table({"id": range(5), "text": texts, "other": [0.5] * 5}), "in.parquet")
-    for name, fields in ("usual", []), ("more", ["--fields", "words,pos,lemmas,multitags"]):
+    for name, fields in ("usual", []), ("more", ["--fields", "words,pos,lemmas,multitags,ud"]):
         plain = corpus("in.parquet", *fields, output=f"{name}-plain")
         done = corpus("in.parquet", *fields, "--format=parquet", output=name)
         rows = pq.read_table(done.directory / "shards").to_pylist()

@@ -9,7 +9,9 @@ from ccgparse.base import hardware
 from ccgparse.base.hardware import DeviceError, usable_cores
 from ccgparse.decoders.options import SearchOptions
 from ccgparse.engine.messages import EngineError
+from ccgparse.formats import FORMATS
 from ccgparse.pipeline.options import Output, Source
+from ccgparse.text.options import Splitting
 from tests.engine.asking import expected, parse
 
 pytestmark = pytest.mark.slow
@@ -150,3 +152,18 @@ def test_a_tagger_that_cannot_be_replaced(run, parser, varied_sentences, tmp_pat
     else:
         with pytest.raises(EngineError, match="could not be replaced"):
             run(scenario, tagger="cpu", device=device)
+
+
+def test_the_device_gives_what_universal_dependencies_need(run, parser, events, varied_sentences):
+    sentences = [*varied_sentences[:60], "", "word " * 300, "A well-known owl can't sing."]
+    source = Source("sentences", sentences, splitting=Splitting(as_ud=True))
+
+    async def scenario(engine):
+        return await engine.parse(source, Output("ud"))
+
+    documents = FORMATS["ud"].document(run(scenario, tagger="cpu", workers=1)).decode()
+    found, wanted = (
+        text.splitlines() for text in (documents, parser.render(sentences=sentences, format="ud"))
+    )
+    same = [a == b for a, b in zip(found, wanted, strict=True) if not a.startswith("# score")]
+    assert sum(same) >= 0.98 * len(same) and tagged_on_device(events) == 61

@@ -31,6 +31,16 @@ def test_the_facts_of_a_document_have_its_index(client):
 
 
 @pytest.mark.slow
+def test_the_format_ud_has_its_own_words_on_every_route(client, parser):
+    text = "A well-known owl can't sing. " * 40
+    expected = parser.render(text, format="ud")
+    assert client.post("/v1/parse", json={"text": text, "format": "ud"}, timeout=600).text == expected
+    for path in "/v1/parse", "/v1/parse/stream":
+        found = client.post(f"{path}?format=ud", json={"documents": [text, ""]}).json()["documents"]
+        assert found == [{"output": expected}, {"output": ""}]
+
+
+@pytest.mark.slow
 def test_what_documents_cannot_be(client):
     for body, status, field in [
         ({"documents": ["Go.", None]}, 422, "documents[1]"),
