@@ -70,6 +70,16 @@ def test_a_corpus_job_finishes_with_the_types_that_it_began_with(capsys):
     assert manifest["earlier_releases"] == ["0.2.0"] and manifest["arithmetic"]
 
 
+def test_a_job_that_named_cuda_for_its_driver_alone_finishes_on_the_cpu():
+    path = Path("job/manifest.json")
+    manifest = json.loads(path.read_bytes())
+    manifest["settings"]["device"] = "cuda"
+    path.write_text(json.dumps(manifest))
+    max(Path("job/shards").iterdir()).unlink()
+    assert main(CORPUS) == 0
+    assert json.loads(path.read_bytes())["settings"]["device"] == "cpu"
+
+
 def test_a_job_of_the_model_that_was_shipped_then_finishes_with_todays():
     Path("shipped/shards/part-000000-000001.jsonl").unlink()
     assert main([*SHIPPED, "--workers", "0", "--device", "cpu"]) == 0

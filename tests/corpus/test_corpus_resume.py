@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from ccgparse.base import hardware
 from ccgparse.corpus import local
 from ccgparse.corpus.progress import Progress
 from ccgparse.corpus.writing import Receipt
@@ -89,6 +90,17 @@ def test_a_full_disk_leaves_no_shard_that_looks_finished(corpus, documents, form
     assert list(failed.files) == ["manifest.json"] and not failed.manifest["complete"]
     assert not list(failed.directory.glob(".work/*.partial"))
     assert corpus(*arguments).files == unbroken.files
+
+
+def test_a_job_records_the_cpu_when_auto_finds_the_gpu_unusable(corpus, documents, monkeypatch, caplog):
+    on_cpu = corpus(documents(20), *SMALL, output="cpu")
+    monkeypatch.setattr(hardware, "_has_nvidia_driver", lambda: True)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    fallen_back = corpus("docs.jsonl", *SMALL, "--device", "auto")
+    assert fallen_back.code == 0, fallen_back.messages
+    assert caplog.text.count("tagging on the CPU") == 1
+    assert fallen_back.manifest["settings"]["device"] == "cpu" and fallen_back.manifest["arithmetic"]
+    assert fallen_back.files == on_cpu.files
 
 
 def test_another_job_is_refused_with_the_reason(corpus, shipped_model):

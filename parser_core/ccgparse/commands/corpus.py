@@ -94,7 +94,7 @@ def _check(job: CorpusJob) -> None:
 def _runner(args: argparse.Namespace, model: ModelFolder, files: Sequence[InputFile]) -> Iterator[Runner]:
     if args.ray is None:
         is_small = args.workers is None and sum(file.size for file in files) < _SMALL_CORPUS_BYTES
-        yield LocalRunner(model, args.device, 0 if is_small else args.workers)
+        yield LocalRunner.for_machine(model, args.device, 0 if is_small else args.workers)
         return
     with connected(args.ray, args.device):
         from ccgparse.corpus.ray_runner import RayRunner

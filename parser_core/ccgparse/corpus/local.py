@@ -1,10 +1,12 @@
 """Runs a job's shards on one machine's engine."""
 
+import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Self
 
 from ccgparse.base.hardware import cuda_device
 from ccgparse.corpus.arithmetic import arithmetic_of, keeping_to
@@ -12,6 +14,7 @@ from ccgparse.corpus.inputs import InputFile
 from ccgparse.corpus.job import CorpusJob, Shard, read_shards
 from ccgparse.corpus.writing import Receipt, write_shard
 from ccgparse.engine.blocking import BlockingEngine, open_engine
+from ccgparse.engine.core import Engine, EngineSettings
 from ccgparse.model.folder import ModelFolder
 from ccgparse.pipeline.options import Source
 from ccgparse.reading.blocks import Traced, trace
@@ -20,8 +23,15 @@ from ccgparse.reading.blocks import Traced, trace
 @dataclass(frozen=True)
 class LocalRunner:
     model: ModelFolder
-    device: str
+    device: str  # cpu, cuda or cuda:N
     workers: int | None
+
+    @classmethod
+    def for_machine(cls, model: ModelFolder, device: str, workers: int | None) -> Self:
+        """Settles `auto` now, since the manifest names the one device that tags the whole job."""
+        if device == "auto":
+            device = asyncio.run(_device_that_starts(model)) if cuda_device(device) else "cpu"
+        return cls(model, device, workers)
 
     @property
     def tagger(self) -> str:
@@ -39,6 +49,15 @@ class LocalRunner:
             closing(open_engine(self.model, self.device, self.workers, job.output)) as engine,
         ):
             yield from parse_shards(engine, job, shards)
+
+
+async def _device_that_starts(model: ModelFolder) -> str:
+    engine = Engine(model, EngineSettings(device="auto", workers=1))
+    try:
+        await engine.start()
+        return engine.device
+    finally:
+        await engine.close()
 
 
 def parse_shards(engine: BlockingEngine, job: CorpusJob, shards: Iterable[Shard]) -> Iterator[Receipt]:

@@ -63,7 +63,8 @@ def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
         return f"its manifest has format version {old['format_version']}, and the newest is {FORMAT_VERSION}"
     for key in old["settings"] | new["settings"]:
         before, now = (json.dumps(side["settings"].get(key, _LATER_SETTINGS.get(key))) for side in (old, new))
-        if before != now:
+        # Version 1 wrote cuda wherever there was a driver, even if the CPU did the tagging.
+        if before != now and (old["format_version"], key, before) != (1, "device", '"cuda"'):
             return f"its setting {key} was {before}, and is now {now}"
     # After the settings, since another decoder changes the model's digest too.
     was_shipped = old["format_version"] == 1 and old["model"]["sha256"][:16] in _SHIPPED_BY_0_2_0
