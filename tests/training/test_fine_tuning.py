@@ -12,7 +12,7 @@ from ccgparse.model.folder import MANIFEST, ModelFolder
 from ccgparse.text.lemmas import LEMMA_FILE, SHIPPED_FOLDER
 from ccgparse.training.fine_tuning import completed_by
 from ccgparse.training.table import SentenceTable
-from ccgparse.treebank.tagged import TaggedSentence
+from ccgparse.treebank.tagged import TaggedSentence, parse_stagged
 from tests.training.toy_language import (
     INTRANSITIVE,
     QUICK,
@@ -60,6 +60,12 @@ def test_the_base_labels_only_what_the_new_data_omits(base):
             pos=("NEW", "NNS", "VBP", "NNS"), arcs=(0, 1, 2, 3), entities=("O", "O", "O", "B-PREY")
         ),
     ]
+
+
+def test_a_corrected_word_does_not_get_the_bases_pos_tag_back(base):
+    corrected = parse_stagged("the|DT|NP/N owls|_|N hear|_|N/N mice|NNS|N")
+    (completed,) = completed_by(base, SentenceTable.of([corrected])).sentences()
+    assert completed.pos == ("DT", "NNS", None, "NNS")
 
 
 def test_arcs_and_entities_outlast_data_that_has_none(base, tmp_path):

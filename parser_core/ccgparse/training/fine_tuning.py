@@ -13,6 +13,7 @@ from ccgparse.model.scores import ARCS, CATEGORIES, POS, Scores
 from ccgparse.taggers import Tagger, load_tagger
 from ccgparse.taggers.large.reader import Reads
 from ccgparse.taggers.large.tagger import LargeTagger
+from ccgparse.text.batch import bounds_of
 from ccgparse.training.table import UNLABELLED, Column, SentenceTable
 
 _CARD, _BASE_CARD = Path("README.md"), Path("README.base.md")
@@ -74,9 +75,10 @@ def completed_by(
         best = Column(list(base.categories), scores.categories.best.astype(np.int32))
         columns[CATEGORIES] = table.categories.filled(best)
     for label in labels:
-        columns[label] = columns[label].filled(
-            Column(list(base.tags_of(label)), scores.labels[label].astype(np.int32))
-        )
+        guesses = scores.labels[label].astype(np.int32)
+        if label == POS:
+            guesses[_corrected_words(base, table, scores)] = UNLABELLED
+        columns[label] = columns[label].filled(Column(list(base.tags_of(label)), guesses))
     arcs: NDArray[np.int16] = (
         np.where(table.arcs > 0, table.arcs, scores.lists[ARCS].best) if lacks_arcs else table.arcs
     )
@@ -85,3 +87,12 @@ def completed_by(
 
 def tagger_of(folder: ModelFolder, reader: Reads | None) -> Tagger:
     return LargeTagger(folder, reader=reader) if reader else load_tagger(folder)
+
+
+def _corrected_words(base: ModelFolder, table: SentenceTable, scores: Scores) -> NDArray[np.bool_]:
+    """Those whose category the base gets wrong, in sentences with POS tags. Its tag may well be wrong too."""
+    tags_before = bounds_of(table.pos.ids != UNLABELLED)[table.bounds]
+    is_in_tagged = np.repeat(np.diff(tags_before) > 0, np.diff(table.bounds))
+    ids = {category: index for index, category in enumerate(base.categories)}
+    given = table.categories.renumbered(ids, unknown=len(ids))
+    return is_in_tagged & (given != UNLABELLED) & (given != scores.categories.best)

@@ -59,4 +59,6 @@ def _tagged(rows: list[tuple[str, str, str]]) -> TaggedSentence:
     words, pos, categories = zip(*rows, strict=True)
     # Parsers without a POS tagger write one of these on every word.
     is_placeholder = set(pos) == {"POS"} or set(pos) <= _UNKNOWN_POS
-    return TaggedSentence(words, (None,) * len(pos) if is_placeholder else pos, categories)
+    return TaggedSentence(
+        words, tuple(None if is_placeholder or tag == "_" else tag for tag in pos), categories
+    )

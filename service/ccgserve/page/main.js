@@ -5,7 +5,7 @@ import { searchCategories } from "./category_search.js";
 import { carryOver, choose, clear, force, undo } from "./corrections.js";
 import { byId } from "./dom.js";
 import { latestOnly } from "./errors.js";
-import { copyOutput, download } from "./saving.js";
+import { asTrainingData, copyOutput, download } from "./saving.js";
 import { describeModel, parse, useKey } from "./server.js";
 import { showAnalysis, showFailure, showMeaning, showModel, showOutput, showText, showWaiting } from "./showing.js";
 import { readState, writeState } from "./state.js";
@@ -67,7 +67,10 @@ const refresh = latestOnly(async (signal) => {
   if (shown) await Promise.all([fillOutput(shown.requests, signal), fillMeaning(shown.requests.shown, signal)]);
 });
 
-const save = latestOnly(async (signal, request) => download(await parse({ ...request, format: "auto" }, signal), "auto"));
+const save = latestOnly(async (signal, { requests, parses, rank }) => {
+  const auto = await parse({ ...requests.shown, format: "auto" }, signal);
+  download(asTrainingData(auto, parses[rank - 1]), "auto");
+});
 
 /** Until the next sentence comes, the one on the screen must not be taken for it, or corrected in its place. */
 function leaveSentence() {
@@ -140,7 +143,7 @@ on("format", "change", ({ target }) => change({ format: target.value }));
 on("tags", "click", ({ target }) => target.closest("button") && pickCategory(target.closest("button")));
 on("undo", "click", () => correct(undo));
 on("clear", "click", () => correct(clear));
-on("save", "click", () => save(shown.requests.shown));
+on("save", "click", () => save(shown));
 on("all-parses", "change", () => refresh());
 on("all-sentences", "change", () => refresh());
 on("copy", "click", copyOutput);

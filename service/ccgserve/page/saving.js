@@ -12,6 +12,14 @@ export function download(text, format) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** The tagger's POS tag goes with its likeliest category. A word that has another is saved with `_`, for unknown. */
+export function asTrainingData(auto, { categories, multitags }) {
+  let at = -1;
+  return auto.replace(/\(<L (\S+) \S+ \S+ /g, (leaf, category) =>
+    categories[++at] === multitags[at][0].category ? leaf : `(<L ${category} _ _ `,
+  );
+}
+
 export async function copyOutput() {
   try {
     await navigator.clipboard.writeText(byId("output").value);

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from ccgparse.grammar.derivation import leaves
 from ccgparse.treebank.auto import read_auto
-from tests.service.page.on_screen import AMBIGUOUS, KEY, LONG, assert_draws, parse_of, submit
+from ccgparse.treebank.tagged import tagged_from_derivation
+from tests.service.page.on_screen import AMBIGUOUS, KEY, LONG, assert_draws, parse_of, search_for, submit
 
 pytestmark = pytest.mark.slow
 
@@ -64,6 +65,18 @@ def test_a_category_is_forced_saved_and_undone(page, api):
     assert leaves(saved)[4].category.text == other
     page.click("#undo")
     assert_draws(page, free)
+
+
+def test_saved_words_keep_no_pos_tag_of_a_category_that_they_lost(page, api):
+    text = "Owls (birds) hunt mice."
+    free = parse_of(api, text, fields=["words", "pos", "multitags"])
+    submit(page, text)
+    search_for(page, "hunt", "N/N")
+    (saved,) = map(tagged_from_derivation, read_auto(downloaded(page, "#save")))
+    likeliest = [tags[0]["category"] for tags in free["multitags"]]
+    kept = zip(free["pos"], likeliest, saved.categories, strict=True)
+    assert list(saved.pos) == [tag if before == now else None for tag, before, now in kept]
+    assert list(saved.words) == free["words"] and saved.pos[-3:] == (None, "NNS", ".")
 
 
 def test_the_sentence_stays_when_the_decoder_changes(page):
