@@ -69,9 +69,11 @@ def test_the_pipeline_can_be_saved_and_pickled(nlp, tmp_path):
         assert annotations(copy(TEXT)) == annotations(nlp(TEXT))
 
 
-def test_missing_sentence_boundaries_are_explained(nlp):
-    with pytest.raises(InputError, match="sentencizer"):
-        nlp(TEXT, disable=["sentencizer"])
+def test_it_finds_sentences_where_nothing_else_has(nlp):
+    text = "\ufeff“Dr. Lee left.”\r\n\r\nA heading 🦉\n\n\u200bOwls hunt.\xa0Mice run"
+    doc = nlp(text, disable=["sentencizer"])
+    assert [span.text.split()[-1] for span in doc.sents] == ["left.”", "🦉", "hunt.", "run"]
+    assert all(span._.ccg for span in doc.sents)
 
 
 @pytest.mark.slow

@@ -6,22 +6,26 @@ Results are stored on tokens as plain values with relative positions, so they su
 """
 
 import json
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
-from ccgparse.base.errors import InputError
+from ccgparse.api.spacy_chunks import noun_chunks
+from ccgparse.api.spacy_filling import fill_tokens, find_sentences
 from ccgparse.decoders import DEFAULT_DECODER
 
 if TYPE_CHECKING:
     from ccgparse.results.sentence import Sentence
 
+logger = logging.getLogger(__name__)
+
 _FILLED = ("pos", "lemmas", "entities")
-_ATTRIBUTES = ("TAG", "LEMMA", "ENT_IOB")
 _ENTITY_GROUP = "ccg_entities"  # in `doc.spans`, since `doc.ents` may be another component's
 
 
@@ -47,11 +51,18 @@ class CcgComponent:
 
     def __post_init__(self) -> None:
         from ccgparse.api.parser import Parser
+        from ccgparse.model.folder import ModelFolder
         from ccgparse.results.sentence import UsualSentence
 
         self._parser = Parser.load(self.model, device=self.device)
         usual = (name for name in UsualSentence.FIELDS if name != "offsets")  # tokens have none
         self._fields = (*usual, *self.fields, *["entities"] * self.entities, *_FILLED * self.fill)
+        if self.fill and ModelFolder.open(self.model).has_ud:
+            self._fields += ("ud",)
+        elif self.fill:
+            logger.warning(
+                "this model has no Universal Dependencies, so fill sets no pos_, morph, head or dep_"
+            )
         # Refuses a bad setting now.
         self._parser.parse(tokens=[], fields=self._fields, nbest=self.nbest, decoder=self.decoder)
 
@@ -69,41 +80,39 @@ class CcgComponent:
         return type(self), astuple(self)
 
     def _annotate(self, docs: list[Doc]) -> None:
-        if not all(doc.has_annotation("SENT_START") for doc in docs):
-            raise InputError('ccgparse needs sentence boundaries: put nlp.add_pipe("sentencizer") before it')
-        spans = [span for doc in docs for span in doc.sents]
-        words = [[token for token in span if not token.is_space] for span in spans]
-        texts = ([token.text for token in tokens] for tokens in words)
+        for doc in docs:
+            if not doc.has_annotation("SENT_START"):
+                find_sentences(doc)
+        spans = [list(doc.sents) for doc in docs]
+        texts = ([word.text for word in _words_of(span)] for span in chain.from_iterable(spans))
         results = self._parser.stream(
             tokens=texts, fields=self._fields, nbest=self.nbest, decoder=self.decoder
         )
-        finds_entities = "entities" in self._fields
-        for doc in docs if finds_entities else ():
-            doc.spans[_ENTITY_GROUP] = []
-        lacking = {id(doc): [name for name in _ATTRIBUTES if not doc.has_annotation(name)] for doc in docs}
-        for span, tokens, result in zip(spans, words, results, strict=True):
-            _store(span, tokens, result)
-            for label, start, end in result.entities if finds_entities else ():
-                span.doc.spans[_ENTITY_GROUP].append(
-                    Span(span.doc, tokens[start].i, tokens[end - 1].i + 1, label)
-                )
+        for doc, own in zip(docs, spans, strict=True):
+            sentences = [(span, next(results)) for span in own]
+            for span, result in sentences:
+                _store(span, result)
+            if "entities" in self._fields:
+                doc.spans[_ENTITY_GROUP] = [entity for one in sentences for entity in _entities(*one)]
             if self.fill:
-                _fill_words(tokens, result, lacking[id(span.doc)])
-        for doc in docs if self.fill else ():
-            if "ENT_IOB" in lacking[id(doc)]:
-                doc.ents = list(doc.spans[_ENTITY_GROUP])
+                fill_tokens(doc, sentences, "ud" in self._fields)
+                if not doc.has_annotation("ENT_IOB"):
+                    doc.ents = list(doc.spans[_ENTITY_GROUP])
 
 
-def _fill_words(words: list[Token], result: "Sentence", lacking: Sequence[str]) -> None:
-    """A sentence that is too long has no tags."""
-    for word, tag, lemma in zip(words, result.pos, result.lemmas, strict=False):
-        if "TAG" in lacking:
-            word.tag_ = tag
-        if "LEMMA" in lacking:
-            word.lemma_ = lemma
+def _words_of(span: Span) -> list[Token]:
+    return [token for token in span if not token.is_space]
 
 
-def _store(span: Span, words: list[Token], result: "Sentence") -> None:
+def _entities(span: Span, result: "Sentence") -> list[Span]:
+    words = _words_of(span)
+    return [
+        Span(span.doc, words[start].i, words[end - 1].i + 1, label) for label, start, end in result.entities
+    ]
+
+
+def _store(span: Span, result: "Sentence") -> None:
+    words = _words_of(span)
     links: list[list[tuple[int, int, bool]]] = [[] for _ in words]
     for head, _, slot, argument, long_range in result.dependencies:
         links[head].append((slot, words[argument].i - words[head].i, long_range))
@@ -153,8 +162,7 @@ def _arguments_of(token: Token) -> list[Argument]:
         "fields": [],
         "fill": False,
     },
-    requires=["token.is_sent_start"],
-    assigns=["span._.ccg", "token._.ccg_category", "token._.ccg_arguments"],
+    assigns=["doc.sents", "span._.ccg", "token._.ccg_category", "token._.ccg_arguments"],
 )
 def make_component(
     nlp: Language,
@@ -167,6 +175,8 @@ def make_component(
     fields: Sequence[str] = (),
     fill: bool = False,
 ) -> CcgComponent:
+    if fill:  # on the vocabulary, since a document that is copied or loaded takes its iterator from there
+        nlp.vocab.get_noun_chunks = noun_chunks
     return CcgComponent(model, device, nbest, decoder, entities, fields, fill)
 
 
