@@ -28,6 +28,8 @@ export const forgetText = () => delete last.text;
 
 export const decoderOf = (state, model) => (model.decoders.includes(state.decoder) ? state.decoder : model.default_decoder);
 
+export const viewOf = (state, model) => (state.view === "ud" && model.fields.includes("ud") ? "ud" : "ccg");
+
 const optionsOf = (state, model) => ({
   decoder: decoderOf(state, model),
   abbreviations: state.abbreviations.split(/[\s,]+/).filter(Boolean),
@@ -58,12 +60,14 @@ export async function analyse(state, model, sentences, signal) {
     nbest: model.nbest_decoders.includes(options.decoder) ? NBEST : 1,
   };
   const one = { ...whole, sentences: [free.text], constraints: [whole.constraints[number - 1]] };
-  const parses = await answer("parses", { ...one, fields: PARSE_FIELDS }, signal, ({ sentences: [best] }) => {
+  const view = viewOf(state, model);
+  const fields = view === "ud" ? [...PARSE_FIELDS, "ud"] : PARSE_FIELDS; // a server compiles it when it is first asked
+  const parses = await answer("parses", { ...one, fields }, signal, ({ sentences: [best] }) => {
     // A forced word has only that category, and the others must stay on offer.
     const { multitags } = free.multitags.length === best.words.length ? free : best;
     return [best, ...(best.alternatives ?? [])].map((other) => ({ ...best, ...other, multitags }));
   });
   const rank = Math.min(rankOf(state, number), parses.length);
   const requests = { whole, one, shown: { ...one, rank } };
-  return { number, free, parses, rank, corrections: corrections[number - 1], requests };
+  return { number, free, parses, rank, view, corrections: corrections[number - 1], requests };
 }

@@ -1,6 +1,5 @@
 // What else the parser considered: each word's categories, and the other parses.
 
-import { lackedBy } from "./arcs.js";
 import { html, word } from "./dom.js";
 
 const TAGS_SHOWN = 4;
@@ -34,6 +33,14 @@ export function tagCards({ words, categories, multitags }, forced) {
     const other = html("button", { type: "button", name: i, class: "other", "aria-label": `Other category for ${text}` }, "other…");
     return html("li", {}, html("div", { class: "word-row" }, word(text), other), html("ul", {}, ...rows));
   });
+}
+
+const linkOf = ({ head, slot, argument }) => `${head} ${slot} ${argument}`;
+
+/** The dependencies of one parse that the other lacks. */
+function lackedBy(other, parse) {
+  const links = new Set(other.dependencies.map(linkOf));
+  return parse.dependencies.filter((dependency) => !links.has(linkOf(dependency)));
 }
 
 /** How a parse differs from the best: links that it adds and drops. In full, all of them, and categories too. */

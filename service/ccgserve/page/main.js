@@ -1,6 +1,6 @@
 // The controls change the state, and the state says what to ask of the server and show.
 
-import { EXAMPLE, analyse, answer, decoderOf, forgetText, splitText } from "./asking.js";
+import { EXAMPLE, analyse, answer, decoderOf, forgetText, splitText, viewOf } from "./asking.js";
 import { searchCategories } from "./category_search.js";
 import { carryOver, choose, clear, force, undo } from "./corrections.js";
 import { byId } from "./dom.js";
@@ -33,6 +33,7 @@ async function showSentence(signal) {
   if (!model) showModel((model = await describeModel(signal)));
   if (edit) await takeEdit(signal);
   byId("decoder").value = decoderOf(state, model);
+  byId("view").value = viewOf(state, model);
   byId("format").value = model.formats.includes(state.format) ? state.format : "auto";
   const { sentences, milliseconds } = await splitText(state, model, signal);
   shown = sentences.length ? await analyse(state, model, sentences, signal) : null;
@@ -139,6 +140,7 @@ on("line-breaks", "change", submitText);
 on("abbreviations", "change", submitText);
 on("decoder", "change", ({ target }) => change({ decoder: target.value }));
 on("parses", "change", ({ target }) => correct(choose, Number(target.value) + 1));
+on("view", "change", ({ target }) => change({ view: target.value }));
 on("format", "change", ({ target }) => change({ format: target.value }));
 on("tags", "click", ({ target }) => target.closest("button") && pickCategory(target.closest("button")));
 on("undo", "click", () => correct(undo));

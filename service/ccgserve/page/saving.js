@@ -2,7 +2,7 @@
 
 import { byId, html } from "./dom.js";
 
-const SUFFIXES = { jigg: "xml", lambeq: "jsonl", latex: "tex", prolog: "pl", conll: "conllu", clauses: "clf", tptp: "p", facts: "csv" };
+const SUFFIXES = { jigg: "xml", lambeq: "jsonl", latex: "tex", prolog: "pl", conll: "conllu", ud: "conllu", clauses: "clf", tptp: "p", facts: "csv" };
 const OWN_SUFFIX = ["auto", "json", "svg", "xml"];
 
 export function download(text, format) {

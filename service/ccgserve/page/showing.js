@@ -1,11 +1,12 @@
 // Puts the server's replies on the screen.
 
-import { dependencyRows, drawArcs, lackedBy } from "./arcs.js";
+import { drawArcs } from "./arcs.js";
 import { parseChoices, tagCards } from "./choices.js";
 import { drawDerivation } from "./derivation.js";
 import { byId, counted, html } from "./dom.js";
 import { predicateRows } from "./predicates.js";
 import { holdingStill } from "./steady.js";
+import { VIEWS } from "./views.js";
 import { zoomFigures } from "./zoom.js";
 
 const MARKS = { too_long: "[too long] ", fragments: "[fragments] ", error: "[failed] " };
@@ -15,6 +16,7 @@ export function showModel(model) {
   byId("model").textContent = `${model.model} · ${model.device} · ${counted(model.workers, "worker")}`;
   byId("format").replaceChildren(...options(model.formats));
   byId("decoder").replaceChildren(...options(model.decoders));
+  byId("view").hidden = !model.fields.includes("ud");
 }
 
 export function showWaiting() {
@@ -60,7 +62,14 @@ function showTrouble({ free, parses: [best], corrections: { usable, unusable } }
 
 let drawn = {};
 
-function drawParse({ parses, rank, corrections }) {
+function drawDependencies(view, chosen, best) {
+  for (const part of byId("readings").querySelectorAll("[data-view]")) part.hidden = part.dataset.view !== view;
+  byId("arcs").replaceChildren(drawArcs(VIEWS[view], chosen, best));
+  byId("changed-legend").hidden = !byId("arcs").querySelector(".changed");
+  byId("dependencies").replaceChildren(...VIEWS[view].rowsOf(chosen).map((cells) => html("tr", {}, ...cells)));
+}
+
+function drawParse({ parses, rank, corrections, view }) {
   const [best, chosen] = [parses[0], parses[rank - 1]];
   if (drawn.parses !== parses) {
     byId("parses").replaceChildren(...parseChoices(parses));
@@ -68,11 +77,8 @@ function drawParse({ parses, rank, corrections }) {
   }
   drawn = { parses, rank };
   byId("parses").querySelectorAll("input")[rank - 1].checked = true;
-  const changed = lackedBy(best, chosen);
   byId("derivation").replaceChildren(drawDerivation(chosen));
-  byId("arcs").replaceChildren(drawArcs(chosen, changed));
-  byId("changed-legend").hidden = !changed.length;
-  byId("dependencies").replaceChildren(...dependencyRows(chosen));
+  drawDependencies(view, chosen, best);
   byId("tags").replaceChildren(...tagCards(chosen, Object.fromEntries(corrections.usable)));
   byId("predicates").replaceChildren();
   byId("drs").replaceChildren();
@@ -96,7 +102,7 @@ export function showAnalysis(analysis) {
 /** In a long sentence, the arc that sets a parse apart can be far to one side. */
 function revealChange() {
   const frame = byId("arcs").getBoundingClientRect();
-  const label = byId("arcs").querySelector(".changed circle")?.getBoundingClientRect();
+  const label = byId("arcs").querySelector(".changed rect")?.getBoundingClientRect();
   if (label) byId("arcs").scrollLeft += label.left - frame.left - frame.width / 2;
 }
 
@@ -108,7 +114,7 @@ export function showMeaning(predicates, text, boxes) {
 /** Null while it is being fetched, so that nothing stale can be copied. */
 export function showOutput(text, format) {
   byId("output").value = text ?? "";
-  byId("output").wrap = ["deriv", "conll", "multitags", "drs"].includes(format) ? "off" : "soft";
+  byId("output").wrap = ["deriv", "conll", "ud", "multitags", "drs"].includes(format) ? "off" : "soft";
   byId("copy").textContent = "Copy";
   byId("copy").disabled = byId("download").disabled = text === null;
 }

@@ -1,6 +1,6 @@
 // What the page shows. It lives in the address's fragment, which browsers never send to a server.
 
-const USUAL = { text: null, abbreviations: "", lineBreaks: 0, decoder: "", sentence: 1, format: "auto" };
+const USUAL = { text: null, abbreviations: "", lineBreaks: 0, decoder: "", sentence: 1, view: "ccg", format: "auto" };
 const FORCED = /^(\d{1,5}):(\d{1,3}):(.*)$/;
 const CHOSEN = /^(?:(\d{1,5}):)?([1-9]\d?)$/;
 

@@ -50,6 +50,22 @@ def nodes_of(tree):
     return [tree, *(node for child in tree.get("children", ()) for node in nodes_of(child))]
 
 
+def arcs_of(page):
+    """Each drawn arc's head, label and dependent, and whether it is dashed."""
+    return page.evaluate("""() => {
+        const xs = [...document.querySelectorAll(".word")].map((word) => Number(word.getAttribute("x")));
+        const nearest = (x) => xs.indexOf([...xs].sort((a, b) => Math.abs(a - x) - Math.abs(b - x))[0]);
+        return [...document.querySelectorAll(".arc")].map((arc) => {
+            const [line, tip] = [arc.querySelector(".line"), arc.querySelector(".tip").getBBox()];
+            const ends = [0, line.getTotalLength()].map((at) => nearest(line.getPointAtLength(at).x));
+            const argument = nearest(tip.x + tip.width / 2);
+            const isDashed = getComputedStyle(line).strokeDasharray !== "none";
+            const label = arc.querySelector("text").textContent;
+            return [ends.find((end) => end !== argument), label, argument, isDashed];
+        });
+    }""")
+
+
 def assert_draws(page, parse):
     """Compares what is on the screen, by its geometry, with the server's reply."""
     words = parse["words"]
@@ -66,18 +82,6 @@ def assert_draws(page, parse):
     }""")
     nodes = [node for node in nodes_of(parse["tree"]) if node["category"]]
     assert sorted(steps) == sorted([node["start"], node["end"], node["category"]] for node in nodes)
-    arcs = page.evaluate("""() => {
-        const xs = [...document.querySelectorAll(".word")].map((word) => Number(word.getAttribute("x")));
-        const nearest = (x) => xs.indexOf([...xs].sort((a, b) => Math.abs(a - x) - Math.abs(b - x))[0]);
-        return [...document.querySelectorAll(".arc")].map((arc) => {
-            const [line, tip] = [arc.querySelector(".line"), arc.querySelector(".tip").getBBox()];
-            const ends = [0, line.getTotalLength()].map((at) => nearest(line.getPointAtLength(at).x));
-            const argument = nearest(tip.x + tip.width / 2);
-            const isDashed = getComputedStyle(line).strokeDasharray !== "none";
-            const slot = Number(arc.querySelector("text").textContent);
-            return [ends.find((end) => end !== argument), slot, argument, isDashed];
-        });
-    }""")
-    links = [[d["head"], d["slot"], d["argument"], d["long_range"]] for d in parse["dependencies"]]
-    assert sorted(arcs) == sorted(links)
+    links = [[d["head"], str(d["slot"]), d["argument"], d["long_range"]] for d in parse["dependencies"]]
+    assert sorted(arcs_of(page)) == sorted(links)
     expect(page.locator("#dependencies tr")).to_have_count(len(links))

@@ -122,7 +122,7 @@ def test_fifty_words_on_a_narrow_screen(page, api):
     ]
     page.get_by_role("radio").nth(1 + adds_a_link.index(True)).check()
     page.locator("#arcs").scroll_into_view_if_needed()
-    expect(page.locator(".arc.changed circle").first).to_be_in_viewport()
+    expect(page.locator(".arc.changed rect").first).to_be_in_viewport()
     page.click("summary")
     assert overflow(page, "html") == 0
     page.focus("#derivation")
