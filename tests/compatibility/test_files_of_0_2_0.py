@@ -80,12 +80,10 @@ def test_a_job_that_named_cuda_for_its_driver_alone_finishes_on_the_cpu():
     assert json.loads(path.read_bytes())["settings"]["device"] == "cpu"
 
 
-def test_a_job_of_the_model_that_was_shipped_then_finishes_with_todays():
-    Path("shipped/shards/part-000000-000001.jsonl").unlink()
-    assert main([*SHIPPED, "--workers", "0", "--device", "cpu"]) == 0
-    lines = [
-        json.loads(line)
-        for path in sorted(Path("shipped/shards").iterdir())
-        for line in path.read_bytes().splitlines()
-    ]
-    assert [line["id"] for line in lines] == list(range(40))
+def test_a_job_of_the_model_that_was_shipped_then_is_kept_and_says_where_that_model_is(capsys):
+    kept, lost = sorted(Path("shipped/shards").iterdir())
+    before = kept.read_bytes()
+    lost.unlink()
+    assert main([*SHIPPED, "--workers", "0", "--device", "cpu"]) == 1
+    assert "models/en in release 0.2.0" in capsys.readouterr().err
+    assert kept.read_bytes() == before

@@ -18,9 +18,12 @@ FORMAT_VERSION = 2
 # What release 0.1.0 did, and did not write down.
 _LATER_SETTINGS = {"encoding": "utf-8", "abbreviations": [], "line_breaks": False}
 _MODEL_SUFFIXES = (".json", ".npy", ".safetensors", ".xz")
-_ONCE_SHIPPED = {"en-1.0.0": "0.1.0"}  # models, and the last release that held each
-# How the digests of 0.2.0's shipped models start. Those of the same names today have the same taggers.
-_SHIPPED_BY_0_2_0 = ("1f3ae1bf7447b788", "c3051dcbfdd71fc1", "6a69ae1f19e9e593", "c7323327fb9d30b8")
+# Models, with their folder and the last release that held each.
+_ONCE_SHIPPED = {
+    "en-1.0.0": "models/en in release 0.1.0",
+    "en-2.0.0": "models/en in release 0.2.0",
+    "en-large-1.0.0": "models/en-large in release 0.2.0",
+}
 
 
 def model_digest(folder: Path, decoder: str) -> str:
@@ -67,11 +70,10 @@ def difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
         if before != now and (old["format_version"], key, before) != (1, "device", '"cuda"'):
             return f"its setting {key} was {before}, and is now {now}"
     # After the settings, since another decoder changes the model's digest too.
-    was_shipped = old["format_version"] == 1 and old["model"]["sha256"][:16] in _SHIPPED_BY_0_2_0
-    if old["model"] != new["model"] and not (was_shipped and old["model"]["name"] == new["model"]["name"]):
+    if old["model"] != new["model"]:
         before, now = (f"{side['model']['name']} ({side['model']['sha256'][:12]})" for side in (old, new))
-        release = _ONCE_SHIPPED.get(old["model"]["name"])
-        where = f", which is models/en in release {release} (see CHANGELOG.md)" if release else ""
+        place = _ONCE_SHIPPED.get(old["model"]["name"])
+        where = f", which is {place} (see CHANGELOG.md)" if place else ""
         advice = f"To resume it, give --model that model's folder{where}"
         return f"it was begun with the model {before}, and this is {now}. {advice}"
     return _input_difference(*({entry["file"]: entry for entry in side["inputs"]} for side in (old, new)))
