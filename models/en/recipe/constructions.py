@@ -23,6 +23,7 @@ from models.en.recipe.tree_edits import (
     hung,
     mark,
     phrase_of,
+    sentence_of,
     words_of,
 )
 
@@ -44,11 +45,6 @@ class Clause(NamedTuple):
     base: str
     article: Words
     noun: Words
-
-
-def _sentence(words: Words, stop: str) -> Words:
-    words[0].capitalise()
-    return [*words, mark(stop, ".", next(word for word in words if word.head is None))]
 
 
 class Constructions:
@@ -162,7 +158,7 @@ class Constructions:
     def _parasitic_question(self, _: Words) -> Words:
         subject, verbs, base, _, noun = self.clause()
         question = [*self._questioned(noun), *self._inverted(subject, verbs, base)]
-        return _sentence(question + self._gerund_phrase(verbs[-1]), "?")
+        return sentence_of(question + self._gerund_phrase(verbs[-1]), "?")
 
     def _with_relative(self, words: Words, clause: Words) -> Words:
         """The sentence with `clause` in the place of a relative clause that starts with a pronoun."""
@@ -216,7 +212,7 @@ class Constructions:
             asked, rest, verb = self._questioned(noun), [*subject, *verbs], verbs[-1]
         speaker, bridge, base = self._bridge()
         verb.head, verb.relation = bridge, "ccomp"
-        return _sentence([*asked, *self._inverted(speaker, [bridge], base), *rest], "?")
+        return sentence_of([*asked, *self._inverted(speaker, [bridge], base), *rest], "?")
 
     def _embedded_relative(self, words: Words) -> Words:
         verb = next(word for word in words if word.relation == "relcl")
@@ -243,7 +239,7 @@ class Constructions:
             subject[0].text = _OBJECTIVE.get(subject[0].text.lower(), subject[0].text)
             doer, verb.relation = [Word("for", "IN", "mark", verb), *hung(subject, verb, "nsubj")], "advcl"
         thing = hung(article + noun, link, "nsubj")
-        return _sentence([*thing, link, adjective, *doer, Word("to", "TO", "aux", verb), verb], ".")
+        return sentence_of([*thing, link, adjective, *doer, Word("to", "TO", "aux", verb), verb], ".")
 
     def _with_cluster(self, words: Words, first: Word, second: Word, key: str) -> Words:
         """A sentence that ends in these two phrases, with two more that another gave the same verb."""
@@ -321,7 +317,7 @@ class Constructions:
             self._conditions.append([Word("should", "MD", "aux", verb), *words[:-1]])
         elif self._conditions and (verb.pos != "VBD" or self._chance.random() < 0.2):
             condition = hung(self._conditions.pop(), verb, "advcl")
-            return _sentence([*condition, mark(",", ",", verb), *words[:-1]], ".")
+            return sentence_of([*condition, mark(",", ",", verb), *words[:-1]], ".")
         return []
 
     def _contracted(self, words: Words) -> Words:

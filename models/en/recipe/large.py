@@ -62,6 +62,7 @@ SAMPLES = {
     "constructions": (50_000, 1),
     "shared-objects": (6_000, 1),
     "appositives": (15_000, 1),
+    "verb-phrases": (15_000, 1),
 }
 _RARE_KIND_ODDS = 4
 

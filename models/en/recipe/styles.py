@@ -24,6 +24,8 @@ from models.en.recipe.tree_edits import (
 _ARTICLES = ("the", "a", "an")
 _QUOTES = ("``", "''")
 _BULLETS = "**+-•"
+_CURRENCIES = "$$££€¥"
+_SCALES = {"million": "m", "billion": "bn", "trillion": "tn"}
 _SHORT = 16
 _HYPHEN = Derivation.leaf(parse_category(":"), "-", "HYPH")
 
@@ -81,6 +83,8 @@ class Styles:
             "headline": (self._headline, lambda tree: len(tree.words) <= _SHORT, 0.08),
             "command": (self._command, lambda tree: "dobj" in tree.relations, 0.6),
             "noun phrase": (self._noun_phrase, lambda tree: "relcl" in tree.relations, 0.25),
+            "list item": (self._list_item, lambda tree: len(tree.words) <= _SHORT, 0.06),
+            "amount": (self._short_amount, lambda tree: "$" in tree.words, 0.6),
         }
         for name, (rewrite, fits, share) in styles.items():
             for tree in filter(fits, self._corpus):
@@ -140,6 +144,25 @@ class Styles:
             return []
         phrase = phrase_of(clause.head, words)
         return phrase if len(phrase) <= _SHORT - 4 else []
+
+    def _list_item(self, words: list[Word]) -> list[Word]:
+        """A bullet in the place of the subject, as in a list of features or of changes."""
+        root = next(word for word in words if word.head is None)
+        if root.pos not in ("VBZ", "VBD") or not self._base(root) or not dependents(root, words, "dobj"):
+            return []
+        item = words[words.index(root) : len(words) - (self._chance.random() < 0.7)]
+        if words[-1].text != "." or any(w.pos in _QUOTES or w.relation.startswith("nsubj") for w in item):
+            return []
+        root.capitalise()
+        return [mark(self._chance.choice(_BULLETS), ":", root), *item]
+
+    def _short_amount(self, words: list[Word]) -> list[Word]:
+        """From "$5 billion" to "£5bn"."""
+        for sign, number, scale in zip(words, words[1:], words[2:], strict=False):
+            if sign.text == "$" and number.text[0].isdigit() and scale.text in _SCALES:
+                sign.text, scale.text = self._chance.choice(_CURRENCIES), number.text + _SCALES[scale.text]
+                return [word for word in words if word is not number]
+        return []
 
     def _base(self, verb: Word) -> str | None:
         """The form that the corpus uses as an infinitive; none for what may be an auxiliary."""

@@ -17,8 +17,9 @@ from models.en.recipe.labelled import converted, training_trees
 from models.en.recipe.shards import Parsed, Shard
 from models.en.recipe.shared_objects import shared_objects
 from models.en.recipe.styles import Styles
+from models.en.recipe.verb_phrases import VerbPhrases
 
-SYNTHETIC = ("styles", "constructions", "shared-objects", "appositives")
+SYNTHETIC = ("styles", "constructions", "shared-objects", "appositives", "verb-phrases")
 SENTENCES_OF_A_CONSTRUCTION = 1000
 _LONGEST = 32
 
@@ -32,6 +33,7 @@ def synthetic_shard(name: str, sources: Sequence[Path], folder: Path) -> Path:
             "constructions": lambda: _of_dependencies(Constructions(corpus).sentences(count)),
             "shared-objects": lambda: _of_phrases(shared_objects(Constructions(corpus), count)),
             "appositives": lambda: converted(appositives_in_lists(corpus, 3 * count), Random(0)),
+            "verb-phrases": lambda: converted(VerbPhrases(corpus).sentences(2 * count), Random(0)),
         }
         Shard.of(makers[name]()).save(path)
     return path

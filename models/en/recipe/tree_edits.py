@@ -79,6 +79,11 @@ def mark(text: str, pos: str, head: Word) -> Word:
     return Word(text, pos, "punct", head)
 
 
+def sentence_of(words: Words, stop: str) -> Words:
+    words[0].capitalise()
+    return [*words, mark(stop, ".", next(word for word in words if word.head is None))]
+
+
 def copied(words: Sequence[Word]) -> Words:
     copies = {word: copy(word) for word in words}
     for word in copies.values():
