@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from ccgparse.base.errors import InputError, ModelError
-from ccgparse.text.batch import from_tokens
 from ccgparse.text.lemmas import LEMMA_FILE, load_lemmatiser
 from ccgparse.training.lemma_rules import build_lemma_rules
 
@@ -37,7 +36,7 @@ def folder(tmp_path):
 )  # fmt: skip
 def test_lemma(folder, case):
     word, tag, lemma = case.split("/")
-    assert load_lemmatiser(folder).lemmatise(from_tokens([[word]]), [tag]).words(0) == [lemma]
+    assert load_lemmatiser(folder).lemmas([word], [tag]) == [lemma]
 
 
 @pytest.mark.parametrize(
@@ -83,3 +82,13 @@ def test_unusable_training_files_are_refused(tmp_path, content, message):
     (tmp_path / "bad.conllu").write_text(content)
     with pytest.raises(InputError, match=message):
         build_lemma_rules([tmp_path / "bad.conllu"], tmp_path)
+
+
+def test_only_the_parse_tells_has_from_is_in_every_output(parser):
+    text = "She’s written a book and he's writing one."
+    for fields in ["lemmas"], ["lemmas", "multitags"]:
+        (result,) = parser.parse(text, fields=fields)
+        assert (result.lemmas[1], result.lemmas[7]) == ("have", "be")
+    for format in "conll", "ud":
+        rows = [line.split("\t") for line in parser.render(text, format=format).splitlines()]
+        assert [row[2] for row in rows if row[0] in ("2", "8")] == ["have", "be"]

@@ -51,9 +51,9 @@ def _joined_words(columns: Columns) -> NDArray[np.uint8]:
 
 
 def _rows(columns: Columns, is_joined: NDArray[np.uint8]) -> list[str]:
-    firsts, lemmatiser = columns.first_words(columns.batch.sentence_bounds), columns.legend.lemmatiser
-    lemmas = all_unspaced(lemmatiser.lemmas(columns.words, columns.pos)) if lemmatiser else columns.unspaced
+    firsts = columns.first_words(columns.batch.sentence_bounds)
     names, categories = columns.legend.category_names, columns.parses.categories
+    lemmas = all_unspaced(columns.legend.lemmas(columns.words, columns.scores.pos, categories))
     pos_tags = columns.legend.pos_tags or [UNKNOWN_POS]
     pos = columns.scores.pos if columns.legend.pos_tags else 0 * firsts
     tags = spelled(lambda tag, category: _tags(pos_tags[tag], names[category], ""), pos, categories)

@@ -66,9 +66,8 @@ class Parse:
 
     @cached_property
     def lemmas(self) -> list[str]:
-        """The words themselves, if the model has no lemmas."""
-        lemmatiser = self._legend.lemmatiser
-        return lemmatiser.lemmas(self.words, self.pos) if lemmatiser else self.words
+        own = slice(self._first, self._last)
+        return self._legend.lemmas(self.words, self._scores.pos[own], self._parses.categories[own])
 
     @cached_property
     def entities(self) -> list[tuple[str, int, int]]:

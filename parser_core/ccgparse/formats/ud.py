@@ -56,9 +56,10 @@ class _UdWriter:
     def __init__(self, legend: Legend) -> None:
         assert legend.ud
         self._legend, self._pos_tags = legend, legend.pos_tags or ["_"]
+        self._lemma_tags = legend._replace(pos_tags=self._pos_tags).lemma_tags
         self._upos = [upos for upos, _ in legend.ud.tags]
-        # A word's key in the cache is the first tag that has its UPOS, and its Penn tag.
-        self._upos_keys = np.array([*map(self._upos.index, self._upos)], np.int32) * len(self._pos_tags)
+        # A word's key in the cache is the first tag that has its UPOS, and its tag for lemmas.
+        self._upos_keys = np.array([*map(self._upos.index, self._upos)], np.int32) * len(self._lemma_tags)
         self._names = _Names(
             _FIXED,
             phrases_of(f"\t{upos}" for upos, _ in legend.ud.tags),
@@ -72,8 +73,9 @@ class _UdWriter:
         batch, names, graph = analysis.batch, self._names, graph_of(self._legend, analysis)
         pos = analysis.scores.pos if self._legend.pos_tags else np.zeros(batch.n_words, np.uint8)
         bounds = np.zeros(batch.n_sentences + 1, np.int64)
+        tags = self._legend.lemma_tag_numbers(pos, analysis.parses.categories)
         with compiling():
-            words = self._words.values(batch, self._upos_keys[graph.trees.tags] + pos)
+            words = self._words.values(batch, self._upos_keys[graph.trees.tags] + tags)
             out = np.empty(
                 batch.n_sentences * _ROOM_A_SENTENCE
                 + batch.n_words * (_ROOM_A_WORD + sum(phrases.text.shape[1] for phrases in names[1:]))
@@ -86,8 +88,8 @@ class _UdWriter:
         return [written[start:end].tobytes() for start, end in pairwise(bounds.tolist())]
 
     def _value_of(self, word: str, key: int) -> bytes:
-        upos, number = divmod(key, len(self._pos_tags))
-        form, pos, lemmatiser = in_conllu(word), self._pos_tags[number], self._legend.lemmatiser
+        upos, number = divmod(key, len(self._lemma_tags))
+        form, pos, lemmatiser = in_conllu(word), self._lemma_tags[number], self._legend.lemmatiser
         lemma = in_conllu(lemmatiser.universal_lemma(form, pos, self._upos[upos])) if lemmatiser else "_"
         leans = form[0].isalpha() or pos == "POS" or straighten(form).lower() in CLITICS
         return f"{_HOSTS * form[-1].isalpha() + _LEANS * leans:c}{form}\t{lemma}".encode()

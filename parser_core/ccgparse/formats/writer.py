@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ccgparse.derivations.analysis import Analysis
+from ccgparse.derivations.results import NONE
 from ccgparse.semantics.drs.lexicon import Lexicon
 from ccgparse.text.entities import EntityScheme
-from ccgparse.text.lemmas import Lemmatiser
+from ccgparse.text.lemmas import PERFECT_TAG, Lemmatiser
 
 PLAIN_TEXT = "text/plain; charset=utf-8"
 JSON_LINES = "application/x-ndjson"
@@ -47,6 +51,26 @@ class Legend(NamedTuple):
     entities: EntityScheme = EntityScheme(())
     lexicon: Lexicon | None = None
     ud: UdLegend | None = None
+
+    @property
+    def lemma_tags(self) -> list[str]:
+        return [*self.pos_tags, PERFECT_TAG]
+
+    def lemma_tag_numbers(self, pos: NDArray[np.uint8], categories: NDArray[np.integer]) -> NDArray[np.int32]:
+        """The POS tags, except where only the category shows that a verb makes a perfect."""
+        numbers = pos.astype(np.int32)
+        if "VBZ" in self.pos_tags:
+            verbs = np.flatnonzero((pos == self.pos_tags.index("VBZ")) & (categories != NONE))
+            are_perfect = ["S[pt]" in self.category_names[number] for number in categories[verbs].tolist()]
+            numbers[verbs[np.array(are_perfect, bool)]] = len(self.pos_tags)
+        return numbers
+
+    def lemmas(self, words: list[str], pos: NDArray[np.uint8], categories: NDArray[np.integer]) -> list[str]:
+        """The words themselves, if the model has no lemmas."""
+        if not self.lemmatiser:
+            return words
+        numbers = self.lemma_tag_numbers(pos, categories).tolist()
+        return self.lemmatiser.lemmas(words, [*map(self.lemma_tags.__getitem__, numbers)])
 
 
 class Format(NamedTuple):

@@ -10,7 +10,6 @@ from ccgparse import english
 from ccgparse.base.errors import ModelError, check_format
 from ccgparse.base.writing import write_whole
 from ccgparse.english.auxiliaries import BARE_CLITICS, CLIPPED
-from ccgparse.text.batch import TokenBatch, from_tokens
 
 LEMMA_FILE = "lemmas.json"
 FORMAT_VERSION = 1
@@ -18,6 +17,7 @@ LONGEST_SUFFIX = 5
 SHORTEST_STEM = 2
 PROPER_TAGS = ("NNP", "NNPS")
 INFLECTED_TAGS = ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS")
+PERFECT_TAG = "VBZ, perfect"  # ours: "'s" is then "has"
 SHIPPED_FOLDER = Path(english.__file__).parent
 
 _PREFIXED = re.compile(r"(.+-|co|de|dis|mis|out|over|pre|re|sub|under|un)([a-z]{3,20})")
@@ -51,10 +51,6 @@ class Lemmatiser:
         self.usual = usual
         self._cached_lemma = lru_cache(_CACHED_WORDS)(self.lemma)
 
-    def lemmatise(self, batch: TokenBatch, tags: Sequence[str]) -> TokenBatch:
-        """The lemmas of all the batch's words, as the words of one sentence."""
-        return from_tokens([self.lemmas(batch.all_words(), tags)])
-
     def lemmas(self, words: Sequence[str], tags: Sequence[str]) -> list[str]:
         are_short = max(map(len, words), default=0) <= _LONGEST_CACHED_WORD
         return [*map(self._cached_lemma if are_short else self.remembered, words, tags)]
@@ -65,6 +61,8 @@ class Lemmatiser:
     def lemma(self, word: str, tag: str) -> str:
         spelling = straighten(word)
         lower = spelling.lower()
+        if tag == PERFECT_TAG:
+            return "have" if lower in ("'s", "s") else self.lemma(word, "VBZ")
         if tag[:2] in ("MD", "VB") and lower in CLIPPED:
             return CLIPPED[lower]
         if lower.endswith("in'"):
@@ -96,9 +94,9 @@ class Lemmatiser:
             return straighten(word).translate(_STRAIGHT_QUOTES)
         if upos == "PART" and tag == "POS":
             return "'s"
-        if upos == "AUX" and word.lower() in BARE_CLITICS:
+        if upos == "AUX" and tag != PERFECT_TAG and word.lower() in BARE_CLITICS:
             return BARE_CLITICS[word.lower()]
-        is_plural = tag in ("NNS", "NNPS", "VBZ")
+        is_plural = tag in ("NNS", "NNPS", "VBZ", PERFECT_TAG)
         if upos == "NOUN":
             tag = "NNS" if is_plural else "NN"
         elif upos == "PROPN":

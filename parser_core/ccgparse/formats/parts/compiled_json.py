@@ -23,7 +23,7 @@ from ccgparse.formats.parts.emit import (
 )
 from ccgparse.formats.writer import Legend
 from ccgparse.model.scores import ENTITIES, POS
-from ccgparse.text.batch import TokenBatch
+from ccgparse.text.batch import TokenBatch, from_tokens
 from ccgparse.text.entities import EntitySpans
 
 COMPILED_FIELDS = (
@@ -72,10 +72,10 @@ class CompiledJson:
     def __init__(self, legend: Legend, fields: Sequence[str]) -> None:
         category_names, pos_tags, lemmatiser, self._entities, *_ = legend
         self._categories = phrases_of(map(json.dumps, category_names))
-        self._pos_tags = pos_tags
+        self._legend = legend
         self._pos_phrases = phrases_of(map(json.dumps, pos_tags))
         self._fields = np.array([*map(COMPILED_FIELDS.index, fields)], np.int64)
-        self._lemmatiser = lemmatiser if "lemmas" in fields else None
+        self._has_lemmas = lemmatiser is not None and "lemmas" in fields
         self._entity_openings = phrases_of(
             f'{{"label":{json.dumps(label)},"start":' for label in self._entities.labels
         )
@@ -92,8 +92,8 @@ class CompiledJson:
         if ENTITIES in self._labels:
             entities = self._entities.spans(scores.labels[ENTITIES], batch)
         lemmas = batch
-        if self._lemmatiser is not None:
-            lemmas = self._lemmatiser.lemmatise(batch, [self._pos_tags[tag] for tag in scores.pos.tolist()])
+        if self._has_lemmas:
+            lemmas = from_tokens([self._legend.lemmas(batch.all_words(), scores.pos, parses.categories)])
         category_room, pos_room = self._categories.text.shape[1], self._pos_phrases.text.shape[1]
         out = np.empty(
             batch.n_sentences * (_ROOM_A_SENTENCE + category_room)
