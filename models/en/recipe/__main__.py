@@ -16,6 +16,7 @@ from ccgparse.treebank.corpus import read_corpus
 from models.en.recipe.after_training import add_parse_model
 from models.en.recipe.meaning import add_meanings
 from models.en.recipe.training_data import SETTINGS, VECTORS, training_data
+from models.en.recipe.ud import add_ud
 
 NAME = "en-3.0.0"
 
@@ -48,6 +49,7 @@ def main() -> None:
     train_tagger(args.data, args.start, args.work, args.output, args.threads)
     add_parse_model(args.work, args.output)
     add_meanings(args.data, args.work, args.output)
+    add_ud(args.data, args.work, args.output)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ from models.en.recipe.shards import Shard
 from models.en.recipe.synthetic import SYNTHETIC, synthetic_shard
 from models.en.recipe.teacher import READINGS, SOURCES, labelled_file
 from models.en.recipe.treebanks import TREEBANKS, convert_gold, convert_web
+from models.en.recipe.ud import add_ud
 from models.en.recipe.weighting import rule_counts
 
 NAME = "en-large-2.0.0"
@@ -61,7 +62,6 @@ SAMPLES = {
     "styles": (30_000, 1),
     "constructions": (50_000, 1),
     "shared-objects": (6_000, 1),
-    "appositives": (15_000, 1),
     "verb-phrases": (15_000, 1),
 }
 _RARE_KIND_ODDS = 4
@@ -118,6 +118,7 @@ def main() -> None:
     args = parser.parse_args()
     train_tagger(args.data, args.start, args.work, args.output, args.threads)
     add_parse_model(args.work, args.output)
+    add_ud(args.data, args.work, args.output)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from ccgparse.treebank.conversion.converter import convert
 from ccgparse.treebank.conversion.plans import ConversionError
 from ccgparse.treebank.penn import PennTree
 from ccgparse.treebank.tagged import tagged_from_derivation
-from models.en.recipe.appositives import appositives_in_lists
 from models.en.recipe.constructions import Constructions
 from models.en.recipe.labelled import converted, training_trees
 from models.en.recipe.shards import Parsed, Shard
@@ -19,7 +18,7 @@ from models.en.recipe.shared_objects import shared_objects
 from models.en.recipe.styles import Styles
 from models.en.recipe.verb_phrases import VerbPhrases
 
-SYNTHETIC = ("styles", "constructions", "shared-objects", "appositives", "verb-phrases")
+SYNTHETIC = ("styles", "constructions", "shared-objects", "verb-phrases")
 SENTENCES_OF_A_CONSTRUCTION = 1000
 _LONGEST = 32
 
@@ -32,7 +31,6 @@ def synthetic_shard(name: str, sources: Sequence[Path], folder: Path) -> Path:
             "styles": lambda: _of_dependencies(Styles(corpus).sentences()),
             "constructions": lambda: _of_dependencies(Constructions(corpus).sentences(count)),
             "shared-objects": lambda: _of_phrases(shared_objects(Constructions(corpus), count)),
-            "appositives": lambda: converted(appositives_in_lists(corpus, 3 * count), Random(0)),
             "verb-phrases": lambda: converted(VerbPhrases(corpus).sentences(2 * count), Random(0)),
         }
         Shard.of(makers[name]()).save(path)
