@@ -58,7 +58,8 @@ def test_the_matcher_and_displacy_read_it(nlp):
         "clause", [[verb, {"LEFT_ID": "verb", "REL_OP": ">", "RIGHT_ID": "object", "RIGHT_ATTRS": plural}]]
     )
     assert [[doc[i].text for i in match] for _, match in matcher(doc)] == [["hunt", "mice"]]
-    drawn = displacy.render(doc, style="dep", jupyter=False, options={"collapse_phrases": True})
+    options = {"collapse_phrases": True, "collapse_punct": False}
+    drawn = displacy.render(doc, style="dep", jupyter=False, options=options)
     assert ">nsubj<" in drawn and ">the old barn<" in drawn
 
 
