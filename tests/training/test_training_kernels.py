@@ -6,6 +6,7 @@ import torch
 
 from ccgparse.model.settings import ARC_DISTANCES, FACTS, POINTERS, NetworkSettings
 from ccgparse.taggers.large.network import LargeNetwork
+from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.taggers.packing import pack
 from ccgparse.text.batch import bounds_of
 from ccgparse.text.features import SHAPE_COLUMN
@@ -60,3 +61,18 @@ def test_the_arc_loss():
         for loss in (fused_arc_loss, plain_arc_loss)
     )
     assert_near(*([loss, *torch.autograd.grad(loss, inputs)] for loss in losses))
+
+
+def test_the_arc_loss_does_not_push_all_heads_alike():
+    """Adam would follow such a push, however slight, until the logits swamped half precision."""
+    words, step_sizes = pack(np.array([0]), np.array([40]))
+    settings = NetworkSettings(state_size=3, arc_size=1)
+    network = Supertagger(settings, word_rows=1, affix_rows=1, categories=1, tags={})
+    with torch.no_grad():  # the one unit is always on, and all but the nearest head are very unlikely
+        network.arcs.roles.bias.fill_(10)
+        network.arcs.additive.fill_(1)
+        network.arcs.distances[0] = 10
+    arcs, features = np.sign(words).astype(np.int16), torch.zeros(40, SHAPE_COLUMN + 1, dtype=torch.int64)
+    loss = fused_arc_loss(network, features, torch.zeros(40, 6), step_sizes, arcs)
+    (push,) = torch.autograd.grad(loss, network.arcs.roles.bias)
+    assert push.abs().max() < 1e-5

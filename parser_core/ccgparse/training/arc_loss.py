@@ -13,7 +13,7 @@ from ccgparse.taggers.lstm.activations import Floats
 from ccgparse.taggers.lstm.network import Supertagger
 
 _ZERO = np.float32(0)
-_NEGLIGIBLE = np.float32(1e-4)  # a head whose probability is this near its target sends no gradient
+_NEGLIGIBLE = np.float32(1e-4)  # a wrong head with less probability sends no gradient
 
 
 def plain_arc_loss(
@@ -106,14 +106,18 @@ def _loss_and_gradients(
                 shares[head] = np.exp(shares[head] - best)
                 total += shares[head]
             loss += np.log(total)
+            wrong = _ZERO
+            for head in range(step):
+                counts = (head != right) & (shares[head] > _NEGLIGIBLE * total)
+                shares[head] *= np.float32(counts) / total
+                wrong += shares[head]
+            shares[right] = -wrong  # errors that did not sum to 0 would make all the logits drift
             for k in range(pointers.shape[1]):
                 if pointers[row, k]:
-                    d_bonuses[row, k] = shares[step - pointers[row, k]] / total - (
-                        pointers[row, k] == arcs[row]
-                    )
+                    d_bonuses[row, k] = shares[step - pointers[row, k]]
             for head in range(step):
-                error = shares[head] / total - np.float32(head == right)
-                if abs(error) < _NEGLIGIBLE:
+                error = shares[head]
+                if error == 0:
                     continue
                 other, far = firsts[head] + sentence, min(step - head, len(distances)) - 1
                 d, h, pair = roles[row], roles[other, size:], hidden[head]
