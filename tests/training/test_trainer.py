@@ -57,11 +57,13 @@ def test_arcs_and_entities_are_learned_from_the_sentences_that_have_them(tmp_pat
     folder = train(tmp_path / "model", ANALYSED[:200] + SENTENCES[200:], dev=ANALYSED[200:], device=device)
     assert set(folder.training["dev_accuracy"].values()) == {1}
     assert best_arcs_and_entities(folder, "the mice hear the owls") == ([0, 1, 2, 1, 1], [*"OOOO", "B-BIRD"])
+    assert r"S[dcl]\NP" in load_tables(folder.path).roots
 
 
 def test_a_model_has_no_scorer_that_its_data_cannot_teach(tmp_path):
     folder = train(tmp_path / "model")
     assert (folder.has_arcs, folder.labels) == (False, {"pos"})
+    assert r"S[dcl]\NP" not in load_tables(folder.path).roots
 
 
 def test_missing_and_rare_labels_are_ignored(tmp_path):

@@ -21,7 +21,9 @@ from ccgparse.grammar.normal_form import CLOSERS, OPENERS, Form, Production, Sta
 from ccgparse.grammar.preferences import TYPE_CHANGING, bias, pays_penalty
 
 FORMAT_VERSION = 1
-DEFAULT_ROOTS = ("S[dcl]", "S[wq]", "S[q]", "S[qem]", "S[frg]", "S[intj]", "S[b]\\NP", "NP", "S[dcl]\\NP")
+DEFAULT_ROOTS = ("S[dcl]", "S[wq]", "S[q]", "S[qem]", "S[frg]", "S[intj]", "S[b]\\NP", "NP")
+# Without arcs, the last would tie with the right parse of "Owls, we say, hunt", and join "Owls" to "we".
+ROOTS_WITH_ARCS = (*DEFAULT_ROOTS, "S[dcl]\\NP")
 NO_TEMPLATE = -1
 
 TAG = np.dtype(

@@ -11,6 +11,7 @@ from ccgparse.base.errors import ModelError
 from ccgparse.base.writing import written_aside
 from ccgparse.grammar.tables import (
     DEFAULT_ROOTS,
+    ROOTS_WITH_ARCS,
     Tables,
     build_tables,
     load_rule_counts,
@@ -23,8 +24,10 @@ from ccgparse.text.features import Vocabulary
 RuleCounts = Counter[tuple[str, str]]
 
 
-def tables_for(categories: Sequence[str], seen: RuleCounts | None, base: ModelFolder | None) -> Tables:
-    roots = load_tables(base.path).roots if base else DEFAULT_ROOTS
+def tables_for(
+    categories: Sequence[str], seen: RuleCounts | None, base: ModelFolder | None, *, has_arcs: bool
+) -> Tables:
+    roots = load_tables(base.path).roots if base else ROOTS_WITH_ARCS if has_arcs else DEFAULT_ROOTS
     return build_tables(categories, _rules_for(seen, base), roots)
 
 

@@ -120,7 +120,7 @@ def train(
         f"{len(examples.lengths):,} sentences, {examples.lengths.sum():,} words; the model knows "
         f"{len(inventory.vocabulary.words):,} words and {len(inventory.categories)} categories"
     )
-    tables = tables_for(inventory.categories, rule_counts, base)
+    tables = tables_for(inventory.categories, rule_counts, base, has_arcs=network.arc_size > 0)
     earlier, architecture = base or warm_start, LargeNetwork if reader else architecture
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)

@@ -61,7 +61,7 @@ def train_maxent(
         f"{len(pos.bounds) - 1:,} sentences, {len(pos.tags):,} words; the model knows "
         f"{len(inventory.vocabulary.words):,} words and {len(inventory.categories)} categories"
     )
-    tables = tables_for(inventory.categories, rule_counts, None)
+    tables = tables_for(inventory.categories, rule_counts, None, has_arcs=False)
 
     pos_model = _fit_pos(pos, len(inventory.tags[POS]), settings)
     guesses = _guess(pos_model, dev_pos)
