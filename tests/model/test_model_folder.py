@@ -14,7 +14,7 @@ def test_weights_come_back_nearly_as_written(tmp_path):
     assert (folder.settings, folder.read_vocabulary().words) == (SMALL, KNOWN)
     weights = folder.read_weights()
     for name, value in random_network(SMALL, known_vocabulary()).state_dict().items():
-        share = 1 / 250 if name == "words.weight" else 1 / 2000
+        share = 1 / 250 if name in ("words.weight", "affixes.weight") else 1 / 2000
         np.testing.assert_allclose(weights[name], value, atol=share * float(value.abs().max()))
 
 

@@ -24,9 +24,10 @@ from ccgparse.model.settings import (
     VECTOR_WIDTH,
     NetworkSettings,
 )
+from ccgparse.model.stored_weights import Weights, packed, unpacked
 from ccgparse.text.features import SHAPES, Vocabulary
 
-FORMAT_VERSION = 2  # version 1 has no arcs and no entities
+FORMAT_VERSION = 3  # version 2 has only the words in 8 bits, and version 1 no arcs or entities either
 MANIFEST = "model.json"
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
@@ -34,8 +35,7 @@ UD_FILE = "ud.safetensors"  # optional
 LSTM, MAXENT, LARGE = TAGGERS = ("lstm", "maxent", "large")
 DEFAULT_MODEL, LARGE_MODEL = SHIPPED_MODELS = ("en", "en-large")
 MODEL_HELP = f"a model folder, or {LARGE_MODEL} for the best parses; default: {DEFAULT_MODEL}, the fastest"
-
-Weights = dict[str, NDArray[np.float32]]
+_IN_8_BITS = ("words", "affixes", "from_vectors")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,10 +142,7 @@ class ModelFolder:
     def read_unchecked_weights(self) -> Weights:
         """In float32, whatever network they belong to."""
         with reading(self.path / WEIGHTS):
-            stored = safetensors.numpy.load_file(self.path / WEIGHTS)
-            weights = {name: array.astype(np.float32) for name, array in stored.items()}
-            weights["words.weight"] *= weights.pop("words.scale")[:, None]
-        return weights
+            return unpacked(safetensors.numpy.load_file(self.path / WEIGHTS))
 
     def read_weights(self) -> Weights:
         """The network's weights in float32, checked: compiled code trusts their shapes."""
@@ -159,15 +156,8 @@ class ModelFolder:
         return weights
 
     def write(self, vocabulary: Vocabulary, weights: Weights) -> None:
-        """Write an LSTM's files: float16, and int8 with a scale a row for the word table."""
-        words = weights["words.weight"]
-        scale = np.maximum(np.abs(words).max(axis=1), np.float32(1e-12)) / np.float32(127)
-        stored: dict[str, NDArray[Any]] = {
-            **{name: np.ascontiguousarray(array, np.float16) for name, array in weights.items()},
-            "words.weight": np.rint(words / scale[:, None]).astype(np.int8),
-            "words.scale": scale,
-        }
-        self.write_files(vocabulary, safetensors.numpy.save(stored))
+        """Write an LSTM's files."""
+        self.write_files(vocabulary, safetensors.numpy.save(packed(weights, _IN_8_BITS)))
 
     def write_files(self, vocabulary: Vocabulary, weights: bytes) -> None:
         lists = {"words": vocabulary.words, "affixes": vocabulary.affixes}

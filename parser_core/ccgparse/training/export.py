@@ -18,7 +18,8 @@ from ccgparse.grammar.tables import (
     load_tables,
     save_tables,
 )
-from ccgparse.model.folder import MANIFEST, UD_FILE, ModelFolder, Weights
+from ccgparse.model.folder import MANIFEST, UD_FILE, ModelFolder
+from ccgparse.model.stored_weights import Weights
 from ccgparse.text.features import Vocabulary
 
 RuleCounts = Counter[tuple[str, str]]

@@ -8,9 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ccgparse.model.folder import ModelFolder, Weights
+from ccgparse.model.folder import ModelFolder
 from ccgparse.model.heads import HEADS
 from ccgparse.model.settings import NetworkSettings
+from ccgparse.model.stored_weights import Weights
 from ccgparse.taggers.lstm.network import Supertagger
 from ccgparse.text.features import AFFIX_KINDS, UNKNOWN_WORD
 from ccgparse.training.inventory import Inventory

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.kernels import inlined_math, routine
-from ccgparse.model.folder import Weights
+from ccgparse.model.stored_weights import Weights
 from ccgparse.taggers.lstm.activations import Floats
 from ccgparse.taggers.lstm.products import padded
 from ccgparse.taggers.lstm.simd import WIDTH, at_least, greatest, load, lowest_bit, spread, store

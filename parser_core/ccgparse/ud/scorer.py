@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import safetensors
 import safetensors.numpy
-from numpy.typing import NDArray
 
 from ccgparse.base.errors import ModelError, check_format
 from ccgparse.base.writing import whole_file
-from ccgparse.model.folder import UD_FILE, WEIGHTS, ModelFolder, Weights, reading
+from ccgparse.model.folder import UD_FILE, WEIGHTS, ModelFolder, reading
 from ccgparse.model.heads import Shapes, linear_shapes
+from ccgparse.model.stored_weights import Weights, packed, unpacked
 from ccgparse.text.features import AFFIX_KINDS, SHAPES
 
 FORMAT_VERSION = 1
@@ -73,22 +73,15 @@ class UdScorer(NamedTuple):
                 raise ModelError(f"{path} was trained for other weights or categories than this model's")
             labels = Labels(**header["labels"])
             labels = labels._replace(tags=[(upos, features) for upos, features in labels.tags])
-            weights = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
-            weights["features.weight"] *= weights.pop("features.scale")[:, None]
+            weights = unpacked({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
             scorer = cls(labels, Sizes(**header["sizes"]), weights)
             if not scorer._is_sound(2 * folder.settings.state_size):
                 raise ModelError(f"{path} is damaged: its weights do not fit its labels and sizes")
         return scorer
 
     def write(self, folder: ModelFolder) -> None:
-        """In float16, and int8 with a scale a row for the features. It is tied to the folder's tagger."""
-        table = self.weights["features.weight"]
-        scale = np.maximum(np.abs(table).max(axis=1), np.float32(1e-12)) / np.float32(127)
-        stored: dict[str, NDArray[Any]] = {
-            **{name: np.ascontiguousarray(array, np.float16) for name, array in self.weights.items()},
-            "features.weight": np.rint(table / scale[:, None]).astype(np.int8),
-            "features.scale": scale,
-        }
+        """The file is tied to the folder's tagger."""
+        stored = packed(self.weights, ["features"])
         header: Mapping[str, Any] = {
             "format_version": FORMAT_VERSION,
             "tagger": _digest(folder),

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgparse.base.alignment import aligned_empty
-from ccgparse.model.folder import ModelFolder, Weights
+from ccgparse.model.folder import ModelFolder
 from ccgparse.model.heads import HEADS, Head
 from ccgparse.model.settings import NetworkSettings
+from ccgparse.model.stored_weights import Weights
 from ccgparse.taggers.lstm.activations import Floats
 from ccgparse.taggers.lstm.cpu_arcs import ArcWeights
 from ccgparse.taggers.lstm.cpu_cell import CellWeights

@@ -8,7 +8,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgparse.model.folder import ModelFolder, Weights
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.stored_weights import Weights
 from ccgparse.text.batch import from_tokens
 from ccgparse.text.features import affix_names, fold
 from ccgparse.treebank.conllu import ConlluSentence, ConlluWord

@@ -13,7 +13,8 @@ from torch.nn import functional
 
 from ccgparse.base.errors import CcgError, InputError
 from ccgparse.derivations.results import NONE
-from ccgparse.model.folder import ModelFolder, Weights
+from ccgparse.model.folder import ModelFolder
+from ccgparse.model.stored_weights import Weights
 from ccgparse.taggers import Tagger, load_tagger
 from ccgparse.text.batch import bounds_of
 from ccgparse.training.ud.examples import STATE_UNIT, Examples, parsed_examples
