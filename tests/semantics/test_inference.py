@@ -204,16 +204,16 @@ def test_a_symbol_has_one_arity_in_any_text(parser):
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"),
+    ("text", "forced", "reason"),
     [
-        ("Close the door.", "not parsed as a statement"),
-        ("Ada or Tom said that " * 16 + "owls sing.", "parts"),
-        ("The mayor stole the car, police have said.", 'what "said" is said of'),
-        ("", "not analysed"),
+        ("Close the door.", {}, "not parsed as a statement"),
+        ("Ada or Tom said that " * 16 + "owls sing.", {}, "parts"),
+        ("The mayor stole the car, police have said.", {5: r"(S/S)\S[dcl]"}, 'what "said" is said of'),
+        ("", {}, "not analysed"),
     ],
 )
-def test_what_is_not_translated_asserts_nothing_and_says_why(parser, text, reason):
-    problem = parser.render(sentences=[text], format="tptp")
+def test_what_is_not_translated_asserts_nothing_and_says_why(parser, text, forced, reason):
+    problem = parser.render(sentences=[text], constraints=[{"categories": forced}], format="tptp")
     assert "fof(" not in problem and re.search(f"^% not translated: .*{reason}", problem, re.MULTILINE)
 
 

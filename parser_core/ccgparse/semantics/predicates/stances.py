@@ -62,7 +62,7 @@ def _settle(s: Sentence, at: int) -> None:
     word.is_negated |= is_denied_by_a_phrase(s, at)
     is_alternative = s.words[word.coordinator].spelling.is_or and not word.is_negated
     is_hedged = s.words[word.modal].spelling.hedges or is_only_some(s, filler_of(s, at, Role.SUBJECT))
-    if word.stance == ASSERTED and (is_hedged or is_alternative):
+    if word.stance == ASSERTED and (is_hedged or is_alternative or _follows_an_opening_that(s, at)):
         word.stance = POSSIBLE
 
 
@@ -99,6 +99,23 @@ def _is_a_subject_clause(s: Sentence, at: int) -> bool:
     following = s.words[at + 1]
     is_bare = not (following.spelling.is_relative or following.spelling.text_adjunct)
     return s.words[at].spelling.is_that and s.words[at].category.is_noun_phrase and is_bare
+
+
+@routine
+def _follows_an_opening_that(s: Sentence, at: int) -> bool:
+    """The verb of "That the mayor left is unlikely". It goes by the words, as the parse is seldom right."""
+    if at < 2 or not s.words[0].spelling.is_that:
+        return False
+    second, opener = s.words[1], s.words[at].opener
+    for word in s.words[2:opener]:
+        if word.category.is_predicate or word.spelling.text_adjunct:
+            return False
+    is_a_name = second.tag.is_name and s.words[opener - 1].tag.is_name  # not "That Harvard degree helped"
+    if is_a_name or second.tag.is_pronoun or second.tag.is_possessive or second.spelling.is_definite:
+        for word in s.words[at + 1 : -1]:
+            if word.category.feature == Feature.DCL:
+                return True
+    return False
 
 
 @routine
