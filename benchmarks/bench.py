@@ -53,6 +53,9 @@ class Bench:
         """With the beam that the engine asks for."""
         return self.tagger.tag(batch, DEFAULT_BEAM, labels)
 
+    def can_write(self, format_name: str) -> bool:
+        return format_name != "ud" or self.folder.has_ud
+
     def server(self, device: str | None = None, **options: Any) -> Server:
         return Server("--model", str(self.folder.path), "--device", device or self.device, **options)
 

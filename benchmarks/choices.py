@@ -26,7 +26,8 @@ def decoders(bench: Bench) -> dict:
 def formats(bench: Bench) -> dict:
     """Raw sentences to the commonest formats, on one core."""
     with_predicates = {"format": "json", "fields": [*DEFAULT_FIELDS, "predicates"]}
-    rates = rates_of(bench, {name: {"format": name} for name in _FORMATS} | {"predicates": with_predicates})
+    options = {name: {"format": name} for name in filter(bench.can_write, _FORMATS)}
+    rates = rates_of(bench, options | {"predicates": with_predicates})
     return {
         "sentences_per_second": rates,
         "over_json": {name: rate / rates["json"] for name, rate in rates.items()},

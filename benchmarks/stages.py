@@ -24,7 +24,7 @@ _BATCH_SIZES = (1, 4, 16, 64, 256, 1024, BUCKET_SIZE)
 def stages(bench: Bench) -> dict:
     """Sentences a second through each stage, and what became of the sentences."""
     batch, text = bench.batch, " ".join(bench.sentences)
-    scores = bench.tag(batch, bench.folder.labels)
+    scores = bench.tag(batch, bench.folder.labels_and_vectors)
     # The searcher runs both in one call, so extraction is timed alone on the arguments that it was given.
     with mock.patch.object(unifier, "extract", wraps=unifier.extract) as extraction:
         ranked = bench.searcher.decode(batch, scores)
@@ -36,7 +36,7 @@ def stages(bench: Bench) -> dict:
         "search and extract": lambda: bench.searcher.decode(batch, scores).parses,
         "extract": lambda: unifier.extract(*extraction.call_args.args),
     }
-    for name in FORMATS:
+    for name in filter(bench.can_write, FORMATS):
         writer = make_writer(name, None, bench.folder, bench.tables)
         work[f"write {name}"] = lambda writer=writer: writer.write(analyser.run(ranked, writer.reads))
     steps = np.sort(parses.steps)
