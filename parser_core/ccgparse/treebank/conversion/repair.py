@@ -8,6 +8,7 @@ from ccgparse.treebank.penn import PennTree, phrase
 def repair(tree: PennTree) -> None:
     """Mend what parser-made and older trees leave out, before traces are read."""
     for parent in list(tree.phrases())[::-1]:
+        _lower_closing_brackets(parent)
         _lift_punctuation(parent)
     for parent in tree.phrases():
         _group_brackets(parent)
@@ -32,6 +33,25 @@ def repair(tree: PennTree) -> None:
 
 def _is_in_order_to(tree: PennTree) -> bool:
     return tree.children[0].text == "in" and tree.text.startswith("in order to ")
+
+
+def _lower_closing_brackets(parent: PennTree) -> None:
+    """A closing bracket that follows a phrase goes inside it, if the bracket opened there."""
+    kept: list[PennTree] = []
+    for child in parent.children:
+        home = _innermost_unclosed(kept[-1]) if kept and child.label == "-RRB-" else None
+        (home.children if home else kept).append(child)
+    parent.children = kept
+
+
+def _innermost_unclosed(tree: PennTree) -> PennTree | None:
+    """Among the phrases that end where `tree` does, the smallest with an opening bracket too many."""
+    found = None
+    while tree.children:
+        if sum((child.label == "-LRB-") - (child.label == "-RRB-") for child in tree.children) > 0:
+            found = tree
+        tree = tree.children[-1]
+    return found
 
 
 def _lift_punctuation(parent: PennTree) -> None:
@@ -80,6 +100,8 @@ def _group_brackets(parent: PennTree) -> None:
             continue
         if child.label == "-LRB-":
             end = _closing_bracket(children, index)
+            if parent.label == "PP" and children[0].is_word and (index, end) == (1, len(children) - 1):
+                return  # in "shown in (A)" it is the object, and no aside
             if end and content(children[:index] + children[end + 1 :]):
                 children[index : end + 1] = [phrase("PRN", children[index : end + 1])]
             elif (
