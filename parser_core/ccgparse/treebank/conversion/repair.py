@@ -1,5 +1,7 @@
 """Mending a tree's brackets, labels and subjects before it is converted."""
 
+from itertools import pairwise
+
 from ccgparse.treebank.conversion.planning import ADVERBIAL, CLAUSES, content
 from ccgparse.treebank.conversion.shaping import is_report
 from ccgparse.treebank.penn import PennTree, phrase
@@ -48,8 +50,9 @@ def _innermost_unclosed(tree: PennTree) -> PennTree | None:
     """Among the phrases that end where `tree` does, the smallest with an opening bracket too many."""
     found = None
     while tree.children:
-        if sum((child.label == "-LRB-") - (child.label == "-RRB-") for child in tree.children) > 0:
-            found = tree
+        labels = [child.label for child in tree.children]
+        if labels.count("-LRB-") > labels.count("-RRB-"):
+            found = None if ("-LRB-", "CC") in pairwise(labels) else tree  # "owls (and bats)" has no aside
         tree = tree.children[-1]
     return found
 
