@@ -12,7 +12,7 @@ from safetensors.numpy import load_file, save_file
 from ccgparse import Parser
 
 # Six links under the shipped model's score. Raise it when a better model ships.
-FLOOR = 96.7
+FLOOR = 97.6
 
 pytestmark = pytest.mark.skipif(
     "CCGPARSE_TEST_MODEL" in os.environ, reason="the floor is the shipped model's"

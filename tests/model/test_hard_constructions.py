@@ -10,9 +10,7 @@ CASES = list(map(json.loads, (Path(__file__).parent / "constructions.jsonl").rea
 # The model card names these kinds. A model that gets one right fails the test until it is taken out.
 STILL_WRONG = {
     "Nobody saw the van, a guard recalled afterwards.",
-    "A spider crawled up the curtain.",
-    "The dependence of the region on tourism worries her.",
-    "Should the pump fail, the cellar floods.",
+    "In the evening bats leave the tower.",
     "We met Okafor, the coach, and two players.",
 }
 

@@ -1,25 +1,25 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+import torch
 
 from ccgparse.decoders.forests.decoder import ChartDecoder
 from ccgparse.decoders.forests.forest import GOAL
 from ccgparse.decoders.forests.model import load_parse_model
 from ccgparse.grammar.tables import load_tables
-from ccgparse.model.scores import WIDE_BEAM
+from ccgparse.model.scores import ARCS, WIDE_BEAM
 from ccgparse.taggers.lstm.cpu import CpuTagger
+from ccgparse.taggers.lstm.cuda import CudaTagger
 from ccgparse.text.tokeniser import tokenise_sentences
 
 CASES = [
     json.loads(line) for line in (Path(__file__).parent / "awkward.jsonl").read_text("utf-8").splitlines()
 ]
-MISREAD = {"title-case headline": pytest.mark.xfail(strict=True, reason="the card lists it as failing")}
 
 
-@pytest.mark.parametrize(
-    "case", [pytest.param(case, id=case["kind"], marks=MISREAD.get(case["kind"], ())) for case in CASES]
-)
+@pytest.mark.parametrize("case", CASES, ids=[case["kind"] for case in CASES])
 def test_awkward_input(parser, case):
     (result,) = parser.parse(sentences=[case["sentence"] * case.get("repeat", 1)])
     assert result.status in ([case["status"]] if case["status"] else ["parsed", "fragments"])
@@ -48,3 +48,11 @@ def test_astar_and_viterbi_agree_under_the_parse_model(shipped_model, ambiguous_
 
     assert len(found := best_scores()) > len(ambiguous_sentences)
     assert found == pytest.approx(best_scores(exhaustive=True), abs=1e-4)
+
+
+def test_half_precision_keeps_the_best_arcs_scores(shipped_model, ambiguous_sentences):
+    """Weights that have grown large can pass in float32, and fail on a GPU."""
+    batch = tokenise_sentences(ambiguous_sentences[:4])
+    taggers = (CudaTagger(shipped_model, "cpu", dtype=dtype) for dtype in (torch.float16, torch.float32))
+    half, full = (tagger.tag(batch).lists[ARCS] for tagger in taggers)
+    assert np.abs(half.scores[half.bounds[:-1]] - full.scores[full.bounds[:-1]]).max() < 0.05

@@ -15,29 +15,30 @@ from ccgparse.training.vectors import read_vectors
 from ccgparse.treebank.corpus import read_corpus
 from models.en.recipe.after_training import add_parse_model
 from models.en.recipe.meaning import add_meanings
-from models.en.recipe.training_data import SETTINGS, VECTORS, training_data
+from models.en.recipe.training_data import RUNS, VECTORS, training_data
 from models.en.recipe.ud import add_ud
 
 NAME = "en-3.0.0"
 
 
 def train_tagger(data: Path, start: Path, work: Path, output: Path, threads: int | None) -> None:
-    warm_start = ModelFolder.open(start)
+    model = ModelFolder.open(start)
     sentences, rule_counts = training_data(data, work)
-    train(
-        sentences,
-        output,
-        dev=read_corpus([work / "gum-dev.auto"]).sentences,
-        rule_counts=rule_counts,
-        settings=SETTINGS,
-        vectors=read_vectors(VECTORS),
-        warm_start=warm_start,
-        name=NAME,
-        checkpoint=work / "tagger.checkpoint",
-        resume=True,
-        overwrite=True,
-        threads=threads,
-    )
+    for number, settings in enumerate(RUNS, 1):
+        model = train(
+            sentences,
+            output if number == len(RUNS) else work / f"run-{number}",
+            dev=read_corpus([work / "gum-dev.auto"]).sentences,
+            rule_counts=rule_counts,
+            settings=settings,
+            vectors=read_vectors(VECTORS),
+            warm_start=model,
+            name=NAME,
+            checkpoint=work / f"run-{number}.checkpoint",
+            resume=True,
+            overwrite=True,
+            threads=threads,
+        )
 
 
 def main() -> None:

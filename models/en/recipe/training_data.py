@@ -1,6 +1,7 @@
 """What the model is trained on, and how."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from ccgparse.training.settings import TrainingSettings
@@ -15,7 +16,7 @@ from models.en.recipe.weighting import rule_counts, weighted
 TREEBANK_COPIES = {"masc": 5, "gum": 3, "craft": 1}
 WEB_COPIES = 3
 VECTORS = "en_core_web_lg"  # the first embeddings of new words
-SETTINGS = TrainingSettings(
+_FIRST_RUN = TrainingSettings(
     epochs=4,  # the best one on the development trees is kept
     learning_rate=0.004,
     warm_up=0.02,
@@ -27,6 +28,12 @@ SETTINGS = TrainingSettings(
     min_word_count=4,
     min_affix_count=8,
     min_category_count=58,  # each category costs speed
+)
+# Each run starts from the weights that the one before it kept.
+RUNS = (
+    _FIRST_RUN,
+    replace(_FIRST_RUN, epochs=3, learning_rate=0.0025, batch_words=4000, arc_weight=2.0),
+    replace(_FIRST_RUN, epochs=1, learning_rate=0.001, batch_words=4000, arc_weight=2.0),
 )
 _SHARDS = range(10)  # the most of one source, so that Wikipedia does not outweigh the rest
 
