@@ -74,7 +74,7 @@ STANCES = {
     "possible": """She may leave. She probably left. She plans to leave. He called before she left. Nobody
         wants to leave. He did not say that she left. He fantasised that she left. She may manage to leave.
         Not every guest left. He said that she plans to leave. That Tom left is unlikely.
-        That the mayor left the town is unlikely. That he left is unlikely.
+        That the mayor left the town is unlikely. That he left is unlikely. Not all the guests left.
         The mayor left the town, or so police believe.""",
     "conditional": "If she leaves, he stays. If he stays, she leaves. Anyone who leaves is fined.",
     "questioned": "Did she leave? He asked whether she left. Who left? She left?",

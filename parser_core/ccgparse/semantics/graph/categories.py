@@ -87,6 +87,7 @@ class Tag:
     is_open_class: bool = column(lambda tag: tag.startswith(("VB", "NN", "JJ", "FW", "UH", "POS", "GW")))
     is_past: bool = among(["VBD"])
     is_modal: bool = among(["MD"])
+    is_determiner: bool = among(["DT", "PDT"])
     is_name: bool = among(["NNP", "NNPS"])
     is_number: bool = among(["CD", "$"])
     is_pronoun: bool = among(["PRP", "EX"])

@@ -38,8 +38,9 @@ def is_negative(s: Sentence, noun: int) -> bool:
 @routine
 def is_only_some(s: Sentence, noun: int) -> bool:
     """As in "not every owl" and "not many", which leave it open whether any did."""
-    determiner = s.words[noun].determiner
-    return not is_negative(s, noun) and _is_under_not(s, noun, noun if determiner == NONE else determiner)
+    first = noun if s.words[noun].determiner == NONE else s.words[noun].determiner
+    first -= first > 0 and s.words[first - 1].tag.is_determiner  # "not all the owls"
+    return not is_negative(s, noun) and _is_under_not(s, noun, first)
 
 
 @routine

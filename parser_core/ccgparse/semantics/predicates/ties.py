@@ -106,8 +106,9 @@ def _follow(s: Sentence, link: Link) -> None:
         _tie(s, link.head, filler.main, link.role)
         if _is_particle(s, link.head, link.filler) and filler.particle == NONE:
             filler.particle = link.head
-        is_quantifier = head.category.makes_a_nominal and (head.spelling.is_negative or head.spelling.is_one)
-        if is_quantifier and filler.determiner == NONE:
+        is_quantifier = head.spelling.is_negative or head.spelling.is_one
+        is_quantifier |= head.tag.is_determiner and link.head < link.filler  # a modifier, in "not every owl"
+        if is_quantifier and head.category.makes_a_nominal and filler.determiner == NONE:
             filler.determiner = link.head
     elif head.is_helper and stands_for(s, link.head, filler.main):
         return
