@@ -77,12 +77,12 @@ def _list(
                 pairs[size, 0] = head
                 size += is_near | (down == 0)
             for pair in range(start, size):
-                head = np.int64(pairs[pair, 0])
-                path = np.int64(paths[word, head if head != word else top])
-                up, down = min(path // _UP, _STEPS - 1), min(path % _UP, _STEPS - 1)
-                pairs[pair, 1] = min(max(head - word, -_FARTHEST), _FARTHEST) + _FARTHEST
-                pairs[pair, 2] = _FIRST_PATH + ((np.sign(head - word) + 1) * _STEPS + up) * _STEPS + down
-                pairs[pair, 3] = _FIRST_LINK + link_rows[word, head]
+                other = np.int64(pairs[pair, 0])
+                path = np.int64(paths[word, other if other != word else top])
+                up, down = np.minimum(path // _UP, _STEPS - 1), np.minimum(path % _UP, _STEPS - 1)
+                pairs[pair, 1] = np.minimum(np.maximum(other - word, -_FARTHEST), _FARTHEST) + _FARTHEST
+                pairs[pair, 2] = _FIRST_PATH + ((np.sign(other - word) + 1) * _STEPS + up) * _STEPS + down
+                pairs[pair, 3] = _FIRST_LINK + link_rows[word, other]
             found.bounds[first + word + 1] = size
         _mark_links(links, sentence, link_rows, 0)
         for word in range(first + length, sentence_bounds[sentence + 1]):

@@ -132,7 +132,7 @@ def score_heads(
     for word in range(length):
         for k in range(0, length, WIDTH):
             store(scores, word, k, spread(NEVER))
-        best_head, best = word, NEVER
+        best_head, best = np.int64(word), NEVER
         for pair in range(bounds[first + word], bounds[first + word + 1]):
             head = np.int64(pairs[pair, 0])
             score = arc_logit(roles, word, head, network.arc_pairs, pairs, pair, network.arc_weights)

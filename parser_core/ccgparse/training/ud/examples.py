@@ -46,7 +46,7 @@ class Examples(NamedTuple):
     @classmethod
     def of(
         cls, sentences: Sequence[ConlluSentence], states: Floats, evidence: Evidence, labels: Labels
-    ) -> Self:
+    ) -> "Examples":
         """Without the sentences that have no given tree."""
         words, (pairs, bounds) = [word for s in sentences for word in s.words], evidence.candidates
         lengths, counts, numbers = np.diff(evidence.sentence_bounds), np.diff(bounds), np.arange(len(words))
@@ -79,16 +79,17 @@ class Examples(NamedTuple):
     def candidates(self) -> Candidates:
         return Candidates(self.pairs, bounds_of(self.candidate_counts).astype(np.int64))
 
-    def taker(self) -> Callable[[NDArray[np.integer]], Self]:
+    def taker(self) -> Callable[[NDArray[np.integer]], "Examples"]:
         """A function from the numbers of some sentences to their examples."""
         word_bounds, pair_bounds = bounds_of(self.lengths), bounds_of(self.pair_counts)
 
-        def take(sentences: NDArray[np.integer]) -> Self:
+        def take(sentences: NDArray[np.integer]) -> Examples:
             words, pairs = (
                 ranges(bounds[sentences], bounds[sentences + 1]) for bounds in (word_bounds, pair_bounds)
             )
             entries = sentences, sentences, pairs, *[words] * (len(self) - 3)
-            return self._make(column.take(own, axis=0) for column, own in zip(self, entries, strict=True))
+            columns: Sequence[NDArray] = self
+            return Examples(*(column.take(own, axis=0) for column, own in zip(columns, entries, strict=True)))
 
         return take
 

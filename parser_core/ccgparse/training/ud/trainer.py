@@ -141,7 +141,7 @@ def _run_epochs(
             with torch.autocast("cpu", enabled=is_half):
                 loss = batch_loss(network, batch, kind, drop)
             optimiser.zero_grad()
-            (loss / settings.batch_words).backward()  # type: ignore[no-untyped-call]
+            (loss / settings.batch_words).backward()
             optimiser.param_groups[0]["lr"] = settings.learning_rate * min(done / _WARM_UP, 1 - done)
             optimiser.step()
             total, words = total + loss.item(), words + len(batch.right)
@@ -169,7 +169,7 @@ def _rows(column: NDArray, filler: int = 0) -> Tensor:
 
 
 def words_of(batch: Examples, kind: torch.dtype = torch.float32) -> Words:
-    states, features, distances = map(_rows, (batch.states, batch.features, batch.governors))
+    states, features, distances = _rows(batch.states), _rows(batch.features), _rows(batch.governors)
     return Words(states.to(kind).mul_(1 / STATE_UNIT), features, torch.arange(len(states)) + distances)
 
 
