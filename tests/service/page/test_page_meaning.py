@@ -41,6 +41,7 @@ def test_the_table_follows_the_chosen_parse_and_corrections(page, api):
         objects.add(tuple(texts))
     assert len(objects) > 1
     submit(page, "Fruit flies like a banana.")
+    search_for(page, "Fruit", "N/N")
     search_for(page, "like", r"(S[dcl]\NP)/NP")
     expect(cells_of(page, "like").nth(2).locator("bdi")).to_have_text(["Fruit flies", "a banana"])
 
