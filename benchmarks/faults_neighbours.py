@@ -57,10 +57,10 @@ def _neighbours(address: str, sentences: Sequence[str]) -> Iterator[tuple[str, N
         "many_constraints": _body(
             tokens=[["Owls", "hunt"]] * 90_000, constraints=[{"spans": [[0, 2]]}] * 90_000
         ),
-        "one_word_repeated": _body(sentences=[" ".join(["is"] * 20)] * 100),
+        "one_word_repeated": _body(sentences=[" ".join(["that"] * 20)] * 100),
         "comma_lists": _body(sentences=[", ".join(["red apples", "pears", "fruit"] * 30)] * 17),
-        "longest_of_one_word": _body(tokens=[["is"] * 250] * 17),
-        "longest_of_one_word_combined": _body(tokens=[["is"] * 250] * 17, decoder="combined"),
+        "longest_of_one_word": _body(tokens=[["that"] * 250] * 17),
+        "longest_of_one_word_combined": _body(tokens=[["that"] * 250] * 17, decoder="combined"),
     }
     for name, body in bodies.items():
         yield name, partial(_ask_again_and_again, address, body)

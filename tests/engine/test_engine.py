@@ -132,7 +132,7 @@ def test_a_decoder_that_is_slow_to_compile_holds_up_only_its_own_requests(run, p
 @pytest.mark.slow
 def test_what_workers_hand_back_is_finished_in_order(run, parser, events, varied_sentences):
     """Some are costly to search, and the commas are far more words than their length suggests."""
-    sentences = [*varied_sentences[:40], *["is " * 40] * 6, *["," * 200] * 12, *varied_sentences[:40]]
+    sentences = [*varied_sentences[:40], *["that " * 40] * 6, *["," * 200] * 12, *varied_sentences[:40]]
 
     async def scenario(engine):
         return await asyncio.gather(parse(engine, sentences), parse(engine, sentences[::-1]))

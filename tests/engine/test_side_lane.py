@@ -41,7 +41,7 @@ def test_small_requests_overtake_and_large_ones_wait(run, parser, events, varied
 
 
 def test_both_lanes_search_at_once_and_agree_with_one_thread(run, parser, varied_sentences):
-    costly, small = ["is " * 60], [sentence for sentence in varied_sentences if len(sentence) < 200]
+    costly, small = ["that " * 60], [sentence for sentence in varied_sentences if len(sentence) < 200]
 
     async def scenario(engine):
         held = await hold_up(engine, costly)

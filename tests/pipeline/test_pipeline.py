@@ -73,7 +73,7 @@ def test_a_logged_error_keeps_its_place_and_loses_its_message(as_json):
 def test_a_batch_that_runs_out_of_time_ends_early_with_the_same_records(
     pipeline, varied_sentences, search, format
 ):
-    odd = ["is " * 40, "of the the of", "m" * 5000, "", "a " * 300, "is " * 30, ", ,"]
+    odd = ["that " * 40, "of the the of", "m" * 5000, "", "a " * 300, "that " * 30, ", ,"]
     source = Source("sentences", [*odd, *varied_sentences[:30], *odd])
     output, batch = Output(format, search=search), tokenise(source)
     records, turns = [], 0

@@ -20,7 +20,7 @@ BULKY = {
 # Long words in many parses make a reply of several times the budget for little work.
 AMBIGUOUS = f"I saw the {'m' * 4000} with a {'t' * 4000} in the {'p' * 4000} on the hill by the road"
 RANKED = {"tokens": [AMBIGUOUS.split()] * 120, "nbest": 50, "fields": ["words", "categories"]}
-COSTLY = {"tokens": [["is"] * 60] * 600}
+COSTLY = {"tokens": [["that"] * 60] * 600}
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +85,7 @@ def test_costly_sentences_are_handed_back_and_dropped_when_their_client_leaves(c
 
 def test_a_small_request_overtakes_a_sentence_that_spends_its_whole_budget(client):
     before = processed(client)
-    with unread(client, {"tokens": [["is"] * 250]}) as connection:
+    with unread(client, {"tokens": [["that"] * 250]}) as connection:
         wait_until(lambda: metric(client, "ccg_queued_words"))
         assert client.post("/v1/parse", json=SMALL).status_code == 200
         assert processed(client) == before + 1
