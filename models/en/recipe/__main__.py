@@ -24,14 +24,15 @@ NAME = "en-3.0.0"
 def train_tagger(data: Path, start: Path, work: Path, output: Path, threads: int | None) -> None:
     model = ModelFolder.open(start)
     sentences, rule_counts = training_data(data, work)
+    dev, vectors = read_corpus([work / "gum-dev.auto"]).sentences, read_vectors(VECTORS)
     for number, settings in enumerate(RUNS, 1):
         model = train(
             sentences,
             output if number == len(RUNS) else work / f"run-{number}",
-            dev=read_corpus([work / "gum-dev.auto"]).sentences,
+            dev=dev,
             rule_counts=rule_counts,
             settings=settings,
-            vectors=read_vectors(VECTORS),
+            vectors=vectors,
             warm_start=model,
             name=NAME,
             checkpoint=work / f"run-{number}.checkpoint",
